@@ -1,0 +1,24 @@
+package io.berth.api;
+
+/** The bounds on a request, known to clients and the server alike. docs/limits.md lists them for users. */
+public final class Limits {
+    /** Room for a command line and an environment of the size that Linux allows by default, 2 MiB. */
+    public static final int REQUEST_BYTES = 4 << 20;
+
+    /** The command, directory and named variables together, which every copy of a job's record carries. */
+    public static final int COMMAND_BYTES = 256 << 10;
+
+    public static final int ENVIRONMENT_BYTES = 1 << 20;
+    public static final int NAME_CHARACTERS = 256;
+    public static final int REQUIREMENT_CHARACTERS = 4096;
+    public static final int GPUS = 1024;
+    public static final int CPUS = 1_000_000;
+    public static final int PRIORITY_MAGNITUDE = 1_000_000;
+    public static final int PAGE_SIZE = 1000;
+    public static final int WAIT_SECONDS = 30;
+
+    /** How much of the end of each log is kept with the job. */
+    public static final int KEPT_TAIL_BYTES = 2048;
+
+    private Limits() {}
+}

@@ -1,0 +1,25 @@
+package io.berth.api;
+
+import java.math.BigDecimal;
+
+/** Small pieces of the sentences that Berth writes. */
+public final class Text {
+    private Text() {}
+
+    public static String abbreviate(String text, int maxCharacters) {
+        if (text.codePointCount(0, text.length()) <= maxCharacters) {
+            return text;
+        }
+        return text.substring(0, text.offsetByCodePoints(0, maxCharacters - 3)) + "...";
+    }
+
+    /** "1 GPU", "0.5 CPUs", "3 jobs". */
+    public static String count(double amount, String noun) {
+        return number(amount) + " " + noun + (amount == 1 ? "" : "s");
+    }
+
+    /** With no exponent and no trailing zeros, in any locale. */
+    public static String number(double amount) {
+        return BigDecimal.valueOf(amount).stripTrailingZeros().toPlainString();
+    }
+}
