@@ -1,0 +1,73 @@
+package io.berth.config;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+
+/** Where a running daemon listens, and what it wants its user to know. It writes this for clients once it is ready. */
+public record Endpoint(long pid, String nodeName, String host, int grpcPort, int httpPort, List<String> warnings) {
+    public Endpoint {
+        warnings = List.copyOf(warnings);
+    }
+
+    /** Empty if no daemon has written one, if it makes no sense, or if its process is gone. */
+    public static Optional<Endpoint> read(Home home) {
+        if (!Files.isDirectory(home.directory())) {
+            return Optional.empty();
+        }
+        try (InputStream file = Files.newInputStream(home.endpointFile())) {
+            Properties fields = new Properties();
+            fields.load(file);
+            return Optional.of(from(fields)).filter(Endpoint::isAlive);
+        } catch (NoSuchFileException | IllegalArgumentException absentOrDamaged) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw ConfigException.cannot(
+                    "read " + home.endpointFile(), e, "Use its owner's account, or set BERTH_HOME.");
+        }
+    }
+
+    public void write(Home home) {
+        Properties fields = new Properties();
+        fields.setProperty("pid", Long.toString(pid));
+        fields.setProperty("node_name", nodeName);
+        fields.setProperty("host", host);
+        fields.setProperty("grpc_port", Integer.toString(grpcPort));
+        fields.setProperty("http_port", Integer.toString(httpPort));
+        for (int i = 0; i < warnings.size(); i++) {
+            fields.setProperty("warning." + i, warnings.get(i));
+        }
+        ByteArrayOutputStream content = new ByteArrayOutputStream();
+        try {
+            fields.store(content, "Written by the running node for its clients");
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        PrivateFiles.writeAtomically(home.endpointFile(), content.toByteArray());
+    }
+
+    private static Endpoint from(Properties fields) {
+        List<String> warnings = new ArrayList<>();
+        while (fields.containsKey("warning." + warnings.size())) {
+            warnings.add(fields.getProperty("warning." + warnings.size()));
+        }
+        return new Endpoint(
+                Long.parseLong(fields.getProperty("pid", "")),
+                fields.getProperty("node_name", ""),
+                fields.getProperty("host", ""),
+                Integer.parseInt(fields.getProperty("grpc_port", "")),
+                Integer.parseInt(fields.getProperty("http_port", "")),
+                warnings);
+    }
+
+    private boolean isAlive() {
+        return ProcessHandle.of(pid).isPresent();
+    }
+}

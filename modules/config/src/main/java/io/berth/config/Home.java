@@ -1,0 +1,126 @@
+package io.berth.config;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** Where a node keeps its configuration and state. Every name in that directory is given here. Immutable. */
+public final class Home {
+    private static final String CONFIG_NAME = "config.yaml";
+    private static final Home SYSTEM = system(Path.of("/etc/berth"), Path.of("/var/lib/berth"));
+
+    private final Path directory;
+    private final Path configFile;
+    private final boolean system;
+
+    private Home(Path directory, Path configFile, boolean system) {
+        this.directory = directory;
+        this.configFile = configFile;
+        this.system = system;
+    }
+
+    /** {@code $BERTH_HOME}; else the user's own, unless only the machine's system node is configured. */
+    public static Home locate(Map<String, String> env) {
+        return locate(env, SYSTEM);
+    }
+
+    static Home locate(Map<String, String> env, Home system) {
+        String named = env.getOrDefault("BERTH_HOME", "");
+        String userHome = env.getOrDefault("HOME", "");
+        try {
+            if (!named.isEmpty()) {
+                return at(Path.of(named));
+            }
+            Home personal = at(Path.of(userHome.isEmpty() ? System.getProperty("user.home") : userHome, ".berth"));
+            return Files.exists(personal.configFile) || !Files.exists(system.configFile) ? personal : system;
+        } catch (InvalidPathException e) {
+            throw new ConfigException(
+                    "Cannot use " + Quoting.quote(e.getInput()) + " as Berth's home: " + e.getReason()
+                            + ". Set BERTH_HOME to another directory.",
+                    e);
+        }
+    }
+
+    public static Home at(Path directory) {
+        Path absolute = directory.toAbsolutePath();
+        return new Home(absolute, absolute.resolve(CONFIG_NAME), false);
+    }
+
+    static Home system(Path configDirectory, Path stateDirectory) {
+        return new Home(stateDirectory, configDirectory.resolve(CONFIG_NAME), true);
+    }
+
+    /** Makes the directory, for its owner alone. One that exists keeps its mode. */
+    public void create() {
+        try {
+            PrivateFiles.createDirectory(directory);
+        } catch (IOException e) {
+            throw ConfigException.cannot(
+                    "create Berth's home " + directory, e, "Set BERTH_HOME to a directory that you can write to.");
+        }
+    }
+
+    public Path directory() {
+        return directory;
+    }
+
+    public boolean isSystem() {
+        return system;
+    }
+
+    public Path configFile() {
+        return configFile;
+    }
+
+    public Path tokenFile() {
+        return directory.resolve("token");
+    }
+
+    public Path database() {
+        return directory.resolve("berth.db");
+    }
+
+    public Path keys() {
+        return directory.resolve("keys");
+    }
+
+    public Path jobLogs() {
+        return directory.resolve("logs");
+    }
+
+    public Path workDirectories() {
+        return directory.resolve("work");
+    }
+
+    public Path supervisor() {
+        return directory.resolve("supervisor");
+    }
+
+    public Path daemonLog() {
+        return directory.resolve("berth.log");
+    }
+
+    /** What a detached daemon writes to its own stdout and stderr. */
+    public Path startupLog() {
+        return directory.resolve("startup.log");
+    }
+
+    Path lockFile() {
+        return directory.resolve("berth.lock");
+    }
+
+    Path pidFile() {
+        return directory.resolve("berth.pid");
+    }
+
+    Path endpointFile() {
+        return directory.resolve("endpoint");
+    }
+
+    @Override
+    public String toString() {
+        return directory.toString();
+    }
+}

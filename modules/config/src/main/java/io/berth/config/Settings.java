@@ -1,0 +1,113 @@
+package io.berth.config;
+
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/**
+ * A node's checked configuration. docs/configuration.md says what each setting means.
+ *
+ * <p>A new setting needs a component here and its line in {@link #read}. That gives it its variable, its error messages
+ * and its place among the suggestions for a misspelt key.
+ *
+ * @param bindAddress an IP address, never a name
+ * @param maxQueueSize 0 is no limit
+ * @param keepLogs zero is for ever, as for {@code keepHistory}
+ * @param cpus empty if it is to be detected, as for {@code memoryMb} and {@code gpus}
+ */
+public record Settings(
+        String role,
+        String nodeName,
+        String bindAddress,
+        Ports ports,
+        int maxQueueSize,
+        Duration drainTimeout,
+        Duration killGrace,
+        Duration keepLogs,
+        Duration keepHistory,
+        long minFreeDiskMb,
+        OptionalDouble cpus,
+        OptionalLong memoryMb,
+        Optional<List<DeclaredGpu>> gpus,
+        Map<String, String> labels) {
+
+    private static final Pattern CPU_COUNT = Pattern.compile("(?=.*[1-9])\\d{1,6}(\\.\\d{1,3})?");
+    private static final Pattern LABEL_NAME = Pattern.compile("[A-Za-z0-9._/-]{1,128}");
+
+    public record Loaded(Settings settings, List<String> warnings) {
+        public Loaded {
+            warnings = List.copyOf(warnings);
+        }
+    }
+
+    /**
+     * Reads the named file, or else the home's if it has one, under the {@code BERTH_<KEY>} variables. Throws
+     * {@link ConfigException} at the first fault.
+     */
+    public static Loaded load(Home home, Optional<Path> explicitConfig, Map<String, String> env) {
+        // A dangling link is a configuration that cannot be read, not the absence of one.
+        Optional<Path> file = explicitConfig.or(
+                () -> Optional.of(home.configFile()).filter(path -> Files.exists(path, LinkOption.NOFOLLOW_LINKS)));
+        Section root =
+                Section.root(file.map(YamlReader::readFile).map(Value::entries).orElse(Map.of()), env);
+        OneMachine.checkAccess(root);
+        Settings settings = read(root, env);
+        return new Loaded(settings, root.unknownKeys());
+    }
+
+    private static Settings read(Section root, Map<String, String> env) {
+        return new Settings(
+                root.get("role").map(OneMachine::role).orElse(OneMachine.ROLE),
+                root.get("node_name").map(NodeNames::read).orElseGet(() -> NodeNames.ofThisHost(env)),
+                root.get("bind_addr").map(OneMachine::bindAddress).orElse(OneMachine.LOOPBACK),
+                Ports.read(root.section("ports")),
+                root.get("max_queue_size").map(Settings::count).orElse(10_000),
+                root.get("drain_timeout").map(Value::duration).orElse(Duration.ofMinutes(1)),
+                root.get("kill_grace").map(Value::duration).orElse(Duration.ofSeconds(10)),
+                root.get("keep_logs").map(Value::duration).orElse(Duration.ofDays(30)),
+                root.get("keep_history").map(Value::duration).orElse(Duration.ofDays(90)),
+                root.get("min_free_disk").map(Value::mebibytes).orElse(64L),
+                root.get("cpus").stream().mapToDouble(Settings::cpuCount).findFirst(),
+                root.get("memory").stream().mapToLong(Settings::memory).findFirst(),
+                root.get("gpus").map(value -> DeclaredGpu.readAll(value, root)),
+                checkedLabels(root.openMapping("labels")));
+    }
+
+    static long memory(Value value) {
+        long mebibytes = value.mebibytes();
+        if (mebibytes == 0) {
+            throw value.isNot("a size above 0");
+        }
+        return mebibytes;
+    }
+
+    private static int count(Value value) {
+        return value.wholeNumber(Integer.MAX_VALUE);
+    }
+
+    private static double cpuCount(Value value) {
+        return Double.parseDouble(value.matching(CPU_COUNT, "a number from 0.001 to 999999, such as 16 or 0.5"));
+    }
+
+    private static Map<String, String> checkedLabels(Map<String, Value> written) {
+        Map<String, String> labels = new TreeMap<>();
+        written.forEach((name, value) -> {
+            if (!LABEL_NAME.matcher(name).matches()) {
+                throw new ConfigException(
+                        value.origin() + ": labels: " + Quoting.quote(name)
+                                + " is not a label's name. Write 'name: value', with up to 128 letters, digits and ._/- in the name.");
+            }
+            labels.put(name, value.text());
+        });
+        return Collections.unmodifiableMap(labels);
+    }
+}

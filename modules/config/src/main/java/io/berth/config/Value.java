@@ -1,0 +1,123 @@
+package io.berth.config;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * What was written for one setting, and where. Each conversion either succeeds or throws a {@link ConfigException}
+ * that names the place, the setting and what was expected.
+ *
+ * @param key the setting's dotted name
+ * @param origin a file and line, or a variable
+ */
+record Value(String key, String origin, Content content) {
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,18}");
+
+    sealed interface Content {}
+
+    /** Empty where nothing was written. YAML's own types are ignored, so that {@code 010} and {@code no} stay text. */
+    record Scalar(String text) implements Content {}
+
+    record Sequence(List<Value> items) implements Content {}
+
+    record Mapping(Map<String, Value> entries) implements Content {}
+
+    boolean isBlank() {
+        return content instanceof Scalar scalar && scalar.text().isEmpty();
+    }
+
+    String text() {
+        return text("a single value");
+    }
+
+    String text(String expected) {
+        if (!(content instanceof Scalar scalar)) {
+            throw isNot(expected);
+        }
+        if (scalar.text().contains("\uFFFD")) {
+            throw refuse(Quoting.quote(scalar.text()) + " has bytes that are not UTF-8. Save it as UTF-8.");
+        }
+        return scalar.text();
+    }
+
+    String matching(Pattern form, String expected) {
+        String text = text(expected);
+        if (!form.matcher(text).matches()) {
+            throw isNot(expected);
+        }
+        return text;
+    }
+
+    int wholeNumber(int max) {
+        return wholeNumber(max, "a whole number from 0 to " + max);
+    }
+
+    int wholeNumber(int max, String expected) {
+        long number = Long.parseLong(matching(WHOLE_NUMBER, expected));
+        if (number > max) {
+            throw isNot(expected);
+        }
+        return (int) number;
+    }
+
+    /** The choice that was written, in any letter case. */
+    String oneOf(String... choices) {
+        String expected = "one of " + String.join(", ", choices);
+        String text = text(expected);
+        for (String choice : choices) {
+            if (choice.equalsIgnoreCase(text)) {
+                return choice;
+            }
+        }
+        throw isNot(expected);
+    }
+
+    boolean flag() {
+        return List.of("true", "yes", "on", "1").contains(oneOf("true", "false", "yes", "no", "on", "off", "1", "0"));
+    }
+
+    Duration duration() {
+        return parsed("a duration such as 90s", Durations::parse);
+    }
+
+    long mebibytes() {
+        return parsed("a size such as 8G", Sizes::parseMebibytes);
+    }
+
+    /** A single value counts as a list of one. */
+    List<Value> items() {
+        return content instanceof Sequence sequence ? sequence.items() : List.of(this);
+    }
+
+    Map<String, Value> entries() {
+        if (content instanceof Mapping mapping) {
+            return mapping.entries();
+        }
+        if (isBlank()) {
+            return Map.of();
+        }
+        throw isNot("'key: value' pairs, with a space after each colon");
+    }
+
+    ConfigException isNot(String expected) {
+        String found = content instanceof Scalar scalar
+                ? Quoting.quote(scalar.text())
+                : content instanceof Sequence ? "a list" : "'key: value' pairs";
+        return refuse("expected " + expected + ", but found " + found + ".");
+    }
+
+    ConfigException refuse(String sentence) {
+        return new ConfigException(origin + ": " + (key.isEmpty() ? "" : key + ": ") + sentence);
+    }
+
+    private <T> T parsed(String expected, Function<String, T> parser) {
+        try {
+            return parser.apply(text(expected));
+        } catch (IllegalArgumentException e) {
+            throw refuse(String.valueOf(e.getMessage()));
+        }
+    }
+}
