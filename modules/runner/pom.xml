@@ -34,6 +34,11 @@
       <plugin>
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
+        <configuration>
+          <importPaths>
+            <importPath>${project.basedir}/../api/src/main/protobuf</importPath>
+          </importPaths>
+        </configuration>
       </plugin>
     </plugins>
   </build>

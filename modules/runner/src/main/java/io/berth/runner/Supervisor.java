@@ -1,0 +1,38 @@
+package io.berth.runner;
+
+import io.berth.api.records.AttemptId;
+import io.berth.api.records.AttemptStatus;
+import io.berth.api.records.StopCause;
+import io.berth.runner.wire.ProcessSpec;
+import java.util.List;
+
+/**
+ * The daemon's handle on the process that runs its jobs. Any thread may call it; the calls never block and keep their
+ * order. Calls made around a disconnection may be lost, so the caller reconciles from {@link Listener#onConnected}.
+ */
+public interface Supervisor extends AutoCloseable {
+    /** Starts the attempt, at most once until it is forgotten. Launching a known one repeats its status. */
+    void launch(ProcessSpec spec);
+
+    /** Sends TERM to every process of the attempt, and KILL after its grace. An unknown one ends as NOT_STARTED. */
+    void stop(AttemptId id, StopCause cause);
+
+    /** Drops the result of an attempt that has ended. It does nothing to one that is running. */
+    void forget(AttemptId id);
+
+    /** Disconnects, after the calls already made have been sent. Jobs run on. */
+    @Override
+    void close();
+
+    /** Called in order, on one thread. */
+    interface Listener {
+        /** Gives every attempt that has not been forgotten, running or ended. */
+        void onConnected(List<AttemptStatus> all);
+
+        /** The attempt has started, or its last process is gone and {@code exit} is set. */
+        void onStatus(AttemptStatus status);
+
+        /** The link broke, or could not be made, and is being tried again. Jobs run on. */
+        void onDisconnected(String why);
+    }
+}

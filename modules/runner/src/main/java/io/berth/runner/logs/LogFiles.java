@@ -1,0 +1,111 @@
+package io.berth.runner.logs;
+
+import com.google.protobuf.ByteString;
+import io.berth.api.Ids;
+import io.berth.api.records.AttemptId;
+import io.berth.api.v1.LogStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A node's job logs: two plain files for each attempt, which the job writes itself. A missing log reads as an empty
+ * one. Any thread may call this, and every method but {@link #path} blocks.
+ */
+public final class LogFiles {
+    private static final int JOBS_PER_FOLDER = 1000;
+    private static final List<LogStream> STREAMS = List.of(LogStream.STDOUT, LogStream.STDERR);
+
+    private final Path root;
+
+    public LogFiles(Path root) {
+        this.root = root.toAbsolutePath();
+    }
+
+    public Path path(AttemptId id, LogStream stream) {
+        String suffix = switch (stream) {
+            case STDOUT -> Expiry.STDOUT_SUFFIX;
+            case STDERR -> Expiry.STDERR_SUFFIX;
+            case LOG_STREAM_UNSPECIFIED, UNRECOGNIZED ->
+                throw new IllegalArgumentException("A log is STDOUT or STDERR, got " + stream);
+        };
+        return root.resolve(Long.toString(id.getJob() / JOBS_PER_FOLDER)).resolve(Ids.format(id) + suffix);
+    }
+
+    public boolean exists(AttemptId id) {
+        return STREAMS.stream().anyMatch(stream -> Files.exists(path(id, stream)));
+    }
+
+    public long size(AttemptId id, LogStream stream) throws IOException {
+        try {
+            return Files.size(path(id, stream));
+        } catch (NoSuchFileException e) {
+            return 0;
+        }
+    }
+
+    /** Up to {@code maxBytes} from {@code offset}; empty past the end. */
+    public ByteString read(AttemptId id, LogStream stream, long offset, int maxBytes) throws IOException {
+        if (offset < 0 || maxBytes < 0) {
+            throw new IllegalArgumentException("Cannot read " + maxBytes + " bytes at offset " + offset);
+        }
+        try (FileChannel file = FileChannel.open(path(id, stream))) {
+            ByteBuffer bytes = ByteBuffer.allocate((int) Math.max(0, Math.min(maxBytes, file.size() - offset)));
+            while (bytes.hasRemaining()) {
+                if (file.read(bytes, offset + bytes.position()) < 0) {
+                    break; // The job has truncated its log.
+                }
+            }
+            return ByteString.copyFrom(bytes.flip());
+        } catch (NoSuchFileException e) {
+            return ByteString.EMPTY;
+        }
+    }
+
+    /** The last {@code maxBytes}. */
+    public ByteString tail(AttemptId id, LogStream stream, int maxBytes) throws IOException {
+        long size = size(id, stream);
+        return size == 0 ? ByteString.EMPTY : read(id, stream, Math.max(0, size - maxBytes), maxBytes);
+    }
+
+    /**
+     * Where the last {@code lines} lines begin. LF, CR LF and a lone CR each end a line. The answer is at most 1 MiB a
+     * line, and 256 MiB in all, before the end.
+     */
+    public long tailOffset(AttemptId id, LogStream stream, int lines) throws IOException {
+        try (FileChannel file = FileChannel.open(path(id, stream))) {
+            return LastLines.offset(file, lines);
+        } catch (NoSuchFileException e) {
+            return 0;
+        }
+    }
+
+    /** Dates the logs by the attempt's end, or those of a job that was long silent would expire early. */
+    public void markEnded(AttemptId id, Instant end) throws IOException {
+        for (LogStream stream : STREAMS) {
+            try {
+                Files.setLastModifiedTime(path(id, stream), FileTime.from(end));
+            } catch (NoSuchFileException e) {
+                // An attempt that never started has no logs.
+            }
+        }
+    }
+
+    /**
+     * Deletes the logs of the attempts that ended before a time, and old empty folders.
+     *
+     * @param keep must hold every running attempt, since a silent one looks like an old one
+     * @return how many attempts lost their logs
+     */
+    public int expire(Instant before, Set<AttemptId> keep) throws IOException {
+        return new Expiry(before, keep.stream().map(Ids::format).collect(Collectors.toSet())).sweep(root);
+    }
+}
