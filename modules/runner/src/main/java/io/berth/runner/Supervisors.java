@@ -1,7 +1,5 @@
 package io.berth.runner;
 
-import io.berth.api.BerthException;
-import io.berth.api.ErrorCode;
 import io.berth.runner.logs.LogFiles;
 import java.nio.file.Path;
 
@@ -9,8 +7,14 @@ import java.nio.file.Path;
 public final class Supervisors {
     private Supervisors() {}
 
-    @SuppressWarnings("DoNotCallSuggester")
+    /**
+     * Returns at once. Until it is closed, the result keeps a link to the supervisor that serves the directory, and
+     * starts one whenever there is none.
+     *
+     * @throws io.berth.api.BerthException if Berth cannot run jobs on this operating system
+     */
     public static Supervisor connect(Path directory, LogFiles logs, Supervisor.Listener listener) {
-        throw new BerthException(ErrorCode.UNAVAILABLE, "This system cannot run jobs.");
+        Launcher launcher = new Launcher(OperatingSystems.current(), directory.toAbsolutePath());
+        return SupervisorClient.start(launcher, logs, listener);
     }
 }

@@ -1,0 +1,209 @@
+package io.berth.runner;
+
+import io.berth.api.Ids;
+import io.berth.api.Limits;
+import io.berth.api.records.AttemptId;
+import io.berth.api.records.AttemptStatus;
+import io.berth.api.records.StopCause;
+import io.berth.api.v1.LogStream;
+import io.berth.runner.link.Connection;
+import io.berth.runner.logs.LogFiles;
+import io.berth.runner.wire.ProcessSpec;
+import io.berth.runner.wire.Report;
+import io.berth.runner.wire.Request;
+import io.berth.runner.wire.Stop;
+import java.io.EOFException;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The daemon's end of the link. Its own thread connects, reads the reports and calls the listener. */
+final class SupervisorClient implements Supervisor {
+    private static final Logger LOG = LoggerFactory.getLogger(SupervisorClient.class);
+    private static final long MIN_BACKOFF_MILLIS = 10;
+    private static final long MAX_BACKOFF_MILLIS = 2000;
+    private static final int GREETING_SECONDS = 60;
+
+    private final Launcher launcher;
+    private final LogFiles logs;
+    private final Listener listener;
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private volatile @Nullable Connection connection;
+
+    /** Why the last try failed, or null if it reached a supervisor. */
+    private @Nullable String lastFailure;
+
+    private boolean failureReported;
+
+    private SupervisorClient(Launcher launcher, LogFiles logs, Listener listener) {
+        this.launcher = launcher;
+        this.logs = logs;
+        this.listener = listener;
+    }
+
+    static Supervisor start(Launcher launcher, LogFiles logs, Listener listener) {
+        SupervisorClient client = new SupervisorClient(launcher, logs, listener);
+        startThread("supervisor-link", client::stayConnected);
+        return client;
+    }
+
+    @Override
+    public void launch(ProcessSpec spec) {
+        Request request = Request.newBuilder().setLaunch(spec).build();
+        if (request.getSerializedSize() > Connection.MAX_MESSAGE_BYTES) {
+            throw new IllegalArgumentException(
+                    "A launch may have " + Connection.MAX_MESSAGE_BYTES + " bytes, got " + request.getSerializedSize());
+        }
+        send(request);
+    }
+
+    @Override
+    public void stop(AttemptId id, StopCause cause) {
+        if (cause == StopCause.NOT_STOPPED) {
+            throw new IllegalArgumentException("Stopping " + Ids.format(id) + " needs a cause");
+        }
+        send(Request.newBuilder()
+                .setStop(Stop.newBuilder().setId(id).setCause(cause))
+                .build());
+    }
+
+    @Override
+    public void forget(AttemptId id) {
+        send(Request.newBuilder().setForget(id).build());
+    }
+
+    @Override
+    public void close() {
+        closed.countDown();
+        Connection current = connection;
+        if (current != null) {
+            current.closeWhenSent();
+        }
+    }
+
+    private void send(Request request) {
+        Connection current = connection;
+        if (current != null) {
+            current.send(request);
+        }
+    }
+
+    private boolean isOpen() {
+        return closed.getCount() > 0;
+    }
+
+    private void stayConnected() {
+        long backoffMillis = 0;
+        try {
+            while (!closed.await(backoffMillis, TimeUnit.MILLISECONDS)) {
+                long began = System.nanoTime();
+                connectOnce();
+                // Only a link that lasted resets it, or a supervisor that dies young would be started in a tight loop.
+                boolean lasted = System.nanoTime() - began > TimeUnit.MILLISECONDS.toNanos(MAX_BACKOFF_MILLIS);
+                backoffMillis =
+                        lasted ? 0 : Math.min(Math.max(2 * backoffMillis, MIN_BACKOFF_MILLIS), MAX_BACKOFF_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void connectOnce() throws InterruptedException {
+        try (Connection opened = Connection.over(launcher.connect(), task -> startThread("supervisor-writer", task))) {
+            List<AttemptStatus> all = receiveGreeting(opened);
+            connection = opened;
+            lastFailure = null;
+            if (!isOpen()) {
+                return;
+            }
+            tell(() -> listener.onConnected(all));
+            while (true) {
+                Report report = opened.receive(Report.parser());
+                if (report.hasChanged() && isOpen()) {
+                    AttemptStatus status = withLogs(report.getChanged());
+                    tell(() -> listener.onStatus(status));
+                }
+            }
+        } catch (EOFException e) {
+            onFailure("the supervisor closed the connection");
+        } catch (IOException e) {
+            onFailure(Objects.requireNonNullElse(e.getMessage(), "the link to the supervisor broke"));
+        }
+    }
+
+    private List<AttemptStatus> receiveGreeting(Connection opened) throws IOException {
+        CompletableFuture<Boolean> greeted = new CompletableFuture<>();
+        var unused = greeted.completeOnTimeout(false, GREETING_SECONDS, TimeUnit.SECONDS)
+                .thenAccept(inTime -> {
+                    if (!inTime) {
+                        opened.close();
+                    }
+                });
+        List<AttemptStatus> all = new ArrayList<>();
+        try {
+            for (Report next = opened.receive(Report.parser()); !next.getReady(); ) {
+                all.add(next.getKnown());
+                next = opened.receive(Report.parser());
+            }
+        } catch (IOException e) {
+            throw greeted.isDone()
+                    ? new IOException("the supervisor did not answer within " + GREETING_SECONDS + " s", e)
+                    : e;
+        } finally {
+            greeted.complete(true);
+        }
+        return all.stream().map(this::withLogs).toList();
+    }
+
+    /** A try that fails once is not reported: it is what meeting a supervisor on its way out looks like. */
+    private void onFailure(String why) {
+        boolean wasConnected = connection != null;
+        boolean repeated = why.equals(lastFailure);
+        connection = null;
+        lastFailure = why;
+        if (wasConnected || (repeated && !failureReported)) {
+            tell(() -> listener.onDisconnected(why));
+        }
+        failureReported = wasConnected || repeated;
+    }
+
+    private AttemptStatus withLogs(AttemptStatus status) {
+        if (!status.hasExit()) {
+            return status;
+        }
+        AttemptId id = status.getId();
+        AttemptStatus.Builder complete = status.toBuilder();
+        try {
+            complete.setStdoutTail(logs.tail(id, LogStream.STDOUT, Limits.KEPT_TAIL_BYTES));
+            complete.setStderrTail(logs.tail(id, LogStream.STDERR, Limits.KEPT_TAIL_BYTES));
+            logs.markEnded(id, Instant.ofEpochMilli(status.getEndTime()));
+        } catch (IOException e) {
+            LOG.warn("Cannot read the logs of attempt {}: {}", Ids.format(id), e.toString());
+        }
+        return complete.build();
+    }
+
+    private void tell(Runnable call) {
+        try {
+            if (isOpen()) {
+                call.run();
+            }
+        } catch (RuntimeException e) {
+            LOG.error("The supervisor's listener failed", e);
+        }
+    }
+
+    private static void startThread(String name, Runnable task) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(true);
+        thread.start();
+    }
+}

@@ -1,0 +1,82 @@
+package io.berth.runner.linux;
+
+import java.io.File;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.StringTokenizer;
+import java.util.stream.Collectors;
+
+/** Who is whose child. An instance serves one survey. */
+sealed interface Lineage {
+    static Lineage now() {
+        return FromChildrenFiles.SUPPORTED ? new FromChildrenFiles() : FromScan.take();
+    }
+
+    List<Integer> children(int pid);
+
+    /** The supervisor's children that it did not start itself, and possibly some that it did. */
+    List<Integer> orphans();
+
+    /** Adds a process and its descendants, parents first. The supervisor is never among them. */
+    default void collect(ProcessStat root, Map<Integer, ProcessStat> found) {
+        Queue<ProcessStat> waiting = new ArrayDeque<>(List.of(root));
+        for (ProcessStat next = waiting.poll(); next != null; next = waiting.poll()) {
+            if (next.pid() != ProcFs.SELF && found.putIfAbsent(next.pid(), next) == null) {
+                children(next.pid()).forEach(child -> ProcFs.stat(child).ifPresent(waiting::add));
+            }
+        }
+    }
+
+    record FromChildrenFiles() implements Lineage {
+        /** The kernel gives orphans to the first thread, and jobs are started by others. */
+        private static final String ORPHANS = "/proc/self/task/" + ProcFs.SELF + "/children";
+
+        private static final boolean SUPPORTED = new File(ORPHANS).exists();
+
+        @Override
+        public List<Integer> children(int pid) {
+            String threads = "/proc/" + pid + "/task/";
+            List<Integer> children = new ArrayList<>();
+            for (String thread : ProcFs.list(threads)) {
+                children.addAll(pids(threads + thread + "/children"));
+            }
+            return children;
+        }
+
+        @Override
+        public List<Integer> orphans() {
+            return pids(ORPHANS);
+        }
+
+        private static List<Integer> pids(String file) {
+            StringTokenizer words = new StringTokenizer(ProcFs.read(file).orElse(""));
+            List<Integer> pids = new ArrayList<>();
+            while (words.hasMoreTokens()) {
+                pids.add(Integer.parseInt(words.nextToken()));
+            }
+            return pids;
+        }
+    }
+
+    /** For a kernel built without CONFIG_PROC_CHILDREN. */
+    record FromScan(Map<Integer, List<Integer>> byParent) implements Lineage {
+        static FromScan take() {
+            return new FromScan(ProcFs.everyProcess().stream()
+                    .collect(Collectors.groupingBy(
+                            ProcessStat::parent, Collectors.mapping(ProcessStat::pid, Collectors.toList()))));
+        }
+
+        @Override
+        public List<Integer> children(int pid) {
+            return byParent.getOrDefault(pid, List.of());
+        }
+
+        @Override
+        public List<Integer> orphans() {
+            return children(ProcFs.SELF);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package io.berth.runner.linux;
+
+import io.berth.runner.os.OperatingSystem;
+import io.berth.runner.os.Processes;
+import io.berth.runner.os.Transport;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.TimeUnit;
+
+/** Linux with glibc 2.28 or later. Only {@link #becomeSupervisor} loads native code. */
+public final class Linux implements OperatingSystem {
+    @Override
+    public String bootId() {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException("Berth needs /proc to run jobs", e);
+        }
+    }
+
+    /** On Linux, {@code nanoTime} is {@code CLOCK_MONOTONIC} itself. */
+    @Override
+    public long uptimeMillis() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+    }
+
+    @Override
+    public void makePrivate(Path directory) throws IOException {
+        var ownerOnly = PosixFilePermissions.fromString("rwx------");
+        Files.createDirectories(directory, PosixFilePermissions.asFileAttribute(ownerOnly));
+        Files.setPosixFilePermissions(directory, ownerOnly);
+    }
+
+    @Override
+    public Transport transport(Path directory) {
+        return new UnixSocketTransport(directory);
+    }
+
+    @Override
+    public Processes becomeSupervisor(Path directory) throws IOException {
+        JnaLibrary.prepare(directory);
+        if (LibC.setsid() < 0) {
+            throw new IOException("cannot start a session: " + Errno.describe(Errno.last()));
+        }
+        LibC.signal(LibC.SIGHUP, LibC.SIG_IGN);
+        LibC.signal(LibC.SIGINT, LibC.SIG_IGN);
+        // If it were inherited as ignored, the kernel would discard the exit statuses.
+        LibC.signal(LibC.SIGCHLD, LibC.SIG_DFL);
+        if (LibC.prctl(LibC.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) < 0) {
+            throw new IOException("cannot become a child subreaper: " + Errno.describe(Errno.last()));
+        }
+        return new LinuxProcesses(PosixSpawn.forThisLibC());
+    }
+}

@@ -1,0 +1,138 @@
+package io.berth.runner.linux;
+
+import io.berth.runner.os.ProcessTree;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * An attempt's processes. One is a member if it was at the last survey, descends from a member, shares a member's
+ * session, or carries the attempt's mark. Subclasses know where to look for those that have lost their parent.
+ */
+abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, AdoptedTree {
+    private final int pid;
+    private final long birth;
+    private final String mark;
+
+    private Map<Integer, ProcessStat> members = Map.of();
+    /** Of the last survey's members, any of which may have forked and ended since. */
+    private Set<Integer> sessions = new HashSet<>();
+
+    private final Set<Integer> askedToEnd = new HashSet<>();
+    private boolean terminating;
+
+    LinuxTree(int pid, long birth, String mark) {
+        this.pid = pid;
+        this.birth = birth;
+        this.mark = mark;
+    }
+
+    /** Brings the members up to date, and returns false if it is certain that none is left. */
+    abstract boolean survey();
+
+    @Override
+    public final int pid() {
+        return pid;
+    }
+
+    @Override
+    public final long birth() {
+        return birth;
+    }
+
+    @Override
+    public final boolean firstIsRunning() {
+        boolean running = ProcFs.stat(pid, birth).filter(ProcessStat::running).isPresent();
+        if (running) {
+            trustFirstSession();
+        }
+        return running;
+    }
+
+    @Override
+    public final boolean terminate() {
+        boolean anyLeft = survey();
+        askedToEnd.retainAll(members.keySet());
+        Set<Integer> askedNow = new HashSet<>();
+        // Parents come first, or a shell would go on to its next command.
+        for (ProcessStat member : members.values()) {
+            // A newcomer whose parent was asked earlier and still lives is that parent's way of cleaning up.
+            boolean due = !terminating || !members.containsKey(member.parent()) || askedNow.contains(member.parent());
+            if (due && askedToEnd.add(member.pid())) {
+                askedNow.add(member.pid());
+                LibC.kill(member.pid(), LibC.SIGTERM);
+                LibC.kill(member.pid(), LibC.SIGCONT);
+            }
+        }
+        terminating = true;
+        return anyLeft;
+    }
+
+    @Override
+    public final boolean kill() {
+        boolean anyLeft = survey();
+        Set<Integer> groups = new HashSet<>();
+        for (ProcessStat member : members.values()) {
+            // A signal to the group also reaches what is being forked at this moment.
+            if (member.group() > 1 && groups.add(member.group()) && isOwnSession(member.session(), members)) {
+                LibC.kill(-member.group(), LibC.SIGKILL);
+            }
+            LibC.kill(member.pid(), LibC.SIGKILL);
+        }
+        return anyLeft;
+    }
+
+    final Collection<ProcessStat> members() {
+        return members.values();
+    }
+
+    /** For when the first process is known to have lived a moment ago, so that its pid cannot have been reused. */
+    final void trustFirstSession() {
+        sessions.add(pid);
+    }
+
+    /** Replaces the members, and returns whether a candidate remains that could be neither claimed nor ruled out. */
+    final boolean findMembers(Lineage lineage, List<Candidate> candidates) {
+        Map<Integer, ProcessStat> found = new LinkedHashMap<>();
+        ProcFs.stat(pid, birth).ifPresent(first -> lineage.collect(first, found));
+        members.values().forEach(member -> claim(member, lineage, found));
+        List<Candidate> youngEnough = candidates.stream()
+                .filter(candidate -> candidate.stat().birth() >= birth)
+                .toList();
+        int before;
+        do {
+            before = found.size();
+            found.values().forEach(member -> sessions.add(member.session()));
+            for (Candidate candidate : youngEnough) {
+                if (!found.containsKey(candidate.stat().pid()) && belongs(candidate, found)) {
+                    claim(candidate.stat(), lineage, found);
+                }
+            }
+        } while (found.size() > before);
+        members = found;
+        sessions = new HashSet<>();
+        found.values().forEach(member -> sessions.add(member.session()));
+        return youngEnough.stream()
+                .anyMatch(candidate -> !found.containsKey(candidate.stat().pid()) && candidate.isUnread());
+    }
+
+    private boolean belongs(Candidate candidate, Map<Integer, ProcessStat> found) {
+        int session = candidate.stat().session();
+        return (sessions.contains(session) && isOwnSession(session, found)) || candidate.hasMark(mark);
+    }
+
+    /** Not if a stranger leads it: the number was reused, or someone copied the mark into a shell of their own. */
+    private static boolean isOwnSession(int session, Map<Integer, ProcessStat> found) {
+        return session > 1
+                && (found.containsKey(session) || ProcFs.stat(session).isEmpty());
+    }
+
+    private static void claim(ProcessStat seen, Lineage lineage, Map<Integer, ProcessStat> found) {
+        if (!found.containsKey(seen.pid())) {
+            ProcFs.stat(seen.pid(), seen.birth()).ifPresent(current -> lineage.collect(current, found));
+        }
+    }
+}

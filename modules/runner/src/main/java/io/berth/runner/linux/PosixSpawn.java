@@ -1,0 +1,120 @@
+package io.berth.runner.linux;
+
+import com.google.protobuf.ByteString;
+import com.sun.jna.Memory;
+import com.sun.jna.Pointer;
+import java.io.File;
+import java.util.Arrays;
+
+/**
+ * Creates a process that inherits nothing by accident: a session of its own, default signal handling, /dev/null and
+ * its two logs. Any thread may call it.
+ */
+final class PosixSpawn {
+    private static final short SETSIGDEF = 0x04;
+    private static final short SETSIGMASK = 0x08;
+    private static final short SETSID = 0x80;
+
+    /** More than glibc's opaque structures take on any architecture. */
+    private static final int STRUCTURE_BYTES = 1024;
+
+    private static final int SIGSET_BYTES = 128;
+    private static final int FIRST_UNWANTED_DESCRIPTOR = 3;
+
+    /** Covers what the other threads may open between the listing of descriptors and the spawn. */
+    private static final int DESCRIPTOR_MARGIN = 128;
+
+    /** Exactly one of the two is 0. */
+    record Result(int pid, int errno) {}
+
+    private final Memory attributes = new Memory(STRUCTURE_BYTES);
+    private final boolean hasChdirAction;
+    private final boolean hasCloseFromAction;
+
+    PosixSpawn(boolean hasChdirAction, boolean hasCloseFromAction) {
+        this.hasChdirAction = hasChdirAction;
+        this.hasCloseFromAction = hasCloseFromAction;
+        // Not sigfillset, which leaves out glibc's own two signals, and so leaves them ignored.
+        byte[] allSignals = new byte[SIGSET_BYTES];
+        Arrays.fill(allSignals, (byte) 0xff);
+        LibC.posix_spawnattr_init(attributes);
+        LibC.posix_spawnattr_setsigdefault(attributes, allSignals);
+        LibC.posix_spawnattr_setsigmask(attributes, new byte[SIGSET_BYTES]);
+        LibC.posix_spawnattr_setflags(attributes, (short) (SETSIGDEF | SETSIGMASK | SETSID));
+    }
+
+    static PosixSpawn forThisLibC() {
+        return new PosixSpawn(
+                LibC.has("posix_spawn_file_actions_addchdir_np"), LibC.has("posix_spawn_file_actions_addclosefrom_np"));
+    }
+
+    Result spawn(ByteString program, Command command, OpenLogs logs) throws StartException {
+        try (NativeBlock argv = NativeBlock.ofStrings(command.argv());
+                NativeBlock environment = NativeBlock.ofStrings(command.environment());
+                NativeBlock block = NativeBlock.allocate(STRUCTURE_BYTES)) {
+            Pointer actions = block.pointer();
+            check(LibC.posix_spawn_file_actions_init(actions));
+            try {
+                check(LibC.posix_spawn_file_actions_adddup2(actions, logs.stdout(), 1));
+                check(LibC.posix_spawn_file_actions_adddup2(actions, logs.stderr(), 2));
+                check(LibC.posix_spawn_file_actions_addopen(actions, 0, "/dev/null", LibC.O_RDONLY, 0));
+                closeOtherDescriptors(actions);
+                if (!hasChdirAction) {
+                    return spawnFrom(command.directory(), program, actions, argv, environment);
+                }
+                check(LibC.Since229.posix_spawn_file_actions_addchdir_np(
+                        actions, LibC.terminated(command.directory())));
+                return call(program, actions, argv, environment);
+            } finally {
+                LibC.posix_spawn_file_actions_destroy(actions);
+            }
+        }
+    }
+
+    private Result call(ByteString program, Pointer actions, NativeBlock argv, NativeBlock environment) {
+        int[] pid = new int[1];
+        int error = LibC.posix_spawn(
+                pid, LibC.terminated(program), actions, attributes, argv.pointer(), environment.pointer());
+        return new Result(error == 0 ? pid[0] : 0, error);
+    }
+
+    /** Moves the whole supervisor for a moment, which it can bear because it uses no relative path. */
+    private synchronized Result spawnFrom(
+            ByteString directory, ByteString program, Pointer actions, NativeBlock argv, NativeBlock environment)
+            throws StartException {
+        int home = LibC.open(new byte[] {'.', 0}, LibC.O_PATH | LibC.O_CLOEXEC, 0);
+        check(Errno.of(home));
+        try {
+            int error = Errno.of(LibC.chdir(LibC.terminated(directory)));
+            return error == 0 ? call(program, actions, argv, environment) : new Result(0, error);
+        } finally {
+            LibC.fchdir(home);
+            LibC.close(home);
+        }
+    }
+
+    private void closeOtherDescriptors(Pointer actions) throws StartException {
+        if (hasCloseFromAction) {
+            check(LibC.Since234.posix_spawn_file_actions_addclosefrom_np(actions, FIRST_UNWANTED_DESCRIPTOR));
+            return;
+        }
+        String[] open = new File("/proc/self/fd").list();
+        if (open == null) {
+            throw StartException.ofNode("cannot list /proc/self/fd");
+        }
+        int last = Arrays.stream(open).mapToInt(Integer::parseInt).max().orElse(0) + DESCRIPTOR_MARGIN;
+        for (int descriptor = FIRST_UNWANTED_DESCRIPTOR; descriptor <= last; descriptor++) {
+            // Closing one that is not open is no error; EBADF means that it is beyond the limit.
+            int error = LibC.posix_spawn_file_actions_addclose(actions, descriptor);
+            if (error != Errno.EBADF) {
+                check(error);
+            }
+        }
+    }
+
+    private static void check(int error) throws StartException {
+        if (error != 0) {
+            throw StartException.ofNode("cannot prepare a process: " + Errno.describe(error));
+        }
+    }
+}

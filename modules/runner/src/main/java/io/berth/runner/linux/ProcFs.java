@@ -1,0 +1,76 @@
+package io.berth.runner.linux;
+
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads /proc, where any process may vanish between two reads. */
+final class ProcFs {
+    static final int SELF = (int) ProcessHandle.current().pid();
+
+    private static final int READ_BYTES = 1024;
+
+    private ProcFs() {}
+
+    static Optional<ProcessStat> stat(int pid) {
+        return read("/proc/" + pid + "/stat")
+                .filter(line -> line.endsWith("\n"))
+                .map(line -> ProcessStat.parse(pid, line));
+    }
+
+    /** Empty unless the pid still names the process that was born then. */
+    static Optional<ProcessStat> stat(int pid, long birth) {
+        return stat(pid).filter(process -> process.birth() == birth);
+    }
+
+    /** Costs some 25 microseconds a process, so it is kept off the path of an ordinary job. */
+    static List<ProcessStat> everyProcess() {
+        List<ProcessStat> all = new ArrayList<>();
+        for (String name : list("/proc")) {
+            if (Character.isDigit(name.charAt(0))) {
+                stat(Integer.parseInt(name)).ifPresent(all::add);
+            }
+        }
+        return all;
+    }
+
+    /** The attempt's mark in a process's environment: "" if it has none, and empty if that cannot be told just now. */
+    static Optional<String> mark(int pid) {
+        Optional<String> environment = read("/proc/" + pid + "/environ");
+        String variables = "\0" + environment.orElse("");
+        int start = variables.indexOf("\0" + Command.MARK_PREFIX);
+        int end = start < 0 ? -1 : variables.indexOf('\0', start + 1);
+        if (end > 0) {
+            return Optional.of(variables.substring(start + 1 + Command.MARK_PREFIX.length(), end));
+        }
+        // An exec or an exit cuts the read short. One that is refused outright is of another account's process.
+        return stat(pid)
+                .filter(ProcessStat::loaded)
+                .filter(after -> environment.isEmpty() || environment.get().length() == after.environmentBytes())
+                .map(after -> "");
+    }
+
+    static List<String> list(String folder) {
+        String[] names = new File(folder).list();
+        return names == null ? List.of() : List.of(names);
+    }
+
+    /** One character for each byte. */
+    static Optional<String> read(String path) {
+        try (InputStream file = new FileInputStream(path)) {
+            StringBuilder text = new StringBuilder();
+            byte[] buffer = new byte[READ_BYTES];
+            for (int count = file.read(buffer); count > 0; count = file.read(buffer)) {
+                text.append(new String(buffer, 0, count, StandardCharsets.ISO_8859_1));
+            }
+            return Optional.of(text.toString());
+        } catch (IOException goneOrForbidden) {
+            return Optional.empty();
+        }
+    }
+}

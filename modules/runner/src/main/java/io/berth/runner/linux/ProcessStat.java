@@ -1,0 +1,48 @@
+package io.berth.runner.linux;
+
+/**
+ * One reading of /proc/PID/stat.
+ *
+ * @param birth clock ticks since the boot; with the pid, it names a process for good
+ * @param running false for a zombie whose threads have all ended
+ * @param loaded false in the middle of an exec, and from the beginning of an exit
+ */
+record ProcessStat(
+        int pid,
+        int parent,
+        int group,
+        int session,
+        long birth,
+        boolean running,
+        boolean loaded,
+        long environmentBytes) {
+    // Numbered as in proc(5).
+    private static final int STATE = 3;
+    private static final int PARENT = 4;
+    private static final int GROUP = 5;
+    private static final int SESSION = 6;
+    private static final int THREADS = 20;
+    private static final int START_TIME = 22;
+    private static final int CODE_START = 26;
+    private static final int ENVIRONMENT_START = 50;
+    private static final int ENVIRONMENT_END = 51;
+
+    static ProcessStat parse(int pid, String line) {
+        // The name before the state may hold spaces and brackets of its own.
+        String[] fields = line.substring(line.lastIndexOf(')') + 2).strip().split(" ", -1);
+        boolean zombie = fields[0].equals("Z") || fields[0].equals("X");
+        return new ProcessStat(
+                pid,
+                (int) number(fields, PARENT),
+                (int) number(fields, GROUP),
+                (int) number(fields, SESSION),
+                number(fields, START_TIME),
+                !zombie || number(fields, THREADS) > 1,
+                number(fields, CODE_START) != 0,
+                number(fields, ENVIRONMENT_END) - number(fields, ENVIRONMENT_START));
+    }
+
+    private static long number(String[] fields, int field) {
+        return Long.parseLong(fields[field - STATE]);
+    }
+}

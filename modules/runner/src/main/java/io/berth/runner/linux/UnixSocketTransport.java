@@ -1,0 +1,86 @@
+package io.berth.runner.linux;
+
+import io.berth.runner.os.Transport;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.ByteChannel;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A socket in the supervisor's directory, however long that directory's path is. */
+record UnixSocketTransport(Path directory) implements Transport {
+    private static final String NAME = "socket";
+    private static final int MAX_ADDRESS_BYTES = 100;
+
+    @Override
+    public ByteChannel connect() throws IOException {
+        return new Duplex(withAddress(SocketChannel::open));
+    }
+
+    @Override
+    public Acceptor listen() throws IOException {
+        Files.deleteIfExists(directory.resolve(NAME));
+        ServerSocketChannel server = withAddress(ServerSocketChannel.open(StandardProtocolFamily.UNIX)::bind);
+        return () -> new Duplex(server.accept());
+    }
+
+    private <T> T withAddress(AddressUse<T> use) throws IOException {
+        Path socket = directory.resolve(NAME);
+        if (socket.toString().getBytes(StandardCharsets.UTF_8).length <= MAX_ADDRESS_BYTES) {
+            return use.apply(UnixDomainSocketAddress.of(socket));
+        }
+        // An open directory has a short name under /proc. Java does not say which, so it is looked for.
+        Path real = directory.toRealPath();
+        try (FileChannel held = FileChannel.open(real);
+                DirectoryStream<Path> descriptors = Files.newDirectoryStream(Path.of("/proc/self/fd"))) {
+            for (Path descriptor : descriptors) {
+                if (pointsTo(descriptor, real)) {
+                    return use.apply(UnixDomainSocketAddress.of(descriptor.resolve(NAME)));
+                }
+            }
+        }
+        throw new IOException("/proc/self/fd does not list " + real);
+    }
+
+    private static boolean pointsTo(Path link, Path target) {
+        try {
+            return Files.readSymbolicLink(link).equals(target);
+        } catch (IOException closedMeanwhile) {
+            return false;
+        }
+    }
+
+    private interface AddressUse<T> {
+        T apply(UnixDomainSocketAddress address) throws IOException;
+    }
+
+    /** Hides that it is a socket: Java 17's streams over one let a blocked read hold up every write. */
+    private record Duplex(SocketChannel socket) implements ByteChannel {
+        @Override
+        public int read(ByteBuffer bytes) throws IOException {
+            return socket.read(bytes);
+        }
+
+        @Override
+        public int write(ByteBuffer bytes) throws IOException {
+            return socket.write(bytes);
+        }
+
+        @Override
+        public boolean isOpen() {
+            return socket.isOpen();
+        }
+
+        @Override
+        public void close() throws IOException {
+            socket.close();
+        }
+    }
+}

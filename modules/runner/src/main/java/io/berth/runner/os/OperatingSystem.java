@@ -1,0 +1,21 @@
+package io.berth.runner.os;
+
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** All that differs between the systems that run jobs. */
+public interface OperatingSystem {
+    /** Differs after every boot. */
+    String bootId();
+
+    /** A monotonic clock that all processes of one boot share, so that a deadline outlives the one that set it. */
+    long uptimeMillis();
+
+    /** Creates the directory if need be, and closes it to other accounts. */
+    void makePrivate(Path directory) throws IOException;
+
+    Transport transport(Path directory);
+
+    /** Cuts this process loose from its terminal and lets it start jobs. Only a supervisor calls it, once. */
+    Processes becomeSupervisor(Path directory) throws IOException;
+}

@@ -1,0 +1,26 @@
+package io.berth.runner.os;
+
+/** The processes of one attempt, wherever they have moved to. */
+public interface ProcessTree {
+    /** Of the first process; 0 if it was never found. */
+    int pid();
+
+    /** Tells the first process from a later one with its pid. */
+    long birth();
+
+    boolean firstIsRunning();
+
+    /**
+     * Asks every process to end, once. Calling it again spares what they have started in order to clean up.
+     *
+     * @return false if none is left
+     */
+    boolean terminate();
+
+    /**
+     * Ends every process by force.
+     *
+     * @return false if none is left
+     */
+    boolean kill();
+}

@@ -1,0 +1,39 @@
+package io.berth.runner.os;
+
+import io.berth.api.records.Exit;
+import io.berth.runner.wire.ProcessSpec;
+import java.util.Map;
+
+/**
+ * Starts and finds the processes of attempts. Any thread may call {@link #start} and {@link #awaitExit}; the other
+ * methods, and those of the trees, must be called one at a time.
+ */
+public interface Processes {
+    /**
+     * Blocks for as long as the job's file systems do.
+     *
+     * @param mark unique to the attempt; a later supervisor finds its processes by it
+     */
+    Outcome start(ProcessSpec spec, String mark);
+
+    /** Finds what an earlier supervisor of this boot started. The pid is 0 if that one died before recording it. */
+    ProcessTree adopt(int pid, long birth, String mark);
+
+    /** Blocks until {@link #reap} is likely to have something. */
+    void awaitExit() throws InterruptedException;
+
+    /** How each child ended since the last call, by pid. Orphans are among them; adopted processes never are. */
+    Map<Integer, Exit> reap();
+
+    /** Kills what earlier attempts left behind unrecognised. No attempt may be running. */
+    void killStrays();
+
+    sealed interface Outcome {
+        /** The spec's, or its fallback's if that was used. */
+        String note();
+    }
+
+    record Started(ProcessTree tree, String note) implements Outcome {}
+
+    record Failed(Exit exit, String note) implements Outcome {}
+}

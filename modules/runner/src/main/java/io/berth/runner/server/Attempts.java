@@ -1,0 +1,261 @@
+package io.berth.runner.server;
+
+import io.berth.api.Ids;
+import io.berth.api.records.AttemptId;
+import io.berth.api.records.Exit;
+import io.berth.api.records.StopCause;
+import io.berth.runner.os.OperatingSystem;
+import io.berth.runner.os.Processes;
+import io.berth.runner.wire.AttemptState;
+import io.berth.runner.wire.ProcessSpec;
+import io.berth.runner.wire.Report;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every attempt that has not been forgotten, with one handler for each event. A change is journaled before it is
+ * reported. All threads of the supervisor meet at this object's lock; children are reaped only under it, so a child's
+ * pid cannot pass to another process while a handler runs.
+ */
+final class Attempts {
+    private static final long FIRST_DAEMON_MILLIS = 5000;
+    private static final long JOURNAL_RETRY_MILLIS = 1000;
+
+    private final OperatingSystem system;
+    private final Processes processes;
+    private final Journal journal;
+    private final String bootId;
+    private final String markPrefix = UUID.randomUUID() + "/";
+
+    private final Map<String, Attempt> byId = new LinkedHashMap<>();
+    private final Set<Attempt> running = new LinkedHashSet<>();
+    private final Map<Integer, Attempt> byFirstPid = new HashMap<>();
+    private final EarlyExits earlyExits = new EarlyExits();
+
+    private @Nullable Consumer<Report> daemon;
+    private long launches;
+    private long awaitDaemonUntil;
+    private long retryJournalAt;
+    private long wakeAt;
+    private boolean exiting;
+
+    Attempts(OperatingSystem system, Processes processes, Journal journal) {
+        this.system = system;
+        this.processes = processes;
+        this.journal = journal;
+        this.bootId = system.bootId();
+    }
+
+    synchronized void recover() throws IOException {
+        for (AttemptState state : journal.recover()) {
+            Attempt attempt = new Attempt(state);
+            if (attempt.hasEnded()) {
+                byId.put(Ids.format(attempt.status().getId()), attempt);
+                continue;
+            }
+            add(attempt);
+            if (state.getBootId().equals(bootId)) {
+                attempt.adopt(processes.adopt(attempt.status().getPid(), state.getBirth(), state.getMark()));
+                attempt.advance(system.uptimeMillis());
+            } else if (attempt.firstHasEnded()) {
+                attempt.end(state.getFirstExit());
+            } else {
+                attempt.end(exit(Exit.Kind.UNKNOWN, "the node rebooted while it ran"));
+            }
+            commit(attempt, state);
+        }
+        awaitDaemonUntil = system.uptimeMillis() + FIRST_DAEMON_MILLIS;
+    }
+
+    /** Returns false if the supervisor is about to exit. */
+    synchronized boolean connect(Consumer<Report> reports) {
+        if (exiting) {
+            return false;
+        }
+        daemon = reports;
+        awaitDaemonUntil = 0;
+        for (Attempt attempt : byId.values()) {
+            reports.accept(Report.newBuilder().setKnown(attempt.status()).build());
+        }
+        reports.accept(Report.newBuilder().setReady(true).build());
+        return true;
+    }
+
+    synchronized void disconnect() {
+        daemon = null;
+        notifyAll();
+    }
+
+    /** If this returns an attempt, the caller must start it and then call {@link #onStartFinished}. */
+    synchronized Optional<Attempt> admit(ProcessSpec spec) {
+        Attempt known = byId.get(Ids.format(spec.getId()));
+        if (known != null) {
+            if (known.hasEnded() || known.status().getPid() != 0) {
+                report(known);
+            }
+            return Optional.empty();
+        }
+        Attempt attempt = Attempt.starting(spec, bootId, markPrefix + ++launches, system.uptimeMillis());
+        add(attempt);
+        if (!journal.record(attempt.state())) {
+            end(attempt, exit(Exit.Kind.NOT_STARTED, journal.lastFailure()));
+            return Optional.empty();
+        }
+        earlyExits.onStartBegun(attempt);
+        return Optional.of(attempt);
+    }
+
+    synchronized void onStartFinished(Attempt attempt, Processes.Outcome outcome) {
+        AttemptState before = attempt.state();
+        attempt.setNote(outcome.note());
+        if (outcome instanceof Processes.Started started) {
+            int pid = started.tree().pid();
+            attempt.attach(started.tree());
+            commit(attempt, before);
+            earlyExits.onStartFinished(attempt, pid).ifPresentOrElse(exit -> onFirstExit(attempt, exit), () -> {
+                byFirstPid.put(pid, attempt);
+                advance(attempt, attempt.state());
+            });
+        } else if (outcome instanceof Processes.Failed failed) {
+            earlyExits.onStartFinished(attempt, 0);
+            end(attempt, failed.exit());
+        }
+    }
+
+    synchronized void stop(AttemptId id, StopCause cause) {
+        Attempt attempt = byId.get(Ids.format(id));
+        if (attempt == null) {
+            // Remembered like any result, so that a launch which comes late starts nothing.
+            attempt = Attempt.neverLaunched(id);
+            add(attempt);
+            attempt.requestStop(cause);
+            end(attempt, exit(Exit.Kind.NOT_STARTED, "it was stopped before it started"));
+        } else if (!attempt.hasEnded()) {
+            AttemptState before = attempt.state();
+            attempt.requestStop(cause);
+            // Before the signals, so that a successor knows why the processes are gone.
+            commit(attempt, before);
+            advance(attempt, attempt.state());
+        }
+    }
+
+    synchronized void forget(AttemptId id) {
+        Attempt attempt = byId.get(Ids.format(id));
+        if (attempt != null && attempt.hasEnded()) {
+            byId.remove(Ids.format(id));
+            journal.forget(id);
+            wakeIfNeeded(Attempt.NEVER);
+        }
+    }
+
+    synchronized void reap() {
+        boolean orphanEnded = false;
+        for (Map.Entry<Integer, Exit> ended : processes.reap().entrySet()) {
+            Attempt attempt = byFirstPid.remove(ended.getKey());
+            if (attempt != null) {
+                onFirstExit(attempt, ended.getValue());
+            } else {
+                earlyExits.offer(ended.getKey(), ended.getValue());
+                orphanEnded = true;
+            }
+        }
+        if (orphanEnded && running.isEmpty()) {
+            processes.killStrays();
+        } else if (orphanEnded) {
+            for (Attempt attempt :
+                    running.stream().filter(Attempt::firstHasEnded).toList()) {
+                advance(attempt, attempt.state());
+            }
+        }
+    }
+
+    /** Returns once there is no daemon, nothing is running, and every result is in the journal. */
+    synchronized void keepDeadlinesUntilIdle() throws InterruptedException {
+        while (true) {
+            long now = system.uptimeMillis();
+            wakeAt = now < awaitDaemonUntil ? awaitDaemonUntil : Attempt.NEVER;
+            for (Attempt attempt : List.copyOf(running)) {
+                if (attempt.due() <= now) {
+                    advance(attempt, attempt.state());
+                }
+                wakeAt = Math.min(wakeAt, attempt.due());
+            }
+            if (journal.isBehind() && now >= retryJournalAt) {
+                journal.catchUp();
+                retryJournalAt = now + JOURNAL_RETRY_MILLIS;
+            }
+            if (journal.isBehind()) {
+                wakeAt = Math.min(wakeAt, retryJournalAt);
+            }
+            boolean resultsAreSafe = !journal.isBehind() || byId.isEmpty();
+            if (daemon == null && running.isEmpty() && resultsAreSafe && now >= awaitDaemonUntil) {
+                exiting = true;
+                return;
+            }
+            wait(Math.max(1, wakeAt - system.uptimeMillis()));
+        }
+    }
+
+    private void add(Attempt attempt) {
+        byId.put(Ids.format(attempt.status().getId()), attempt);
+        running.add(attempt);
+    }
+
+    private void onFirstExit(Attempt attempt, Exit exit) {
+        AttemptState before = attempt.state();
+        attempt.onFirstExit(exit, system.uptimeMillis());
+        advance(attempt, before);
+    }
+
+    private void advance(Attempt attempt, AttemptState before) {
+        attempt.advance(system.uptimeMillis());
+        commit(attempt, before);
+    }
+
+    private void end(Attempt attempt, Exit exit) {
+        AttemptState before = attempt.state();
+        attempt.end(exit);
+        commit(attempt, before);
+    }
+
+    /** Journals and reports whatever has changed since {@code before}. */
+    private void commit(Attempt attempt, AttemptState before) {
+        if (attempt.hasEnded() && running.remove(attempt) && running.isEmpty()) {
+            processes.killStrays();
+        }
+        if (!attempt.state().equals(before)) {
+            journal.record(attempt.state());
+        }
+        if (!attempt.status().equals(before.getStatus())) {
+            report(attempt);
+        }
+        wakeIfNeeded(attempt.due());
+    }
+
+    private void wakeIfNeeded(long due) {
+        long next = journal.isBehind() ? Math.min(due, retryJournalAt) : due;
+        if (next < wakeAt || (daemon == null && running.isEmpty())) {
+            wakeAt = Math.min(wakeAt, next);
+            notifyAll();
+        }
+    }
+
+    private void report(Attempt attempt) {
+        if (daemon != null) {
+            daemon.accept(Report.newBuilder().setChanged(attempt.status()).build());
+        }
+    }
+
+    private static Exit exit(Exit.Kind kind, String detail) {
+        return Exit.newBuilder().setKind(kind).setDetail(detail).build();
+    }
+}
