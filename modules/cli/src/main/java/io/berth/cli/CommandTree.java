@@ -1,0 +1,106 @@
+package io.berth.cli;
+
+import io.berth.cli.commands.BerthCommand;
+import io.berth.cli.commands.CancelCommand;
+import io.berth.cli.commands.GpusCommand;
+import io.berth.cli.commands.JobsCommand;
+import io.berth.cli.commands.LogsCommand;
+import io.berth.cli.commands.NodesCommand;
+import io.berth.cli.commands.RunCommand;
+import io.berth.cli.commands.StatusCommand;
+import io.berth.cli.commands.StopCommand;
+import io.berth.cli.commands.SubmitCommand;
+import io.berth.cli.commands.TaschSubmitCommand;
+import io.berth.cli.commands.WaitCommand;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/**
+ * Every command, by name. Reading a command's annotations is most of what picocli costs, so only those that the
+ * arguments name are built; help and errors get the whole tree.
+ */
+final class CommandTree {
+    /** Each parent's commands, in the order of its help. A new command goes here and in {@link #create}. */
+    private static final Map<String, List<String>> CHILDREN = Map.of(
+            "berth",
+            List.of("run", "submit", "jobs", "status", "logs", "cancel", "wait", "nodes", "gpus", "start", "stop"),
+            "berth jobs",
+            List.of("submit", "status", "logs", "cancel", "wait"));
+
+    private final ForegroundNode node;
+
+    CommandTree(ForegroundNode node) {
+        this.node = node;
+    }
+
+    private BerthCommand create(String path) {
+        return switch (path) {
+            case "berth run" -> new RunCommand();
+            case "berth submit" -> new SubmitCommand();
+            case "berth jobs" -> new JobsCommand();
+            case "berth jobs submit" -> new TaschSubmitCommand();
+            case "berth status", "berth jobs status" -> new StatusCommand();
+            case "berth logs", "berth jobs logs" -> new LogsCommand();
+            case "berth cancel", "berth jobs cancel" -> new CancelCommand();
+            case "berth wait", "berth jobs wait" -> new WaitCommand();
+            case "berth nodes" -> new NodesCommand();
+            case "berth gpus" -> new GpusCommand();
+            case "berth start" -> new StartCommand(node);
+            case "berth stop" -> new StopCommand();
+            default -> throw new IllegalArgumentException("no command is defined for " + path);
+        };
+    }
+
+    ParseResult parse(List<String> arguments) {
+        CommandLine named = new CommandLine(new GlobalOptions());
+        addNamed(named, arguments);
+        try {
+            ParseResult result = parse(named, arguments);
+            if (result.hasSubcommand() && !named.<GlobalOptions>getCommand().help) {
+                return result;
+            }
+        } catch (ParameterException perhapsForLackOfACommand) {
+            // The whole tree decides, and has the names to suggest.
+        }
+        CommandLine whole = new CommandLine(new GlobalOptions());
+        addAll(whole);
+        return parse(whole, arguments);
+    }
+
+    private static ParseResult parse(CommandLine root, List<String> arguments) {
+        return root.setExpandAtFiles(false)
+                .setTrimQuotes(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setAllowSubcommandsAsOptionParameters(true)
+                .parseArgs(arguments.toArray(new String[0]));
+    }
+
+    private void addNamed(CommandLine parent, List<String> arguments) {
+        List<String> names = childrenOf(parent);
+        for (int at = 0; at < arguments.size(); at++) {
+            if (names.contains(arguments.get(at))) {
+                addNamed(add(parent, arguments.get(at)), arguments.subList(at + 1, arguments.size()));
+                return;
+            }
+        }
+    }
+
+    private void addAll(CommandLine parent) {
+        for (String name : childrenOf(parent)) {
+            addAll(add(parent, name));
+        }
+    }
+
+    private CommandLine add(CommandLine parent, String name) {
+        CommandLine child = new CommandLine(create(parent.getCommandSpec().qualifiedName() + " " + name));
+        parent.addSubcommand(name, child);
+        return child;
+    }
+
+    private static List<String> childrenOf(CommandLine parent) {
+        return CHILDREN.getOrDefault(parent.getCommandSpec().qualifiedName(), List.of());
+    }
+}

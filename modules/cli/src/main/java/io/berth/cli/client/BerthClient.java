@@ -1,0 +1,110 @@
+package io.berth.cli.client;
+
+import com.google.protobuf.MessageLite;
+import com.google.protobuf.Parser;
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.api.Limits;
+import io.berth.api.v1.CancelJobRequest;
+import io.berth.api.v1.CancelJobResponse;
+import io.berth.api.v1.GetJobRequest;
+import io.berth.api.v1.Job;
+import io.berth.api.v1.ListJobsRequest;
+import io.berth.api.v1.ListJobsResponse;
+import io.berth.api.v1.ListNodesRequest;
+import io.berth.api.v1.ListNodesResponse;
+import io.berth.api.v1.LogChunk;
+import io.berth.api.v1.Node;
+import io.berth.api.v1.StopNodeRequest;
+import io.berth.api.v1.StopNodeResponse;
+import io.berth.api.v1.StreamLogsRequest;
+import io.berth.api.v1.SubmitRequest;
+import io.berth.api.v1.SubmitResponse;
+import io.berth.api.v1.WaitJobRequest;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The node's API as blocking calls, each tried once. Every failure is a {@link BerthException}. Any thread may call. */
+public final class BerthClient {
+    /** The most that one call waits for a job. */
+    public static final Duration LONGEST_WAIT = Duration.ofSeconds(Limits.WAIT_SECONDS);
+
+    /** Three times the gap that a quiet log stream leaves between its empty chunks. */
+    private static final Duration MAX_SILENCE = Duration.ofSeconds(30);
+
+    private final GrpcWeb transport;
+
+    public BerthClient(LocalNode node) {
+        this.transport = new GrpcWeb(node);
+    }
+
+    public SubmitResponse submit(SubmitRequest request) {
+        return unary("Submit", request, SubmitResponse.parser());
+    }
+
+    public Job getJob(String id) {
+        return unary("GetJob", GetJobRequest.newBuilder().setId(id).build(), Job.parser());
+    }
+
+    /** Hands over one page at a time, so that a long history is never in memory at once. */
+    public void listJobs(ListJobsRequest filter, Consumer<List<Job>> pages) {
+        String token = "";
+        do {
+            ListJobsResponse page =
+                    unary("ListJobs", filter.toBuilder().setPageToken(token).build(), ListJobsResponse.parser());
+            pages.accept(page.getJobsList());
+            token = page.getNextPageToken();
+        } while (!token.isEmpty());
+    }
+
+    public CancelJobResponse cancelJob(String id) {
+        return unary("CancelJob", CancelJobRequest.newBuilder().setId(id).build(), CancelJobResponse.parser());
+    }
+
+    /** The job as it is when it starts or ends, or after the timeout. */
+    public Job waitForStart(String id, Duration timeout) {
+        return waitJob(WaitJobRequest.newBuilder().setId(id).setUntilStarted(true), timeout);
+    }
+
+    /** The job as it is when it ends, or after the timeout. */
+    public Job waitForEnd(String id, Duration timeout) {
+        return waitJob(WaitJobRequest.newBuilder().setId(id), timeout);
+    }
+
+    public void streamLogs(StreamLogsRequest request, Consumer<LogChunk> chunks) {
+        transport.call("StreamLogs", request.toByteArray(), LogChunk.parser(), MAX_SILENCE, chunks);
+    }
+
+    public List<Node> listNodes() {
+        return unary("ListNodes", ListNodesRequest.getDefaultInstance(), ListNodesResponse.parser())
+                .getNodesList();
+    }
+
+    public StopNodeResponse stopNode(StopNodeRequest request) {
+        return unary("StopNode", request, StopNodeResponse.parser());
+    }
+
+    private Job waitJob(WaitJobRequest.Builder request, Duration timeout) {
+        // To the node, a timeout of zero means its longest.
+        request.setTimeoutSeconds(Math.max(1, timeout.toMillis()) / 1000.0);
+        return unary("WaitJob", request.build().toByteArray(), Job.parser(), MAX_SILENCE.plus(timeout));
+    }
+
+    private <T> T unary(String method, MessageLite request, Parser<T> parser) {
+        return unary(method, request.toByteArray(), parser, MAX_SILENCE);
+    }
+
+    private <T> T unary(String method, byte[] request, Parser<T> parser, Duration maxSilence) {
+        List<T> reply = new ArrayList<>(1);
+        transport.call(method, request, parser, maxSilence, message -> {
+            reply.clear();
+            reply.add(message);
+        });
+        if (reply.isEmpty()) {
+            throw new BerthException(ErrorCode.INTERNAL, "the node's answer to " + method + " was empty.");
+        }
+        return reply.get(0);
+    }
+}

@@ -1,0 +1,168 @@
+package io.berth.cli.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.Parser;
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.api.Limits;
+import io.berth.config.Endpoint;
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URLDecoder;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * gRPC-Web over the JDK's lightest HTTP client, which starts far sooner than any gRPC library. Each call looks the node
+ * up afresh and makes exactly one connection. Only whole messages are delivered, and a reply that ends without a status
+ * is UNAVAILABLE. Any thread may call.
+ */
+final class GrpcWeb {
+    private static final String CONTENT_TYPE = "application/grpc-web+proto";
+    private static final String STATUS = "grpc-status";
+    private static final String MESSAGE = "grpc-message";
+    private static final int FRAME_HEADER_BYTES = 5;
+    private static final int TRAILER_FLAG = 0x80;
+    private static final int MAX_FRAME_BYTES = 64 << 20;
+    private static final int CONNECT_TIMEOUT_MILLIS = 5000;
+
+    private final LocalNode node;
+
+    GrpcWeb(LocalNode node) {
+        this.node = node;
+    }
+
+    /** Hands each reply to the consumer, and returns when the call has succeeded. */
+    <T> void call(String method, byte[] request, Parser<T> parser, Duration maxSilence, Consumer<T> replies) {
+        if (request.length > Limits.REQUEST_BYTES) {
+            throw new BerthException(
+                    ErrorCode.TOO_LARGE,
+                    "the request is " + request.length + " bytes and the limit is " + Limits.REQUEST_BYTES
+                            + ". Move long arguments or variables into a file.");
+        }
+        Endpoint endpoint = node.endpoint().orElseThrow(node::notRunning);
+        try {
+            HttpURLConnection connection = open(endpoint, method, maxSilence);
+            try {
+                send(connection, request);
+                receive(connection, parser, replies);
+            } finally {
+                connection.disconnect();
+            }
+        } catch (IOException | URISyntaxException e) {
+            String cause = e instanceof EOFException ? "the connection ended early" : e.getMessage();
+            BerthException failure = new BerthException(
+                    ErrorCode.UNAVAILABLE,
+                    "no answer from the node at " + endpoint.host() + ":" + endpoint.grpcPort() + " (" + cause + ").");
+            failure.initCause(e);
+            throw failure;
+        }
+    }
+
+    private HttpURLConnection open(Endpoint endpoint, String method, Duration maxSilence)
+            throws IOException, URISyntaxException {
+        URI uri = new URI("http", null, endpoint.host(), endpoint.grpcPort(), "/berth.v1.Berth/" + method, null, null);
+        HttpURLConnection connection = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
+        connection.setRequestMethod("POST");
+        connection.setInstanceFollowRedirects(false);
+        connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
+        connection.setReadTimeout((int) maxSilence.toMillis());
+        connection.setRequestProperty("Content-Type", CONTENT_TYPE);
+        connection.setRequestProperty("Accept", CONTENT_TYPE);
+        connection.setRequestProperty("Connection", "close");
+        connection.setRequestProperty("Authorization", "Bearer " + node.token());
+        return connection;
+    }
+
+    private static void send(HttpURLConnection connection, byte[] request) throws IOException {
+        ByteBuffer frame = ByteBuffer.allocate(FRAME_HEADER_BYTES + request.length)
+                .put((byte) 0)
+                .putInt(request.length)
+                .put(request);
+        connection.setDoOutput(true);
+        // Streaming also stops the JDK from sending a failed POST again by itself, to whoever has the port by then.
+        connection.setFixedLengthStreamingMode(frame.capacity());
+        try (OutputStream body = connection.getOutputStream()) {
+            body.write(frame.array());
+        }
+    }
+
+    private static <T> void receive(HttpURLConnection connection, Parser<T> parser, Consumer<T> replies)
+            throws IOException {
+        int httpStatus = connection.getResponseCode();
+        String statusWithoutBody = connection.getHeaderField(STATUS);
+        if (statusWithoutBody != null) {
+            check(statusWithoutBody, connection.getHeaderField(MESSAGE));
+            return;
+        }
+        if (httpStatus != HttpURLConnection.HTTP_OK) {
+            throw new IOException("HTTP status " + httpStatus);
+        }
+        DataInputStream body = new DataInputStream(connection.getInputStream());
+        while (true) {
+            int flags = body.readUnsignedByte();
+            byte[] payload = readPayload(body);
+            if ((flags & TRAILER_FLAG) != 0) {
+                Map<String, String> trailers = parseTrailers(payload);
+                check(trailers.getOrDefault(STATUS, "missing"), trailers.get(MESSAGE));
+                return;
+            }
+            replies.accept(parser.parseFrom(payload));
+        }
+    }
+
+    private static byte[] readPayload(DataInputStream body) throws IOException {
+        long length = Integer.toUnsignedLong(body.readInt());
+        if (length > MAX_FRAME_BYTES) {
+            throw new BerthException(
+                    ErrorCode.TOO_LARGE,
+                    "the node's reply is " + length + " bytes and the limit is " + MAX_FRAME_BYTES + ".");
+        }
+        byte[] payload = new byte[(int) length];
+        body.readFully(payload);
+        return payload;
+    }
+
+    private static Map<String, String> parseTrailers(byte[] payload) {
+        Map<String, String> trailers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (String line : new String(payload, UTF_8).split("\n", -1)) {
+            int colon = line.indexOf(':');
+            if (colon > 0) {
+                trailers.put(line.substring(0, colon), line.substring(colon + 1).strip());
+            }
+        }
+        return trailers;
+    }
+
+    private static void check(String status, @Nullable String encodedMessage) {
+        if (status.equals("0")) {
+            return;
+        }
+        String message = encodedMessage == null ? "no reason given" : percentDecode(encodedMessage);
+        // A status that the gRPC server itself produced, as when it shuts down, has no code of Berth's in its message.
+        boolean transientStatus = status.equals("1") || status.equals("14");
+        throw BerthException.parse(message)
+                .orElseGet(() -> new BerthException(
+                        transientStatus ? ErrorCode.UNAVAILABLE : ErrorCode.INTERNAL,
+                        "the node answered with gRPC status " + status + " (" + message + ")."));
+    }
+
+    private static String percentDecode(String text) {
+        try {
+            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+        } catch (IllegalArgumentException malformed) {
+            return text;
+        }
+    }
+}

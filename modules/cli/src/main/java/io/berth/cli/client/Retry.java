@@ -1,0 +1,79 @@
+package io.berth.cli.client;
+
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.config.Durations;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Repeats calls while the node is unavailable, for a bounded time, and says so once for each outage. Any other refusal
+ * passes straight through. One thread uses an instance.
+ */
+public final class Retry {
+    private static final Duration SUBMISSION_PATIENCE = Duration.ofSeconds(60);
+    private static final Duration WATCH_PATIENCE = Duration.ofMinutes(10);
+    private static final Duration INTERVAL = Duration.ofMillis(200);
+
+    private final Duration patience;
+    private final Deadline overall;
+    private final Consumer<String> say;
+    private final String advice;
+    private @Nullable Deadline outage;
+
+    Retry(Duration patience, Deadline overall, Consumer<String> say, String advice) {
+        this.patience = patience;
+        this.overall = overall;
+        this.say = say;
+        this.advice = advice;
+    }
+
+    public static Retry forSubmission(Consumer<String> say) {
+        return new Retry(
+                SUBMISSION_PATIENCE,
+                Deadline.never(),
+                say,
+                "The outcome is unknown: look for the job with `berth jobs` before you submit it again.");
+    }
+
+    /** For watching jobs, which run on while their node restarts. */
+    public static Retry forWatching(Deadline overall, Consumer<String> say, String reattachCommand) {
+        return new Retry(
+                WATCH_PATIENCE,
+                overall,
+                say,
+                "Jobs run on without the node; once it is back, reattach with `" + reattachCommand + "`.");
+    }
+
+    public <T> T call(Supplier<T> call) {
+        while (true) {
+            try {
+                T result = call.get();
+                endOutage();
+                return result;
+            } catch (BerthException failure) {
+                pauseOrThrow(failure);
+            }
+        }
+    }
+
+    /** For a long call to report that the node is answering. */
+    void endOutage() {
+        outage = null;
+    }
+
+    void pauseOrThrow(BerthException failure) {
+        if (failure.code() != ErrorCode.UNAVAILABLE) {
+            throw failure;
+        }
+        if (outage == null) {
+            outage = Deadline.after(overall.remainingUpTo(patience));
+            say.accept("the node is not answering; trying again for up to " + Durations.format(patience));
+        }
+        if (!outage.pause(INTERVAL)) {
+            throw new BerthException(ErrorCode.UNAVAILABLE, failure.sentence() + "\nGave up waiting. " + advice);
+        }
+    }
+}

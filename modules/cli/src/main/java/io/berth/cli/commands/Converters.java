@@ -1,0 +1,105 @@
+package io.berth.cli.commands;
+
+import io.berth.api.Limits;
+import io.berth.api.Text;
+import io.berth.api.v1.JobState;
+import io.berth.config.Durations;
+import io.berth.config.Sizes;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Option values. Each converter refuses what the request cannot carry, and says what it expected. */
+final class Converters {
+    private Converters() {}
+
+    static final class Gpus implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return wholeNumber(text, 0, Limits.GPUS);
+        }
+    }
+
+    static final class Priority implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return wholeNumber(text, -Limits.PRIORITY_MAGNITUDE, Limits.PRIORITY_MAGNITUDE);
+        }
+    }
+
+    static final class Count implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return wholeNumber(text, 0, Integer.MAX_VALUE);
+        }
+    }
+
+    static final class Ordinal implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return wholeNumber(text, 1, Integer.MAX_VALUE);
+        }
+    }
+
+    static final class Cpus implements ITypeConverter<Double> {
+        @Override
+        public Double convert(String text) {
+            if (!text.matches("[0-9]*\\.?[0-9]+") || Double.parseDouble(text) > Limits.CPUS) {
+                throw expected("a number from 0 to " + Limits.CPUS + ", such as 4 or 0.5", text);
+            }
+            return Double.valueOf(text);
+        }
+    }
+
+    static final class Mebibytes implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return Math.toIntExact(parse(text, Sizes::parseMebibytes));
+        }
+    }
+
+    static final class Span implements ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String text) {
+            return parse(text, Durations::parse);
+        }
+    }
+
+    static final class State implements ITypeConverter<JobState> {
+        private static final List<JobState> STATES =
+                List.of(JobState.QUEUED, JobState.RUNNING, JobState.COMPLETED, JobState.FAILED, JobState.CANCELLED);
+
+        @Override
+        public JobState convert(String text) {
+            return STATES.stream()
+                    .filter(state -> state.name().equalsIgnoreCase(text))
+                    .findFirst()
+                    .orElseThrow(() -> expected("one of " + STATES, text));
+        }
+    }
+
+    private static <T> T parse(String text, Function<String, T> parser) {
+        try {
+            return parser.apply(text);
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(e.getMessage());
+        }
+    }
+
+    private static int wholeNumber(String text, int min, int max) {
+        if (text.matches("[-+]?[0-9]+")) {
+            BigInteger value = new BigInteger(text);
+            if (value.bitLength() < Integer.SIZE && value.intValue() >= min && value.intValue() <= max) {
+                return value.intValue();
+            }
+        }
+        throw expected("a whole number from " + min + " to " + max, text);
+    }
+
+    private static TypeConversionException expected(String what, String text) {
+        return new TypeConversionException("expected " + what + ", but got '" + Text.abbreviate(text, 40) + "'");
+    }
+}

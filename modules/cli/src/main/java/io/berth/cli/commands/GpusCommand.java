@@ -1,0 +1,34 @@
+package io.berth.cli.commands;
+
+import io.berth.cli.output.Json;
+import io.berth.cli.output.NodeGpu;
+import io.berth.cli.output.NodeJson;
+import io.berth.cli.output.NodeText;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        description = {
+            "List the GPUs and the jobs that hold them.",
+            "RESERVED is what Berth has granted; BUSY and MEMORY are the real use."
+        },
+        footer = {"  berth gpus", "  berth gpus --json | jq 'map(select(.reserved == 0)) | length'"})
+public final class GpusCommand implements BerthCommand {
+    @Mixin
+    JsonOption json = new JsonOption();
+
+    @Override
+    public int run(Invocation invocation) {
+        List<NodeGpu> gpus = NodeGpu.allOf(invocation.connect().listNodes());
+        if (json.enabled) {
+            Json.print(invocation.terminal(), out -> out.array(gpus, NodeJson::gpu));
+            return OK;
+        }
+        NodeText.gpuTable(invocation.terminal()).print(gpus);
+        if (gpus.isEmpty()) {
+            invocation.terminal().say("no node has a GPU; the setting `gpus` declares any that are not detected");
+        }
+        return OK;
+    }
+}

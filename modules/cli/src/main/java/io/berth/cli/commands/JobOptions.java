@@ -1,0 +1,125 @@
+package io.berth.cli.commands;
+
+import io.berth.api.Text;
+import io.berth.api.v1.CallerContext;
+import io.berth.api.v1.SubmitRequest;
+import io.berth.cli.caller.Caller;
+import io.berth.cli.caller.RawPaths;
+import io.berth.cli.caller.RawText;
+import io.berth.cli.client.LocalNode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that submits. A new one is a field here and a line in {@link #toRequest}. */
+final class JobOptions {
+    @Option(
+            names = "--gpus",
+            paramLabel = "N",
+            converter = Converters.Gpus.class,
+            description = "Whole GPUs, for this job alone (default 0).")
+    int gpus;
+
+    @Option(
+            names = "--cpus",
+            paramLabel = "N",
+            converter = Converters.Cpus.class,
+            description = "CPUs to reserve; may be a fraction or 0 (default 1).")
+    @Nullable
+    Double cpus;
+
+    @Option(
+            names = "--memory",
+            paramLabel = "SIZE",
+            converter = Converters.Mebibytes.class,
+            description = "Memory to reserve, such as 512M or 8G.")
+    int memoryMebibytes;
+
+    @Option(
+            names = {"-p", "--priority"},
+            paramLabel = "N",
+            converter = Converters.Priority.class,
+            description = "Lower runs first (default 10).")
+    @Nullable
+    Integer priority;
+
+    @Option(
+            names = {"-w", "--walltime"},
+            paramLabel = "DURATION",
+            converter = Converters.Span.class,
+            description = "End the job after this long, such as 90s or 2h30m.")
+    Duration walltime = Duration.ZERO;
+
+    @Option(
+            names = {"-e", "--env"},
+            paramLabel = "NAME=VALUE",
+            description = "Set a variable on top of your environment.")
+    List<String> variables = new ArrayList<>();
+
+    @Option(names = "--name", paramLabel = "NAME", description = "A name to show in lists.")
+    String name = "";
+
+    @Option(names = "--cwd", paramLabel = "DIR", description = "Run there, not in the current directory.")
+    @Nullable
+    String cwd;
+
+    @Option(
+            names = {"-u", "--user"},
+            paramLabel = "NAME",
+            description = "Book the usage to this user (admins only).")
+    String user = "";
+
+    /** Tasch reads {@code -e A=1,B=2} as two variables. */
+    void splitVariablesAtCommas() {
+        variables = variables.stream()
+                .flatMap(variable -> List.of(variable.split(",", -1)).stream())
+                .toList();
+    }
+
+    String directory(Caller caller) {
+        return cwd == null ? caller.directory() : RawPaths.resolve(caller.directory(), cwd);
+    }
+
+    /** Everything but the command and the requirement, under a new key. */
+    SubmitRequest.Builder toRequest(Caller caller) {
+        SubmitRequest.Builder request = SubmitRequest.newBuilder()
+                .setKey(UUID.randomUUID().toString())
+                .setCaller(context(caller))
+                .setName(name)
+                .setUser(user)
+                .setGpus(gpus)
+                .setMemoryMb(memoryMebibytes)
+                .setWalltimeSeconds(Math.toIntExact(walltime.toSeconds()));
+        if (cpus != null) {
+            request.setCpus(cpus);
+        }
+        if (priority != null) {
+            request.setPriority(priority);
+        }
+        if (cwd != null) {
+            request.setRawCwd(RawText.encode(directory(caller)));
+        }
+        for (String variable : variables) {
+            if (variable.indexOf('=') < 1) {
+                throw new UsageException("-e takes NAME=VALUE, but got '" + Text.abbreviate(variable, 40) + "'");
+            }
+            request.addRawEnv(RawText.encode(variable));
+        }
+        return request;
+    }
+
+    private static CallerContext context(Caller caller) {
+        CallerContext.Builder context = CallerContext.newBuilder()
+                .setDirectory(RawText.encode(caller.directory()))
+                .setOs(Caller.os());
+        caller.environment().forEach((variable, value) -> {
+            if (!variable.equals(LocalNode.TOKEN_VARIABLE)) {
+                context.addEnvironment(RawText.encode(variable + "=" + value));
+            }
+        });
+        return context.build();
+    }
+}

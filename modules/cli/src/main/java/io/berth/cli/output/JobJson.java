@@ -1,0 +1,58 @@
+package io.berth.cli.output;
+
+import io.berth.api.v1.Attempt;
+import io.berth.api.v1.Job;
+
+/** Jobs for scripts. Every key is always present, and keys are only ever added. */
+public final class JobJson {
+    private JobJson() {}
+
+    public static void job(Json json, Job job) {
+        fields(json.beginObject(), job).endObject();
+    }
+
+    /** The members alone, for an object that adds its own. */
+    public static Json fields(Json json, Job job) {
+        return json.field("id", job.getId())
+                .field("name", job.getName())
+                .field("user", job.getUser())
+                .field("owner", job.getOwner())
+                .field("state", job.getState().name())
+                .field("reason", job.getReason())
+                .field("priority", job.getPriority())
+                .field("command", job.getCommand())
+                .field("cwd", job.getCwd())
+                .field("gpus", job.getGpus())
+                .field("cpus", job.getCpus())
+                .field("memory_mb", job.getMemoryMb())
+                .field("require", job.getRequire())
+                .field("walltime_seconds", job.getWalltimeSeconds())
+                .field("node", job.getNode())
+                .field("exit_code", job.hasExitCode() ? job.getExitCode() : null)
+                .field("signal", job.hasSignal() ? job.getSignal() : null)
+                .time("submit_time", job.hasSubmitTime() ? job.getSubmitTime() : null)
+                .time("start_time", job.hasStartTime() ? job.getStartTime() : null)
+                .time("end_time", job.hasEndTime() ? job.getEndTime() : null)
+                .key("attempts")
+                .array(job.getAttemptsList(), JobJson::attempt);
+    }
+
+    private static void attempt(Json json, Attempt attempt) {
+        json.beginObject()
+                .field("task", attempt.getTask())
+                .field("number", attempt.getNumber())
+                .field("node", attempt.getNode())
+                .key("gpu_indices")
+                .array(attempt.getGpuIndicesList(), Json::number)
+                .field("pid", attempt.getPid())
+                .time("start_time", attempt.hasStartTime() ? attempt.getStartTime() : null)
+                .time("end_time", attempt.hasEndTime() ? attempt.getEndTime() : null)
+                .field("exit_code", attempt.hasExitCode() ? attempt.getExitCode() : null)
+                .field("signal", attempt.hasSignal() ? attempt.getSignal() : null)
+                .field("outcome", attempt.getOutcome())
+                .field("note", attempt.getNote())
+                .field("stdout_tail", attempt.getStdoutTail().toStringUtf8())
+                .field("stderr_tail", attempt.getStderrTail().toStringUtf8())
+                .endObject();
+    }
+}

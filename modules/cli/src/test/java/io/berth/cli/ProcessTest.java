@@ -1,0 +1,249 @@
+package io.berth.cli;
+
+import static io.berth.api.v1.JobState.CANCELLED;
+import static io.berth.api.v1.JobState.RUNNING;
+import static io.berth.api.v1.LogStream.STDOUT;
+import static io.berth.cli.StandInNode.answer;
+import static io.berth.cli.StandInNode.chunk;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.google.protobuf.ByteString;
+import io.berth.api.v1.CancelJobResponse;
+import io.berth.api.v1.LogChunk;
+import io.berth.api.v1.SubmitRequest;
+import io.berth.config.Endpoint;
+import io.berth.config.NodeLock;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What only a real process shows: raw bytes, signals, pipes, and starting a node. */
+@EnabledOnOs(value = OS.LINUX, disabledReason = "exact bytes come from /proc, and the launcher needs GNU env")
+class ProcessTest extends CommandFixture {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final List<Process> processes = new ArrayList<>();
+
+    @BeforeEach
+    void writeLauncher() throws IOException {
+        // The signals are reset because a test run in the background, or under nohup, inherits them ignored.
+        Path launcher = Files.writeString(directory.resolve("berth"), """
+                #!/bin/sh
+                exec env --default-signal=HUP,INT LC_ALL="${JVM_LOCALE:-C.UTF-8}" "$JAVA" -XX:+UseSerialGC \\
+                    -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Dberth.launcher="$0" -Dberth.caller.LC_ALL=set:POSIX \\
+                    io.berth.cli.StandInMain "$@"
+                """);
+        assertThat(launcher.toFile().setExecutable(true)).isTrue();
+        environment.put("PATH", directory + ":" + System.getenv("PATH"));
+        environment.put("JAVA", System.getProperty("java.home") + "/bin/java");
+        environment.put("CLASSPATH", System.getProperty("java.class.path"));
+    }
+
+    @AfterEach
+    void endProcesses() {
+        processes.forEach(Process::destroyForcibly);
+        Endpoint.read(home)
+                .flatMap(endpoint -> ProcessHandle.of(endpoint.pid()))
+                .filter(daemonProcess -> !daemonProcess.equals(ProcessHandle.current()))
+                .ifPresent(ProcessHandle::destroyForcibly);
+    }
+
+    @Test
+    void bytesThatAreNotUtf8ReachTheRequest() throws Exception {
+        node.on("Submit", answer(JOB_7));
+
+        Result result = start("""
+                odd=$(printf 'a+\\377\\303\\251')
+                mkdir "$odd" && cd "$odd" && touch "$odd"
+                ODD=$odd berth submit -e "X=$odd" --cwd "$odd" --name "$odd" printf '' "$odd" ''
+                cd .. && JVM_LOCALE=C berth submit --cwd "$odd" "$odd"
+                rm -r "$odd"
+                """).finish();
+
+        assertThat(result).isEqualTo(new Result(0, "7\n7\n", ""));
+        String odd = "a+ÿÃ©";
+        String where = directory.toRealPath() + "/" + odd;
+        List<SubmitRequest> requests = node.requests("Submit", SubmitRequest.parser());
+        SubmitRequest request = requests.get(0);
+        assertThat(latin1(request.getRawArgvList())).containsExactly("printf", "", odd, "");
+        assertThat(latin1(request.getRawEnvList())).containsExactly("X=" + odd);
+        assertThat(latin1(List.of(request.getCaller().getDirectory(), request.getRawCwd())))
+                .containsExactly(where, where + "/" + odd);
+        assertThat(latin1(request.getCaller().getEnvironmentList())).contains("ODD=" + odd, "LC_ALL=POSIX");
+        assertThat(latin1(requests.get(1).getRawArgvList())).containsExactly("./" + odd);
+    }
+
+    @Test
+    void allByteValuesComeOutAndAClosedPipeEndsAnEndlessLogQuietly() throws Exception {
+        byte[] everyByte = new byte[256];
+        for (int value = 0; value < everyByte.length; value++) {
+            everyByte[value] = (byte) value;
+        }
+        LogChunk chunk = LogChunk.newBuilder()
+                .setStream(STDOUT)
+                .setData(ByteString.copyFrom(everyByte))
+                .build();
+        node.on("StreamLogs", call -> {
+            while (true) {
+                call.send(chunk);
+            }
+        });
+
+        assertThat(start("{ berth logs -f 7; echo $? >&2; } | head -c 256 > head")
+                        .finish())
+                .isEqualTo(new Result(0, "", "0\n"));
+        assertThat(directory.resolve("head")).hasBinaryContent(everyByte);
+        assertThat(start("berth logs 7 > /dev/full").finish())
+                .isEqualTo(new Result(1, "", "berth: cannot write the output: No space left on device\n"));
+    }
+
+    @Test
+    void ctrlCDuringTheSubmissionCancelsTheJobAndShowsItsLastOutput() throws Exception {
+        CountDownLatch interrupted = new CountDownLatch(1);
+        CountDownLatch cancelled = new CountDownLatch(1);
+        node.on("Submit", call -> {
+                    interrupted.await();
+                    answer(JOB_7).run(call);
+                })
+                .on(
+                        "WaitJob",
+                        answer(job("7", RUNNING).build()),
+                        answer(job("7", CANCELLED).setSignal(15).build()))
+                .on("CancelJob", call -> {
+                    answer(CancelJobResponse.getDefaultInstance()).run(call);
+                    cancelled.countDown();
+                })
+                .on("StreamLogs", call -> {
+                    cancelled.await();
+                    answer(chunk(STDOUT, "saved\n", 6, 0)).run(call);
+                });
+        Shell run = start("exec berth run sleep 100");
+        await().atMost(PATIENCE).until(() -> node.calls("Submit") == 1);
+
+        run.signal("INT");
+        await().atMost(PATIENCE).until(() -> Files.readString(run.stderr()).contains("cancelling"));
+        interrupted.countDown();
+
+        Result result = run.finish();
+        assertThat(result.exitCode()).isEqualTo(130);
+        assertThat(result.stdout()).isEqualTo("saved\n");
+    }
+
+    @Test
+    void aSecondCtrlCLeavesAtOnce() throws Exception {
+        Shell run = runEndlessJob();
+
+        run.signal("INT");
+        await().atMost(PATIENCE).until(() -> node.calls("CancelJob") == 1);
+        run.signal("INT");
+
+        assertThat(run.finish().exitCode()).isEqualTo(130);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"HUP, 129", "TERM, 143"})
+    void otherSignalsLeaveTheJobRunning(String signal, int exitCode) throws Exception {
+        Shell run = runEndlessJob();
+
+        run.signal(signal);
+
+        Result result = run.finish();
+        assertThat(result.exitCode()).isEqualTo(exitCode);
+        assertThat(result.stderr()).contains("job 7 keeps running", "berth logs -f 7");
+        assertThat(node.calls("CancelJob")).isZero();
+    }
+
+    @Test
+    void twoFirstCommandsAtOnceShareOneNode() throws Exception {
+        node.close();
+        environment.put("CUDA_VISIBLE_DEVICES", "0");
+        environment.put("BERTH_TOKEN", StandInNode.TOKEN);
+
+        Shell first = start("berth submit true");
+        Shell second = start("berth submit true");
+        List<Result> results = List.of(first.finish(), second.finish());
+
+        long pid = Endpoint.read(home).orElseThrow().pid();
+        String announcement = "berth: started a node in " + home + " (pid " + pid + "); `berth stop` ends it\n"
+                + "berth: warning: background true, GPUs null, token null\n";
+        assertThat(results).containsExactlyInAnyOrder(new Result(0, "7\n", announcement), new Result(0, "7\n", ""));
+        Result again = berth("start", "--detach");
+        assertThat(again.exitCode()).isEqualTo(1);
+        assertThat(again.stderr()).contains("already running", "pid " + pid);
+        assertThat(berth("stop").exitCode()).isZero();
+        assertThat(NodeLock.isHeld(home)).isFalse();
+    }
+
+    @Test
+    void aNodeThatCannotStartIsQuoted() throws Exception {
+        node.close();
+        Files.writeString(home.startupLog(), "an older failure\n");
+        Files.writeString(directory.resolve("lab.yaml"), "node_name: doomed\n");
+
+        Result result = start("berth start --detach --config lab.yaml").finish();
+
+        assertThat(result.exitCode()).isEqualTo(1);
+        assertThat(result.stderr()).contains("Port 50051 is taken.").doesNotContain("older");
+    }
+
+    @Test
+    void badSettingsAreRefusedBeforeAnythingIsSpawned() throws IOException {
+        node.close();
+        Files.writeString(home.configFile(), "drain_timeout: soon\n");
+
+        assertThat(berth("submit", "true").stderr()).contains("config.yaml", "drain_timeout");
+        assertThat(home.startupLog()).doesNotExist();
+    }
+
+    private Shell runEndlessJob() throws IOException {
+        node.on("Submit", answer(JOB_7))
+                .on("WaitJob", answer(job("7", RUNNING).build()))
+                .on("CancelJob", answer(CancelJobResponse.getDefaultInstance()))
+                .on("StreamLogs", call -> new CountDownLatch(1).await());
+        Shell run = start("exec berth run sleep 100");
+        await().atMost(PATIENCE).until(() -> node.calls("StreamLogs") == 1);
+        return run;
+    }
+
+    private Shell start(String script) throws IOException {
+        Path stdout = Files.createTempFile(directory, "stdout", "");
+        Path stderr = Files.createTempFile(directory, "stderr", "");
+        ProcessBuilder builder = new ProcessBuilder("sh", "-c", script)
+                .directory(directory.toFile())
+                .redirectOutput(stdout.toFile())
+                .redirectError(stderr.toFile());
+        builder.environment().clear();
+        builder.environment().putAll(environment);
+        Process process = builder.start();
+        processes.add(process);
+        return new Shell(process, stdout, stderr);
+    }
+
+    private static List<String> latin1(List<ByteString> words) {
+        return words.stream().map(word -> word.toString(ISO_8859_1)).toList();
+    }
+
+    private record Shell(Process process, Path stdout, Path stderr) {
+        void signal(String name) throws IOException, InterruptedException {
+            Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start();
+            assertThat(kill.waitFor()).isZero();
+        }
+
+        Result finish() throws IOException, InterruptedException {
+            return new Result(process.waitFor(), Files.readString(stdout), Files.readString(stderr));
+        }
+    }
+}

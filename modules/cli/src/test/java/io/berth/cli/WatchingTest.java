@@ -1,0 +1,195 @@
+package io.berth.cli;
+
+import static io.berth.api.v1.JobState.CANCELLED;
+import static io.berth.api.v1.JobState.COMPLETED;
+import static io.berth.api.v1.JobState.FAILED;
+import static io.berth.api.v1.JobState.QUEUED;
+import static io.berth.api.v1.JobState.RUNNING;
+import static io.berth.api.v1.LogStream.STDERR;
+import static io.berth.api.v1.LogStream.STDOUT;
+import static io.berth.cli.StandInNode.answer;
+import static io.berth.cli.StandInNode.chunk;
+import static io.berth.cli.StandInNode.hangUp;
+import static io.berth.cli.StandInNode.refuse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.google.protobuf.Timestamp;
+import io.berth.api.ErrorCode;
+import io.berth.api.v1.Attempt;
+import io.berth.api.v1.Job;
+import io.berth.api.v1.JobState;
+import io.berth.api.v1.LogChunk;
+import io.berth.api.v1.StreamLogsRequest;
+import io.berth.api.v1.WaitJobRequest;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class WatchingTest extends CommandFixture {
+    @Test
+    void runPrintsNothingOfItsOwnOnSuccess() {
+        node.on("Submit", answer(JOB_7))
+                .on(
+                        "WaitJob",
+                        answer(job("7", RUNNING).build()),
+                        answer(job("7", COMPLETED).build()))
+                .on("StreamLogs", answer(chunk(STDOUT, "out\r", 4, 0), chunk(STDERR, "err", 4, 3)));
+
+        assertThat(berth("run", "true")).isEqualTo(new Result(0, "out\r", "err"));
+    }
+
+    @Test
+    void runSaysWhyItWaitsAndShowsANoteOnce() {
+        Attempt.Builder attempt = Attempt.newBuilder().setNote("it runs in a fresh directory");
+        node.on("Submit", answer(JOB_7))
+                .on(
+                        "WaitJob",
+                        answer(job("7", QUEUED)
+                                .setReason("0 of 4 GPUs are free")
+                                .build()),
+                        answer(job("7", QUEUED).build()),
+                        answer(job("7", RUNNING).addAttempts(attempt).build()),
+                        answer(job("7", COMPLETED).addAttempts(attempt).build()))
+                .on(
+                        "StreamLogs",
+                        answer(LogChunk.newBuilder().setNotice("attempt 2").build()));
+
+        assertThat(berth("run", "true").stderr()).isEqualTo("""
+                berth: job 7 is waiting: 0 of 4 GPUs are free
+                berth: it runs in a fresh directory
+                berth: attempt 2
+                """);
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            FAILED,      3,  , 10,   3, false
+            FAILED,    137,  , 10, 137, false
+            FAILED,    126,  , 10, 126, true
+            FAILED,    127,  , 10, 127, true
+            FAILED,       , 9, 10, 137, true
+            FAILED,       ,  , 10,   1, true
+            FAILED,      0,  , 60,   1, true
+            FAILED,      3,  , 60,   3, true
+            CANCELLED,   3,  , 10,   3, true
+            """)
+    void runExitsAsTheJobDidAndExplainsWhatTheJobCouldNot(
+            JobState state, Integer code, Integer signal, int secondsRun, int exitCode, boolean explained) {
+        Job.Builder ended = job("7", state)
+                .setReason("the reason")
+                .setWalltimeSeconds(60)
+                .setEndTime(Timestamp.newBuilder().setSeconds(secondsRun));
+        if (code != null) {
+            ended.setExitCode(code);
+        }
+        if (signal != null) {
+            ended.setSignal(signal);
+        }
+        node.on("Submit", answer(JOB_7)).on("WaitJob", answer(ended.build())).on("StreamLogs", answer());
+
+        Result result = berth("run", "false");
+
+        assertThat(result.exitCode()).isEqualTo(exitCode);
+        assertThat(result.stderr()).matches(explained ? "berth: job 7 .*: the reason\n" : "");
+    }
+
+    @Test
+    void followingResumesOnTheNewPortAfterACutMidFrameAndNeverCallsTheOldOne() throws IOException {
+        LogChunk first = chunk(STDOUT, "one\n", 104, 9);
+        LogChunk second = chunk(STDOUT, "a long second line of output\n", 133, 9);
+        CompletableFuture<Void> died = new CompletableFuture<>();
+        node.on("StreamLogs", call -> {
+            node.dropLock();
+            call.send(first).sendHalf(second);
+            died.complete(null);
+        });
+
+        CompletableFuture<Result> follower =
+                CompletableFuture.supplyAsync(() -> berth("logs", "7", "-f", "--tail", "1"));
+        await().until(died::isDone);
+        try (StandInNode restarted =
+                new StandInNode(home).on("StreamLogs", answer(second)).ready()) {
+            Result result = follower.join();
+
+            assertThat(result.exitCode()).isZero();
+            assertThat(result.stdout()).isEqualTo("one\na long second line of output\n");
+            assertThat(result.stderr()).hasLineCount(1);
+            assertThat(restarted.requests("StreamLogs", StreamLogsRequest.parser()))
+                    .containsExactly(StreamLogsRequest.newBuilder()
+                            .setId("7")
+                            .setFollow(true)
+                            .setResume(first.getNext())
+                            .build());
+        }
+        assertThat(node.calls("StreamLogs")).isEqualTo(1);
+    }
+
+    @Test
+    void aLogThatIsCutShortDoesNotPassForWhole() {
+        node.on("StreamLogs", call -> call.send(chunk(STDOUT, "one\n", 4, 0)));
+
+        Result result = berth("jobs", "logs", "7", "--stdout", "--attempt", "2", "--tail", "0");
+
+        assertThat(result.exitCode()).isEqualTo(1);
+        assertThat(result.stderr()).contains("UNAVAILABLE", "ended early");
+        assertThat(node.requests("StreamLogs", StreamLogsRequest.parser()))
+                .containsExactly(StreamLogsRequest.newBuilder()
+                        .setId("7")
+                        .setStream(STDOUT)
+                        .setAttempt(2)
+                        .setTailLines(0)
+                        .build());
+    }
+
+    @Test
+    void waitCarriesOnAcrossAnOutage() {
+        node.on(
+                "WaitJob",
+                answer(job("7", RUNNING).build()),
+                hangUp(),
+                answer(job("7", COMPLETED).build()));
+
+        Result result = berth("wait", "7", "7");
+
+        assertThat(result.exitCode()).isZero();
+        assertThat(result.stderr()).hasLineCount(1);
+    }
+
+    @Test
+    void waitNamesEveryJobThatDidNotComplete() {
+        Map<String, JobState> states = Map.of("1", COMPLETED, "2", FAILED, "3", CANCELLED, "4", RUNNING);
+        node.on("WaitJob", call -> {
+            String id = call.request(WaitJobRequest.parser()).getId();
+            call.send(job(id, states.get(id)).build()).succeed();
+        });
+
+        assertThat(berth("jobs", "wait", "1", "2", "3", "4", "--timeout", "0")).isEqualTo(new Result(1, "", """
+                berth: job 2 failed
+                berth: job 3 was cancelled
+                berth: timed out; job 4 is running
+                """));
+        assertThat(node.requests("WaitJob", WaitJobRequest.parser()))
+                .allMatch(request -> request.getTimeoutSeconds() == 0.001);
+    }
+
+    @Test
+    void waitRefusesAnUnknownIdBeforeWaitingForTheOthers() {
+        node.on("WaitJob", answer(job("1", RUNNING).build()), refuse(ErrorCode.NOT_FOUND, "there is no job 99."));
+
+        assertThat(berth("wait", "1", "99")).isEqualTo(new Result(1, "", "berth: NOT_FOUND: there is no job 99.\n"));
+    }
+
+    @Test
+    void waitDrawsProgressOnATerminalAndErasesIt() {
+        onTerminal = true;
+        node.on("WaitJob", answer(job("1", COMPLETED).build()));
+
+        assertThat(berth("wait", "1", "2").stderr())
+                .contains("] 1/2 jobs ended")
+                .endsWith("\r\033[K");
+    }
+}
