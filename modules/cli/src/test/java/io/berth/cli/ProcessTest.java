@@ -1,6 +1,7 @@
 package io.berth.cli;
 
 import static io.berth.api.v1.JobState.CANCELLED;
+import static io.berth.api.v1.JobState.COMPLETED;
 import static io.berth.api.v1.JobState.RUNNING;
 import static io.berth.api.v1.LogStream.STDOUT;
 import static io.berth.cli.StandInNode.answer;
@@ -108,6 +109,37 @@ class ProcessTest extends CommandFixture {
         assertThat(directory.resolve("head")).hasBinaryContent(everyByte);
         assertThat(start("berth logs 7 > /dev/full").finish())
                 .isEqualTo(new Result(1, "", "berth: cannot write the output: No space left on device\n"));
+    }
+
+    @Test
+    void runLoadsNeitherDescriptorsNorOtherCommands() throws Exception {
+        node.on("Submit", answer(JOB_7))
+                .on("WaitJob", answer(job("7", COMPLETED).build()))
+                .on("StreamLogs", answer(chunk(STDOUT, "hello\n", 6, 0)));
+
+        Result result = start("JAVA_TOOL_OPTIONS=-Xlog:class+init:file=classes berth run echo hello")
+                .finish();
+
+        assertThat(result.stdout()).isEqualTo("hello\n");
+        assertThat(Files.readAllLines(directory.resolve("classes")))
+                .anyMatch(line -> line.contains("Initializing 'io/berth/cli/commands/RunCommand'"))
+                .noneMatch(line -> line.contains("Initializing 'io/berth/cli/commands/JobsCommand'"))
+                .noneMatch(line -> line.contains("Initializing 'com/google/protobuf/DescriptorProtos"));
+    }
+
+    @Test
+    void runLeavesTheJobRunningWhenItsReaderLeaves() throws Exception {
+        node.on("Submit", answer(JOB_7))
+                .on("WaitJob", answer(job("7", RUNNING).build()))
+                .on("StreamLogs", call -> {
+                    while (true) {
+                        call.send(chunk(STDOUT, "y\n", 2, 0));
+                    }
+                });
+
+        Result result = start("{ berth run yes; echo $? >&2; } | head -1").finish();
+
+        assertThat(result.stderr()).startsWith("berth: job 7 keeps running").endsWith("\n141\n");
     }
 
     @Test

@@ -41,7 +41,7 @@ public final class BerthClient {
     }
 
     public SubmitResponse submit(SubmitRequest request) {
-        return unary("Submit", request, SubmitResponse.parser());
+        return unary("Submit", SubmitEncoding.encode(request), SubmitResponse.parser(), MAX_SILENCE);
     }
 
     public Job getJob(String id) {
