@@ -1,0 +1,20 @@
+package io.berth.runner.server;
+
+import io.berth.runner.wire.AttemptState;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/** Stages what a test cannot bring about for real, such as a reboot, in the journal of a dead supervisor. */
+public final class Journals {
+    private Journals() {}
+
+    public static void edit(Path directory, Consumer<AttemptState.Builder> change) throws IOException {
+        Journal journal = new Journal(directory, new OutputFile(directory));
+        for (AttemptState state : journal.recover()) {
+            AttemptState.Builder changed = state.toBuilder();
+            change.accept(changed);
+            journal.record(changed.build());
+        }
+    }
+}
