@@ -1,0 +1,79 @@
+package io.berth.cluster;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.ByteArrayInputStream;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.PrivateKey;
+import java.security.Signature;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Base64;
+
+/** A private key and its certificate. They share one PEM file, so that a crash cannot leave one without the other. */
+record Identity(PrivateKey key, X509Certificate certificate) {
+    static final String SIGNATURE_ALGORITHM = "SHA256withECDSA";
+
+    private static final String KEY_LABEL = "PRIVATE KEY";
+    private static final String CERTIFICATE_LABEL = "CERTIFICATE";
+    private static final int PEM_LINE_LENGTH = 64;
+
+    static Identity fromPem(String pem) throws GeneralSecurityException {
+        PrivateKey key = KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(decode(KEY_LABEL, pem)));
+        X509Certificate certificate = (X509Certificate) CertificateFactory.getInstance("X.509")
+                .generateCertificate(new ByteArrayInputStream(decode(CERTIFICATE_LABEL, pem)));
+        Identity identity = new Identity(key, certificate);
+        identity.checkKeyFitsCertificate();
+        return identity;
+    }
+
+    String keyPem() {
+        return encode(KEY_LABEL, key.getEncoded());
+    }
+
+    String certificatePem() {
+        try {
+            return encode(CERTIFICATE_LABEL, certificate.getEncoded());
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("A certificate that was decoded cannot be encoded", e);
+        }
+    }
+
+    /** Leaves the key out. */
+    @Override
+    public String toString() {
+        return certificate.getSubjectX500Principal().getName();
+    }
+
+    private void checkKeyFitsCertificate() throws GeneralSecurityException {
+        Signature signature = Signature.getInstance(SIGNATURE_ALGORITHM);
+        signature.initSign(key);
+        byte[] proof = signature.sign();
+        signature.initVerify(certificate.getPublicKey());
+        if (!signature.verify(proof)) {
+            throw new GeneralSecurityException("the key does not belong to the certificate");
+        }
+    }
+
+    private static String encode(String label, byte[] der) {
+        String body =
+                Base64.getMimeEncoder(PEM_LINE_LENGTH, "\n".getBytes(US_ASCII)).encodeToString(der);
+        return "-----BEGIN " + label + "-----\n" + body + "\n-----END " + label + "-----\n";
+    }
+
+    private static byte[] decode(String label, String pem) throws GeneralSecurityException {
+        String header = "-----BEGIN " + label + "-----";
+        int start = pem.indexOf(header);
+        int end = pem.indexOf("-----END " + label + "-----", start + header.length());
+        if (start < 0 || end < 0) {
+            throw new GeneralSecurityException("it has no complete " + label + " block");
+        }
+        try {
+            return Base64.getMimeDecoder().decode(pem.substring(start + header.length(), end));
+        } catch (IllegalArgumentException e) {
+            throw new GeneralSecurityException("its " + label + " block is not Base64", e);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package io.berth.cluster;
+
+import com.hazelcast.instance.EndpointQualifier;
+import com.hazelcast.instance.impl.DefaultNodeContext;
+import com.hazelcast.instance.impl.DefaultNodeExtension;
+import com.hazelcast.instance.impl.Node;
+import com.hazelcast.instance.impl.NodeExtension;
+import com.hazelcast.internal.networking.Channel;
+import com.hazelcast.internal.networking.ChannelInitializer;
+import com.hazelcast.internal.server.ServerConnection;
+import com.hazelcast.internal.server.ServerContext;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.Function;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
+
+/**
+ * Puts mutual TLS under every connection of a Hazelcast member, whichever protocol it goes on to speak. The Community
+ * edition has no TLS and no authentication, so this uses its internal API; the module's tests guard an upgrade.
+ */
+final class MemberTls extends DefaultNodeContext {
+    /** More than the longest record that the JDK accepts, encrypted or not. */
+    static final int BUFFER_BYTES = 40 << 10;
+
+    private final SSLContext context;
+    private final Handshakes handshakes;
+
+    MemberTls(NodeKeys keys, Duration handshakeTimeout) {
+        this.context = keys.sslContext();
+        this.handshakes = new Handshakes(handshakeTimeout);
+    }
+
+    @Override
+    public NodeExtension createNodeExtension(Node member) {
+        return new DefaultNodeExtension(member) {
+            @Override
+            public Function<EndpointQualifier, ChannelInitializer> createChannelInitializerFn(ServerContext server) {
+                return super.createChannelInitializerFn(server).andThen(stock -> channel -> secure(channel, stock));
+            }
+        };
+    }
+
+    private void secure(Channel channel, ChannelInitializer stock) throws Exception {
+        SSLEngine engine = newEngine(channel.isClientMode());
+        ServerConnection connection =
+                (ServerConnection) Objects.requireNonNull(channel.attributeMap().get(ServerConnection.class));
+        Runnable ended = handshakes.begin(reason -> connection.close(reason, null));
+        channel.addCloseListener(closed -> ended.run());
+
+        channel.inboundPipeline().addLast(new TlsDecoder(engine, ended));
+        stock.initChannel(channel);
+        channel.outboundPipeline().addLast(new TlsEncoder(engine, ended));
+    }
+
+    private SSLEngine newEngine(boolean dialling) throws SSLException {
+        SSLEngine engine = context.createSSLEngine();
+        engine.setUseClientMode(dialling);
+        engine.setNeedClientAuth(true);
+        engine.setEnabledProtocols(new String[] {NodeKeys.TLS_VERSION});
+        engine.beginHandshake();
+        return engine;
+    }
+}

@@ -1,0 +1,66 @@
+package io.berth.cluster;
+
+import com.hazelcast.internal.networking.HandlerStatus;
+import com.hazelcast.internal.networking.OutboundHandler;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLEngineResult;
+import javax.net.ssl.SSLEngineResult.HandshakeStatus;
+
+/**
+ * The last handler of a channel's output: it encrypts whatever Hazelcast's own have written. Hazelcast runs it on one
+ * thread at a time, perhaps while {@link TlsDecoder} uses the same engine, which the engine allows.
+ */
+final class TlsEncoder extends OutboundHandler<ByteBuffer, ByteBuffer> {
+    private final SSLEngine engine;
+    private final Runnable onEstablished;
+
+    TlsEncoder(SSLEngine engine, Runnable onEstablished) {
+        this.engine = engine;
+        this.onEstablished = onEstablished;
+    }
+
+    @Override
+    public void handlerAdded() {
+        dst = ByteBuffer.allocate(MemberTls.BUFFER_BYTES).flip();
+    }
+
+    @Override
+    public HandlerStatus onWrite() throws IOException {
+        dst.compact();
+        try {
+            while (true) {
+                HandshakeStatus turn = engine.getHandshakeStatus();
+                if (turn == HandshakeStatus.NEED_UNWRAP || turn == HandshakeStatus.NEED_TASK) {
+                    return HandlerStatus.BLOCKED;
+                }
+                if (turn == HandshakeStatus.NOT_HANDSHAKING && !src.hasRemaining()) {
+                    return HandlerStatus.CLEAN;
+                }
+                if (!encryptRecord(turn)) {
+                    return HandlerStatus.DIRTY;
+                }
+            }
+        } finally {
+            dst.flip();
+        }
+    }
+
+    /** False if the socket has to take some bytes first. */
+    private boolean encryptRecord(HandshakeStatus turn) throws IOException {
+        SSLEngineResult result = engine.wrap(src, dst);
+        if (result.getStatus() == SSLEngineResult.Status.CLOSED) {
+            throw new EOFException("The TLS session has ended");
+        }
+        if (result.getHandshakeStatus() == HandshakeStatus.FINISHED) {
+            onEstablished.run();
+        }
+        if (turn == HandshakeStatus.NEED_WRAP || result.getHandshakeStatus() != HandshakeStatus.NOT_HANDSHAKING) {
+            // The decoder may hold records that had to wait for this one, and no more bytes need arrive to wake it.
+            channel.inboundPipeline().wakeup();
+        }
+        return result.bytesProduced() > 0;
+    }
+}
