@@ -16,6 +16,7 @@ public final class Limits {
     public static final int PRIORITY_MAGNITUDE = 1_000_000;
     public static final int PAGE_SIZE = 1000;
     public static final int WAIT_SECONDS = 30;
+    public static final int OPEN_CALLS = 4096;
 
     /** How much of the end of each log is kept with the job. */
     public static final int KEPT_TAIL_BYTES = 2048;

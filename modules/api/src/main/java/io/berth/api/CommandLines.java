@@ -1,0 +1,28 @@
+package io.berth.api;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.protobuf.ByteString;
+import io.berth.api.records.JobSpec;
+import java.util.regex.Pattern;
+
+/** A job's command as one line that could be pasted into a shell. For display only: jobs run from their argv. */
+public final class CommandLines {
+    private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\p{L}\\p{N}_@%+=:,./-]+");
+
+    private CommandLines() {}
+
+    public static String display(JobSpec spec) {
+        if (spec.getShell()) {
+            return spec.getArgv(0).toStringUtf8();
+        }
+        return spec.getArgvList().stream()
+                .map(ByteString::toStringUtf8)
+                .map(CommandLines::quote)
+                .collect(joining(" "));
+    }
+
+    private static String quote(String word) {
+        return NEEDS_NO_QUOTES.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+}

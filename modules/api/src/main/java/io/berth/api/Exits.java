@@ -1,0 +1,48 @@
+package io.berth.api;
+
+import io.berth.api.records.Exit;
+import io.berth.api.records.StopCause;
+
+/** How an attempt ended, as a verdict and in words. */
+public final class Exits {
+    private Exits() {}
+
+    public static boolean succeeded(Exit exit) {
+        return exit.getKind() == Exit.Kind.EXITED
+                && exit.getCode() == 0
+                && exit.getStopCause() == StopCause.NOT_STOPPED;
+    }
+
+    public static Exit withoutStatus(Exit.Kind kind, String detail) {
+        return Exit.newBuilder().setKind(kind).setDetail(detail).build();
+    }
+
+    /** A clause such as "exited with code 3 on gpu-10". */
+    public static String describe(Exit exit, String node) {
+        return switch (exit.getKind()) {
+            case EXITED -> "exited with code " + exit.getCode() + " on " + node;
+            case SIGNALLED -> "ended by signal " + exit.getSignal() + signalName(exit.getSignal()) + " on " + node;
+            case START_FAILED -> "could not start on " + node + ": " + exit.getDetail();
+            case NOT_STARTED -> "did not start on " + node + ": " + exit.getDetail();
+            case UNKNOWN, UNRECOGNIZED -> "exit status unknown on " + node + ": " + exit.getDetail();
+        };
+    }
+
+    /** Only the signals whose numbers every Unix shares. */
+    private static String signalName(int signal) {
+        return switch (signal) {
+            case 1 -> " (SIGHUP)";
+            case 2 -> " (SIGINT)";
+            case 3 -> " (SIGQUIT)";
+            case 4 -> " (SIGILL)";
+            case 6 -> " (SIGABRT)";
+            case 8 -> " (SIGFPE)";
+            case 9 -> " (SIGKILL)";
+            case 11 -> " (SIGSEGV)";
+            case 13 -> " (SIGPIPE)";
+            case 14 -> " (SIGALRM)";
+            case 15 -> " (SIGTERM)";
+            default -> "";
+        };
+    }
+}

@@ -1,0 +1,41 @@
+package io.berth.scheduling;
+
+import io.berth.api.CommandLines;
+import io.berth.api.Exits;
+import io.berth.api.Text;
+import io.berth.api.records.AttemptRecord;
+import io.berth.api.records.Exit;
+import io.berth.api.records.JobRecord;
+import io.berth.config.Durations;
+import java.time.Duration;
+
+/** The reason of a job whose attempt ended badly. */
+final class Endings {
+    private static final int SHELL_CANNOT_EXECUTE = 126;
+    private static final int SHELL_NOT_FOUND = 127;
+
+    private Endings() {}
+
+    static String reason(JobRecord job, AttemptRecord attempt) {
+        Exit exit = attempt.getExit();
+        String outcome = Exits.describe(exit, attempt.getNode());
+        return switch (exit.getStopCause()) {
+            case STOP_WALLTIME ->
+                "walltime of " + Durations.format(Duration.ofMillis(job.getWalltimeMs())) + " exceeded; " + outcome;
+            case STOP_SHUTDOWN -> "killed by `berth stop --kill`; " + outcome;
+            case NOT_STOPPED, STOP_CANCELLED, UNRECOGNIZED -> outcome + shellHint(job, exit);
+        };
+    }
+
+    private static String shellHint(JobRecord job, Exit exit) {
+        if (!job.getSpec().getShell() || exit.getKind() != Exit.Kind.EXITED) {
+            return "";
+        }
+        String command = Text.abbreviate(CommandLines.display(job.getSpec()), 200);
+        return switch (exit.getCode()) {
+            case SHELL_NOT_FOUND -> ", the shell's code for a command that was not found: " + command;
+            case SHELL_CANNOT_EXECUTE -> ", the shell's code for a command that is not executable: " + command;
+            default -> "";
+        };
+    }
+}

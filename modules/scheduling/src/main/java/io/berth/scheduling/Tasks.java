@@ -1,0 +1,77 @@
+package io.berth.scheduling;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import io.berth.api.Exits;
+import io.berth.api.Ids;
+import io.berth.api.records.AttemptId;
+import io.berth.api.records.AttemptRecord;
+import io.berth.api.records.AttemptStatus;
+import io.berth.api.records.Exit;
+import io.berth.api.records.StopCause;
+import io.berth.api.records.TaskRecord;
+import io.berth.api.v1.JobState;
+
+/** The life of a task, as pure functions from one record to the next. */
+final class Tasks {
+    private Tasks() {}
+
+    static AttemptRecord lastAttempt(TaskRecord task) {
+        return task.getAttempts(task.getAttemptsCount() - 1);
+    }
+
+    static AttemptId lastAttemptId(TaskRecord task) {
+        return Ids.attempt(task.getJob(), task.getIndex(), lastAttempt(task).getNumber());
+    }
+
+    static TaskRecord started(TaskRecord task, AttemptRecord.Builder attempt) {
+        checkState(task.getState() == JobState.QUEUED, "task %s.%s started twice", task.getJob(), task.getIndex());
+        TaskRecord.Builder next = task.toBuilder().setState(JobState.RUNNING);
+        int count = task.getAttemptsCount();
+        // A sick node can turn a task away any number of times; one record of that in a row is enough.
+        if (count >= 2 && neverStarted(task.getAttempts(count - 1)) && neverStarted(task.getAttempts(count - 2))) {
+            next.removeAttempts(count - 2);
+        }
+        int number = count == 0 ? 1 : lastAttempt(task).getNumber() + 1;
+        return next.addAttempts(attempt.setNumber(number)).build();
+    }
+
+    static TaskRecord withLastAttempt(TaskRecord task, AttemptRecord.Builder attempt) {
+        return task.toBuilder()
+                .setAttempts(task.getAttemptsCount() - 1, attempt)
+                .build();
+    }
+
+    static TaskRecord ended(TaskRecord task, AttemptStatus status, long endTime, boolean cancelled) {
+        AttemptRecord attempt = lastAttempt(task);
+        Exit exit = status.getExit();
+        long end = Math.max(attempt.getStartTime(), endTime);
+        AttemptRecord.Builder closed = attempt.toBuilder()
+                .setExit(exit)
+                .setEndTime(end)
+                .setPid(Math.max(attempt.getPid(), status.getPid()))
+                .setNote(status.getNote())
+                .setStdoutTail(status.getStdoutTail())
+                .setStderrTail(status.getStderrTail());
+        return withLastAttempt(task, closed).toBuilder()
+                .setState(stateAfter(exit, cancelled))
+                .build();
+    }
+
+    static JobState stateAfter(Exit exit, boolean cancelled) {
+        if (cancelled) {
+            return JobState.CANCELLED;
+        }
+        if (exit.getKind() == Exit.Kind.NOT_STARTED) {
+            return JobState.QUEUED;
+        }
+        if (exit.getStopCause() == StopCause.STOP_SHUTDOWN) {
+            return JobState.CANCELLED;
+        }
+        return Exits.succeeded(exit) ? JobState.COMPLETED : JobState.FAILED;
+    }
+
+    private static boolean neverStarted(AttemptRecord attempt) {
+        return attempt.getExit().getKind() == Exit.Kind.NOT_STARTED;
+    }
+}

@@ -1,0 +1,7 @@
+package io.berth.scheduling.queue;
+
+import io.berth.api.records.Resources;
+import io.berth.scheduling.requirement.Requirement;
+
+/** Everything that decides where a job fits. If one job of a shape does not fit, none does. */
+public record Shape(Resources needs, Requirement requirement, int tasksAtOnce) {}

@@ -1,0 +1,174 @@
+package io.berth.scheduling.requirement;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.cel.bundle.Cel;
+import dev.cel.bundle.CelFactory;
+import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.CelIssue;
+import dev.cel.common.CelOptions;
+import dev.cel.common.CelSourceLocation;
+import dev.cel.common.CelValidationException;
+import dev.cel.common.CelValidationResult;
+import dev.cel.common.types.CelKind;
+import dev.cel.common.types.CelType;
+import dev.cel.common.types.SimpleType;
+import dev.cel.common.types.StructTypeReference;
+import dev.cel.parser.CelStandardMacro;
+import dev.cel.runtime.CelEvaluationException;
+import dev.cel.validator.CelValidator;
+import dev.cel.validator.CelValidatorFactory;
+import dev.cel.validator.validators.RegexLiteralValidator;
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.api.Limits;
+import io.berth.api.Text;
+import io.berth.api.v1.Ad;
+import io.berth.config.Spelling;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Compiles requirements, and turns CEL's complaints into sentences. Thread-safe. A text that is not in the cache takes
+ * milliseconds, and the very first most of a second, so call it off the event loop.
+ */
+public final class Requirements {
+    private static final int CACHED_PROGRAMS = 1000;
+    private static final Pattern UNKNOWN_FIELD = Pattern.compile("undefined field '(.*)'");
+    private static final Pattern UNKNOWN_NAME = Pattern.compile("undeclared reference to '([^']*)'.*");
+    private static final Pattern WRONG_TYPES =
+            Pattern.compile("found no matching overload for '([^']*)' applied to '(.*?)' \\(candidates.*");
+
+    /** CEL's checker rejects {@code ad.cpu_cores == 8.0}, though its runtime gives the answer that people expect. */
+    private static final Pattern MIXED_EQUALITY =
+            Pattern.compile("found no matching overload for '_[=!]=_' applied to '\\((int, double|double, int)\\)'.*");
+
+    private static final Cache<String, Requirement> CACHE =
+            CacheBuilder.newBuilder().maximumSize(CACHED_PROGRAMS).build();
+
+    private Requirements() {}
+
+    /** Refuses a faulty text with the position of the first fault and, for a typo, the nearest field. */
+    public static Requirement compile(String text) {
+        if (text.isBlank()) {
+            return Requirement.NONE;
+        }
+        Requirement requirement = CACHE.getIfPresent(text);
+        if (requirement == null) {
+            requirement = build(text);
+            CACHE.put(text, requirement);
+        }
+        return requirement;
+    }
+
+    /** For a job that was accepted once. If this release rejects its text, it waits rather than stop the scheduler. */
+    public static Requirement compileStored(String text) {
+        try {
+            return compile(text);
+        } catch (BerthException noLongerValid) {
+            return new Requirement(text, null);
+        }
+    }
+
+    private static Requirement build(String text) {
+        try {
+            CelValidationResult checked = Environments.TYPED.compile(text);
+            Optional<CelIssue> fault = checked.getErrors().stream()
+                    .filter(issue -> !MIXED_EQUALITY.matcher(issue.getMessage()).matches())
+                    .findFirst();
+            if (fault.isPresent()) {
+                throw refusal(explain(fault.get()));
+            }
+            Cel cel = checked.hasError() ? Environments.UNTYPED : Environments.TYPED;
+            CelAbstractSyntaxTree tree = (checked.hasError() ? cel.compile(text) : checked).getAst();
+            requireBoolean(tree);
+            Environments.LITERALS.validate(tree).getAst();
+            return new Requirement(text, cel.createProgram(tree));
+        } catch (CelValidationException invalid) {
+            throw refusal(explain(invalid.getErrors().get(0)));
+        } catch (CelEvaluationException invalid) {
+            throw refusal("the requirement cannot be evaluated: " + invalid.getMessage());
+        }
+    }
+
+    private static void requireBoolean(CelAbstractSyntaxTree tree) {
+        CelKind kind = tree.getResultType().kind();
+        if (kind != CelKind.BOOL && kind != CelKind.DYN) {
+            throw refusal("a requirement must be true or false, but this one has the type "
+                    + tree.getResultType().name() + " (column 1). Compare it with something, as in ad.gpu_count >= 1.");
+        }
+    }
+
+    private static String explain(CelIssue issue) {
+        String where = position(issue.getSourceLocation(), 0);
+        Matcher field = UNKNOWN_FIELD.matcher(issue.getMessage());
+        if (field.matches()) {
+            String name = field.group(1);
+            // CEL points at the dot.
+            return "the ad has no field '" + name + "'" + position(issue.getSourceLocation(), 1) + ". "
+                    + Spelling.nearest(name, fields())
+                            .map(nearest -> "Did you mean '" + nearest + "'?")
+                            .orElse("Its fields are " + String.join(", ", fields()) + ".");
+        }
+        Matcher reference = UNKNOWN_NAME.matcher(issue.getMessage());
+        if (reference.matches()) {
+            String name = reference.group(1);
+            return "'" + name + "' is not a known name" + where + ". "
+                    + Spelling.nearest(name, fields())
+                            .map(nearest -> "Did you mean 'ad." + nearest + "'?")
+                            .orElse("Fields start with 'ad.', and text needs quotes.");
+        }
+        Matcher types = WRONG_TYPES.matcher(issue.getMessage());
+        if (types.matches()) {
+            return "'" + types.group(1).replaceAll("[_@]", "") + "' does not apply to the types " + types.group(2)
+                    + where + ". `berth nodes --json` shows what each field holds.";
+        }
+        return "the requirement is not valid CEL" + where + ": " + Text.abbreviate(issue.getMessage(), 200);
+    }
+
+    private static String position(CelSourceLocation location, int shift) {
+        if (location.getLine() < 1) {
+            return "";
+        }
+        String line = location.getLine() > 1 ? "line " + location.getLine() + ", " : "";
+        return " (" + line + "column " + (location.getColumn() + 1 + shift) + ")";
+    }
+
+    private static List<String> fields() {
+        return Ad.getDescriptor().getFields().stream()
+                .map(FieldDescriptor::getName)
+                .toList();
+    }
+
+    private static BerthException refusal(String sentence) {
+        return new BerthException(ErrorCode.BAD_REQUIREMENT, sentence);
+    }
+
+    /** Loaded on first use, so that a node whose jobs have no requirements never pays for CEL. */
+    private static final class Environments {
+        static final Cel TYPED =
+                withAd(StructTypeReference.create(Ad.getDescriptor().getFullName()));
+        static final Cel UNTYPED = withAd(SimpleType.DYN);
+        static final CelValidator LITERALS = CelValidatorFactory.standardCelValidatorBuilder(TYPED)
+                .addAstValidators(RegexLiteralValidator.INSTANCE)
+                .build();
+
+        private static Cel withAd(CelType type) {
+            return CelFactory.plannerCelBuilder()
+                    .setOptions(CelOptions.current()
+                            .enableHeterogeneousNumericComparisons(true)
+                            .maxExpressionCodePointSize(Limits.REQUIREMENT_CHARACTERS)
+                            .maxParseRecursionDepth(64)
+                            .comprehensionMaxIterations(1000)
+                            .maxRegexProgramSize(1000)
+                            .build())
+                    .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
+                    .addMessageTypes(Ad.getDescriptor())
+                    .addVar("ad", type)
+                    .build();
+        }
+    }
+}

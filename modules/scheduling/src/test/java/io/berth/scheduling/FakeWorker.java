@@ -1,0 +1,103 @@
+package io.berth.scheduling;
+
+import io.berth.api.bus.Launch;
+import io.berth.api.bus.WorkerOrders;
+import io.berth.api.bus.WorkerReport;
+import io.berth.api.records.AttemptId;
+import io.berth.api.records.AttemptStatus;
+import io.berth.api.records.Exit;
+import io.berth.api.records.GpuDevice;
+import io.berth.api.records.NodeRecord;
+import io.berth.api.records.NodeSample;
+import io.berth.api.records.StopCause;
+import io.berth.api.v1.Ad;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A worker that obeys every order without checking it, so that the core's mistakes show. */
+final class FakeWorker {
+    final Map<AttemptId, AttemptStatus> attempts = new LinkedHashMap<>();
+    final Map<AttemptId, StopCause> stopping = new LinkedHashMap<>();
+    final List<Launch> started = new ArrayList<>();
+    final NodeRecord.Builder offer;
+    final NodeSample.Builder sample = NodeSample.newBuilder();
+    String problem = "";
+    boolean draining;
+    long clockSkewMs;
+
+    FakeWorker(String name, int gpus, int cpus, int memoryMb) {
+        offer = NodeRecord.newBuilder()
+                .setName(name)
+                .setId("id-" + name)
+                .setBootId("boot-1")
+                .setCpuMillis(cpus * 1000)
+                .setMemoryMb(memoryMb)
+                .setAd(Ad.newBuilder().setName(name).setGpuCount(gpus).setCpuCores(cpus));
+        for (int index = 0; index < gpus; index++) {
+            offer.addGpus(GpuDevice.newBuilder().setId(name + "-gpu" + index).setIndex(index));
+        }
+    }
+
+    void obey(WorkerOrders orders) {
+        for (Launch launch : orders.getLaunchesList()) {
+            AttemptStatus status = AttemptStatus.newBuilder()
+                    .setId(launch.getId())
+                    .setGrant(launch.getGrant())
+                    .setPid(1000 + started.size())
+                    .build();
+            if (attempts.putIfAbsent(launch.getId(), status) == null) {
+                started.add(launch);
+            }
+        }
+        orders.getStopsList().forEach(stop -> {
+            stopping.put(stop.getId(), stop.getCause());
+            attempts.computeIfAbsent(
+                    stop.getId(),
+                    id -> AttemptStatus.newBuilder()
+                            .setId(id)
+                            .setExit(Exit.newBuilder()
+                                    .setKind(Exit.Kind.NOT_STARTED)
+                                    .setStopCause(stop.getCause()))
+                            .build());
+        });
+    }
+
+    List<AttemptStatus> running() {
+        return attempts.values().stream().filter(status -> !status.hasExit()).toList();
+    }
+
+    void end(AttemptId id, Exit.Builder exit, long now) {
+        if (stopping.containsKey(id)) {
+            exit.setStopCause(stopping.remove(id));
+        }
+        attempts.put(
+                id,
+                attempts.get(id).toBuilder()
+                        .setExit(exit)
+                        .setEndTime(now + clockSkewMs)
+                        .build());
+    }
+
+    void reboot() {
+        attempts.clear();
+        offer.setBootId(offer.getBootId() + "+");
+    }
+
+    WorkerReport report(boolean complete, long now) {
+        return WorkerReport.newBuilder()
+                .setNode(offer)
+                .setSample(sample)
+                .setProblem(problem)
+                .setDraining(draining)
+                .setComplete(complete)
+                .addAllAttempts(attempts.values())
+                .setSentTime(now + clockSkewMs)
+                .build();
+    }
+
+    void forgetEnded() {
+        attempts.values().removeIf(AttemptStatus::hasExit);
+    }
+}

@@ -1,0 +1,89 @@
+package io.berth.scheduling.requirement;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.berth.api.v1.Ad;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RequirementsTest {
+    private static final Ad AD = Ad.newBuilder()
+            .setName("gpu-10")
+            .putLabels("rack", "a1")
+            .setOs("linux")
+            .setArchitecture("amd64")
+            .setCpuCores(8)
+            .setCpuModel("EPYC 7302")
+            .setTotalMemoryMb(65_536)
+            .setAvailableMemMb(60_000)
+            .setTimestamp(1_800_000_000)
+            .setHostType("container")
+            .setGpuCount(1)
+            .setGpuVendor("nvidia")
+            .addGpuModels("NVIDIA A100")
+            .addGpuMemoryMb(81_920)
+            .setCudaVersion("12.4")
+            .build();
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+            ` `                                                          ; true
+            ad.cpu_cores >= 8                                            ; true
+            ad.cpu_cores >= 8.0                                          ; true
+            ad.cpu_cores >= 8.5                                          ; false
+            ad.cpu_cores == 8.0                                          ; true
+            8.5 != ad.cpu_cores                                          ; true
+            ad.os == 'linux' && ad.architecture == "amd64"               ; true
+            ad.name.startsWith('gpu') && ad.cpu_model.matches('EPYC')    ; true
+            ad.total_memory_mb > ad.available_mem_mb && ad.timestamp > 0 ; true
+            ad.host_type == 'container' && ad.gpu_vendor == 'nvidia'     ; true
+            ad.cuda_version >= '12' && ad.rocm_version == ''             ; true
+            ad.gpu_models.exists(m, m.contains('A100'))                  ; true
+            ad.gpu_memory_mb[0] >= 40000                                 ; true
+            ad.gpu_memory_mb[ad.gpu_count] >= 0                          ; false
+            ad.labels.rack == 'a1'                                       ; true
+            ad.labels.room == 'b'                                        ; false
+            !has(ad.labels.room)                                         ; true
+            """)
+    void judgesTheAd(String text, boolean expected) {
+        assertThat(Requirements.compile(text).matches(AD)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+            ad.gpu_cout >= 1       ; the ad has no field 'gpu_cout' (column 4). Did you mean 'gpu_count'?
+            true && ad.zzzzzz      ; (column 12). Its fields are name, labels, os,
+            gpu_count >= 1         ; 'gpu_count' is not a known name (column 1). Did you mean 'ad.gpu_count'?
+            ad.gpu_vendor == nvidia; 'nvidia' is not a known name (column 18). Fields start with 'ad.', and text needs quotes.
+            ad.gpu_count >= '2'    ; '>=' does not apply to the types (int, string) (column 14)
+            ad.gpu_count == '2'    ; '==' does not apply to the types (int, string) (column 14)
+            ad.gpu_count           ; must be true or false, but this one has the type int
+            ad.gpu_count >=        ; not valid CEL (column 16)
+            ad.gpu_count = 1       ; not valid CEL (column 14)
+            ad.name.matches('(')   ; (column 17): Regex validation failed
+            """)
+    void refusesWithThePositionAndAFix(String text, String expected) {
+        assertThatThrownBy(() -> Requirements.compile(text)).hasMessageContainingAll("BAD_REQUIREMENT", expected);
+    }
+
+    @Test
+    void deepNestingIsRefused() {
+        assertThatThrownBy(() -> Requirements.compile("(".repeat(2000) + "true" + ")".repeat(2000)))
+                .hasMessageContaining("BAD_REQUIREMENT");
+    }
+
+    @Test
+    void runawayLoopIsCutShortAndMatchesNothing() {
+        String ten = "[0,1,2,3,4,5,6,7,8,9]";
+        String text = (ten + ".all(x, ").repeat(10) + "true" + ")".repeat(10);
+
+        assertThat(Requirements.compile(text).matches(AD)).isFalse();
+    }
+
+    @Test
+    void storedTextThatNoLongerCompilesMatchesNothing() {
+        assertThat(Requirements.compileStored("ad.retired_field").matches(AD)).isFalse();
+    }
+}
