@@ -1,0 +1,187 @@
+package io.berth.store;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.function.LongSupplier;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+
+/** A database that is known to be Berth's, whole and of a format that this release reads. One that is not is left as it is. */
+public final class DatabaseFile {
+    private static final String MAGIC = "SQLite format 3\0";
+    private static final int HEADER_BYTES = 100;
+    private static final int APPLICATION_ID_OFFSET = 68;
+    private static final int BUSY_TIMEOUT_MS = 10_000;
+
+    /** Reading every page of a larger file would delay each start; damage there is reported when it is reached. */
+    private static final long LARGEST_CHECKED_BYTES = 256L << 20;
+
+    /** With less than this free, a failed write is taken for a full disk whatever SQLite calls it. */
+    private static final long NEARLY_FULL_BYTES = 1 << 20;
+
+    private final Path path;
+
+    private DatabaseFile(Path path) {
+        this.path = path;
+    }
+
+    /** Asks for {@code firstJobId} only if the database has to be created. */
+    public static DatabaseFile openOrCreate(Path path, LongSupplier firstJobId) {
+        DatabaseFile file = new DatabaseFile(path.toAbsolutePath());
+        try {
+            if (!Files.exists(path)) {
+                file.create(firstJobId.getAsLong());
+            }
+            file.checkHeader();
+            file.checkContents();
+        } catch (IOException | SQLException failure) {
+            throw file.explain(failure);
+        }
+        return file;
+    }
+
+    Connection connectToWrite() throws SQLException {
+        SQLiteConfig config = config();
+        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        // On macOS a plain fsync leaves the data in the drive's cache.
+        config.enableFullSync(true);
+        return config.createConnection(url(path));
+    }
+
+    Connection connectToRead() throws SQLException {
+        SQLiteConfig config = config();
+        config.setReadOnly(true);
+        return config.createConnection(url(path));
+    }
+
+    StoreException explain(Exception failure) {
+        int code = failure instanceof SQLException sql ? sql.getErrorCode() & 0xff : -1;
+        if (code == SQLiteErrorCode.SQLITE_CORRUPT.code
+                || code == SQLiteErrorCode.SQLITE_NOTADB.code
+                || failure instanceof InvalidProtocolBufferException) {
+            return damaged(String.valueOf(failure.getMessage()));
+        }
+        if (code == SQLiteErrorCode.SQLITE_FULL.code || directory().toFile().getUsableSpace() < NEARLY_FULL_BYTES) {
+            return new StoreException("the disk that holds " + path + " is full. Free some space.", true, failure);
+        }
+        return new StoreException(
+                "the database " + path + " cannot be used: " + failure + ". Check the disk and the file's permissions.",
+                false,
+                failure);
+    }
+
+    /** The file appears whole or not at all, so one that exists and is empty can only be damaged. */
+    private void create(long firstJobId) throws IOException, SQLException {
+        Path log = sibling("-wal");
+        if (Files.exists(log) && Files.size(log) > 0) {
+            throw new StoreException(
+                    "the database " + path + " is missing, but its log " + log
+                            + " is not. Put the database back, or move the log aside too to start with an empty queue.",
+                    false,
+                    null);
+        }
+        Path draft = sibling(".new");
+        Files.deleteIfExists(draft);
+        Files.deleteIfExists(sibling(".new-journal"));
+        Files.createFile(draft);
+        boolean posix = draft.getFileSystem().supportedFileAttributeViews().contains("posix");
+        if (posix) {
+            // It holds people's environments. SQLite gives its side files the same mode.
+            Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-------"));
+        }
+        try (Connection connection = config().createConnection(url(draft))) {
+            Schema.create(connection, firstJobId);
+        }
+        Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+        if (posix) {
+            try (FileChannel directory = FileChannel.open(directory())) {
+                directory.force(true);
+            }
+        }
+    }
+
+    /** Before SQLite sees it, since SQLite takes an empty file for a new database and deletes its log. */
+    private void checkHeader() throws IOException {
+        byte[] header;
+        try (InputStream input = Files.newInputStream(path)) {
+            header = input.readNBytes(HEADER_BYTES);
+        }
+        if (header.length < HEADER_BYTES || !new String(header, US_ASCII).startsWith(MAGIC)) {
+            throw damaged("it does not begin as a SQLite database does");
+        }
+        if (ByteBuffer.wrap(header).getInt(APPLICATION_ID_OFFSET) != Schema.APPLICATION_ID) {
+            throw damaged("it was not made by Berth");
+        }
+    }
+
+    private void checkContents() throws IOException, SQLException {
+        try (Connection connection = connectToRead()) {
+            int format = Integer.parseInt(pragma(connection, "user_version"));
+            if (format > Schema.FORMAT_VERSION) {
+                throw new StoreException(
+                        "the database " + path + " has format " + format + ", and this Berth reads up to format "
+                                + Schema.FORMAT_VERSION + ". It was left as it is; run the newer Berth that wrote it.",
+                        false,
+                        null);
+            }
+            String verdict = Files.size(path) > LARGEST_CHECKED_BYTES ? "ok" : pragma(connection, "quick_check(1)");
+            if (!verdict.equals("ok")) {
+                throw damaged(verdict.replace('\n', ' '));
+            }
+        }
+    }
+
+    private StoreException damaged(String evidence) {
+        return new StoreException(
+                "the database " + path + " is damaged (" + evidence
+                        + "). It was left as it is. Restore it from a backup,"
+                        + " salvage it with sqlite3's .recover, or move " + path.getFileName()
+                        + "* aside to start with an empty queue.",
+                false,
+                null);
+    }
+
+    private Path directory() {
+        return requireNonNull(path.getParent());
+    }
+
+    private Path sibling(String suffix) {
+        return path.resolveSibling(path.getFileName() + suffix);
+    }
+
+    private static String pragma(Connection connection, String name) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery("PRAGMA " + name)) {
+            result.next();
+            return result.getString(1);
+        }
+    }
+
+    private static SQLiteConfig config() {
+        SQLiteConfig config = new SQLiteConfig();
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        config.setBusyTimeout(BUSY_TIMEOUT_MS);
+        config.setTempStore(SQLiteConfig.TempStore.MEMORY);
+        config.setGetGeneratedKeys(false);
+        return config;
+    }
+
+    /** As a URI, so that a question mark in the path is not taken for options. */
+    private static String url(Path file) {
+        return "jdbc:sqlite:" + file.toUri();
+    }
+}

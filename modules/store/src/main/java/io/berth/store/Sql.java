@@ -1,0 +1,122 @@
+package io.berth.store;
+
+import com.google.protobuf.Parser;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One connection with its prepared statements. Not thread-safe. */
+final class Sql implements AutoCloseable {
+    interface Work<T> {
+        T run() throws SQLException, IOException;
+    }
+
+    interface RowVisitor {
+        /** Returns whether to go on. */
+        boolean visit(ResultSet row) throws SQLException, IOException;
+    }
+
+    private final DatabaseFile file;
+    private final Connection connection;
+    private final Map<String, PreparedStatement> statements = new HashMap<>();
+
+    private Sql(DatabaseFile file, Connection connection) {
+        this.file = file;
+        this.connection = connection;
+    }
+
+    static Sql open(DatabaseFile file, boolean writable) {
+        try {
+            return new Sql(file, writable ? file.connectToWrite() : file.connectToRead());
+        } catch (SQLException failure) {
+            throw file.explain(failure);
+        }
+    }
+
+    /** All of the work or none of it; for a reader, one consistent view. */
+    <T> T transaction(Work<T> work) {
+        try {
+            update("BEGIN");
+            T result = work.run();
+            update("COMMIT");
+            return result;
+        } catch (SQLException | IOException failure) {
+            abandon(failure);
+            throw file.explain(failure);
+        } catch (RuntimeException failure) {
+            abandon(failure);
+            throw failure;
+        }
+    }
+
+    void update(String sql, @Nullable Object... values) throws SQLException {
+        prepare(sql, values).executeUpdate();
+    }
+
+    void forEachRow(String sql, List<?> values, RowVisitor visitor) throws SQLException, IOException {
+        try (ResultSet rows = prepare(sql, values.toArray()).executeQuery()) {
+            boolean more = true;
+            while (more && rows.next()) {
+                more = visitor.visit(rows);
+            }
+        }
+    }
+
+    /** The first column of each row, as a protobuf record. */
+    <T> List<T> records(Parser<T> parser, String sql, Object... values) throws SQLException, IOException {
+        List<T> records = new ArrayList<>();
+        forEachRow(sql, List.of(values), row -> records.add(parser.parseFrom(row.getBytes(1))));
+        return records;
+    }
+
+    List<Long> numbers(String sql, Object... values) throws SQLException, IOException {
+        List<Long> numbers = new ArrayList<>();
+        forEachRow(sql, List.of(values), row -> numbers.add(row.getLong(1)));
+        return numbers;
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException failure) {
+            throw file.explain(failure);
+        }
+    }
+
+    private PreparedStatement prepare(String sql, @Nullable Object[] values) throws SQLException {
+        PreparedStatement statement = statements.get(sql);
+        if (statement == null) {
+            statement = connection.prepareStatement(sql);
+            statements.put(sql, statement);
+        }
+        for (int i = 0; i < values.length; i++) {
+            statement.setObject(i + 1, values[i]);
+        }
+        return statement;
+    }
+
+    private void abandon(Exception cause) {
+        try {
+            // The driver finalizes a statement that failed, so none of them can be trusted again.
+            for (PreparedStatement statement : statements.values()) {
+                statement.close();
+            }
+        } catch (SQLException failure) {
+            cause.addSuppressed(failure);
+        }
+        statements.clear();
+        try (PreparedStatement rollback = connection.prepareStatement("ROLLBACK")) {
+            rollback.executeUpdate();
+        } catch (SQLException alreadyRolledBack) {
+            cause.addSuppressed(alreadyRolledBack);
+        }
+    }
+}

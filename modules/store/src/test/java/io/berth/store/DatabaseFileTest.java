@@ -1,0 +1,109 @@
+package io.berth.store;
+
+import static io.berth.store.Records.batch;
+import static io.berth.store.Records.job;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.berth.api.records.Changes;
+import io.berth.api.v1.JobState;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.util.Arrays;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DatabaseFileTest {
+    private static final int PAGE = 4096;
+
+    private Path path;
+
+    @BeforeEach
+    void create(@TempDir Path directory) {
+        path = directory.resolve("berth.db");
+        try (Journal journal = new Journal(DatabaseFile.openOrCreate(path, () -> 42))) {
+            journal.commit(
+                    batch(journal.takeOver().getEpoch(), Changes.newBuilder().addJobs(job(1, JobState.QUEUED))));
+        }
+    }
+
+    @Test
+    void newDatabaseIsPrivateSyncedAndCountsFromTheGivenId() throws Exception {
+        DatabaseFile file = DatabaseFile.openOrCreate(path, () -> 1);
+        try (Journal journal = new Journal(file);
+                Sql sql = Sql.open(file, true)) {
+            assertThat(journal.takeOver().getChanges().getNextJobId()).isEqualTo(42);
+            assertThat(sql.numbers("PRAGMA synchronous")).as("FULL").containsExactly(2L);
+            for (String name : new String[] {"berth.db", "berth.db-wal"}) {
+                assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path.resolveSibling(name))))
+                        .isEqualTo("rw-------");
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 50, PAGE, 3 * PAGE + 7})
+    void truncatedDatabaseIsRefusedUntouched(int length) throws Exception {
+        Files.write(path, Arrays.copyOf(Files.readAllBytes(path), length));
+
+        assertRefusedUntouched("is damaged");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3})
+    void overwrittenPageIsRefusedUntouched(int page) throws Exception {
+        byte[] bytes = Files.readAllBytes(path);
+        Arrays.fill(bytes, page * PAGE, (page + 1) * PAGE, (byte) 0x5a);
+        Files.write(path, bytes);
+
+        assertRefusedUntouched("is damaged");
+    }
+
+    @Test
+    void newerFormatIsRefusedUntouched() throws Exception {
+        execute("PRAGMA user_version = 999");
+
+        assertRefusedUntouched("has format 999");
+    }
+
+    @Test
+    void anotherProgramsDatabaseIsRefusedUntouched() throws Exception {
+        Files.delete(path);
+        execute("CREATE TABLE jobs (id)");
+
+        assertRefusedUntouched("not made by Berth");
+    }
+
+    @Test
+    void logWithoutItsDatabaseIsKept() throws Exception {
+        Files.delete(path);
+        Path log = Files.writeString(path.resolveSibling("berth.db-wal"), "commits");
+
+        assertThatThrownBy(() -> DatabaseFile.openOrCreate(path, () -> 1)).hasMessageContaining("is missing");
+
+        assertThat(log).hasContent("commits");
+        assertThat(path).doesNotExist();
+    }
+
+    private void assertRefusedUntouched(String cause) throws Exception {
+        byte[] before = Files.readAllBytes(path);
+        assertThatThrownBy(() -> DatabaseFile.openOrCreate(path, () -> 1))
+                .isInstanceOf(StoreException.class)
+                .hasMessageContainingAll(path.toString(), cause, "left as it is");
+        assertThat(path).hasBinaryContent(before);
+    }
+
+    private void execute(String sql) throws Exception {
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + path);
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+package io.berth.store;
+
+import static io.berth.api.v1.JobState.COMPLETED;
+import static io.berth.api.v1.JobState.FAILED;
+import static io.berth.api.v1.JobState.QUEUED;
+import static io.berth.api.v1.JobState.RUNNING;
+import static io.berth.store.Records.batch;
+import static io.berth.store.Records.environment;
+import static io.berth.store.Records.ids;
+import static io.berth.store.Records.job;
+import static io.berth.store.Records.task;
+import static io.berth.store.Records.using;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.berth.api.bus.Batch;
+import io.berth.api.bus.JobQuery;
+import io.berth.api.bus.StoredJobs;
+import io.berth.api.records.Changes;
+import io.berth.api.records.Environment;
+import io.berth.api.records.JobRecord;
+import io.berth.api.records.NodeRecord;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JournalTest {
+    private DatabaseFile file;
+    private Journal journal;
+    private History history;
+    private long epoch;
+
+    @BeforeEach
+    void open(@TempDir Path directory) {
+        file = DatabaseFile.openOrCreate(directory.resolve("what? 100%.db"), () -> 1);
+        journal = new Journal(file);
+        history = new History(file);
+        epoch = journal.takeOver().getEpoch();
+    }
+
+    @AfterEach
+    void close() {
+        history.close();
+        journal.close();
+    }
+
+    @Test
+    void takeoverReturnsExactlyTheLiveRecordsInAHigherEpoch() {
+        Environment old = environment("old");
+        Environment used = environment("used");
+        Changes.Builder live = Changes.newBuilder()
+                .setNextJobId(4)
+                .addNodes(NodeRecord.newBuilder().setName("a"))
+                .addEnvironments(used)
+                .addJobs(using(used, job(2, RUNNING)))
+                .addTasks(task(2, RUNNING))
+                .addJobs(job(3, QUEUED));
+        commit(live.clone()
+                .addEnvironments(old)
+                .addJobs(using(old, job(1, RUNNING)))
+                .addTasks(task(1, RUNNING)));
+        commit(Changes.newBuilder().addJobs(using(old, job(1, COMPLETED))).addTasks(task(1, COMPLETED)));
+        journal.close();
+
+        journal = new Journal(file);
+
+        assertThat(journal.takeOver()).isEqualTo(batch(epoch + 1, live));
+        assertThat(history.job(1).orElseThrow().getTasksList()).containsExactly(task(1, COMPLETED));
+    }
+
+    @Test
+    void deposedLeaderWritesNothingAndTheNextIsNotHindered() {
+        Batch late = batch(epoch, Changes.newBuilder().addJobs(job(1, QUEUED)));
+        epoch = journal.takeOver().getEpoch();
+
+        assertThatThrownBy(() -> journal.commit(late)).hasMessageContaining("UNAVAILABLE");
+        commit(Changes.newBuilder().addJobs(job(2, QUEUED)));
+
+        assertThat(ids(history.jobs(query().build()))).containsExactly(2L);
+    }
+
+    @Test
+    void purgeKeepsTheIdCounterAndAnyEnvironmentStillInUse() throws Exception {
+        Environment shared = environment("shared");
+        commit(Changes.newBuilder()
+                .setNextJobId(3)
+                .addEnvironments(shared)
+                .addJobs(using(shared, job(1, FAILED)))
+                .addTasks(task(1, FAILED))
+                .addJobs(using(shared, job(2, FAILED))));
+        assertThat(history.endedBefore(2, 10)).containsExactly(1L);
+
+        commit(Changes.newBuilder().addPurgedJobs(1));
+        assertThat(List.of(rows("jobs"), rows("tasks"), rows("environments"))).containsExactly(1L, 0L, 1L);
+
+        commit(Changes.newBuilder().addPurgedJobs(2));
+        assertThat(rows("environments")).isZero();
+        assertThat(journal.takeOver().getChanges().getNextJobId()).isEqualTo(3);
+    }
+
+    @Test
+    void keyBelongsToItsOwnerAndOutlivesTheJob() {
+        commit(Changes.newBuilder().addJobs(job(7, COMPLETED).setSubmissionKey("k")));
+
+        assertThat(history.jobWithKey("ada", "k").orElseThrow().getJob().getId())
+                .isEqualTo(7);
+        assertThat(history.jobWithKey("grace", "k")).isEmpty();
+    }
+
+    @Test
+    void queriesFilterPageAndTakeTextAsText() {
+        Changes.Builder changes = Changes.newBuilder().addJobs(job(9, QUEUED));
+        for (int id = 1; id <= 8; id++) {
+            changes.addJobs(job(id, id % 2 == 0 ? FAILED : COMPLETED).setUser(id <= 4 ? "ada" : "o'neil"));
+        }
+        commit(changes);
+
+        StoredJobs page = history.jobs(query().setAfterId(2).setLimit(3).build());
+        assertThat(ids(page)).containsExactly(3L, 4L, 5L);
+        assertThat(page.getMore()).isTrue();
+        assertThat(ids(history.jobs(query().setUser("o'neil").addStates(FAILED).build())))
+                .containsExactly(6L, 8L);
+        assertThat(ids(history.jobs(query().addStates(COMPLETED).setLastEnded(2).build())))
+                .containsExactly(5L, 7L);
+        assertThat(ids(history.jobs(query().setUser("' OR ''='").build()))).isEmpty();
+    }
+
+    @Test
+    void pageOfHugeRecordsIsCutBySize() {
+        Changes.Builder changes = Changes.newBuilder();
+        for (int id = 1; id <= 30; id++) {
+            JobRecord.Builder job = job(id, QUEUED);
+            job.getSpecBuilder().setName("x".repeat(250_000));
+            changes.addJobs(job);
+        }
+        commit(changes);
+
+        StoredJobs page = history.jobs(query().build());
+
+        assertThat(page.getSerializedSize()).isBetween(1 << 20, 3 << 20);
+        assertThat(page.getMore()).isTrue();
+    }
+
+    private void commit(Changes.Builder changes) {
+        journal.commit(batch(epoch, changes));
+    }
+
+    private long rows(String table) throws Exception {
+        try (Sql sql = Sql.open(file, false)) {
+            return sql.numbers("SELECT count(*) FROM " + table).get(0);
+        }
+    }
+
+    private static JobQuery.Builder query() {
+        return JobQuery.newBuilder().setLimit(100);
+    }
+}

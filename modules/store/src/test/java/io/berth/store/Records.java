@@ -1,0 +1,47 @@
+package io.berth.store;
+
+import com.google.protobuf.ByteString;
+import io.berth.api.JobStates;
+import io.berth.api.bus.Batch;
+import io.berth.api.bus.StoredJobs;
+import io.berth.api.records.Changes;
+import io.berth.api.records.Environment;
+import io.berth.api.records.JobRecord;
+import io.berth.api.records.TaskRecord;
+import io.berth.api.v1.JobState;
+import java.util.List;
+
+final class Records {
+    private Records() {}
+
+    /** One that has ended did so at the time that equals its id. */
+    static JobRecord.Builder job(long id, JobState state) {
+        JobRecord.Builder job =
+                JobRecord.newBuilder().setId(id).setState(state).setOwner("ada").setUser("ada");
+        return job.setNextTask(state == JobState.QUEUED ? 0 : 1).setEndTime(JobStates.hasEnded(state) ? id : 0);
+    }
+
+    static TaskRecord task(long job, JobState state) {
+        return TaskRecord.newBuilder().setJob(job).setState(state).build();
+    }
+
+    static Environment environment(String digest) {
+        return Environment.newBuilder()
+                .setDigest(ByteString.copyFromUtf8(digest))
+                .addVariables(ByteString.copyFromUtf8("NAME=" + digest))
+                .build();
+    }
+
+    static JobRecord.Builder using(Environment environment, JobRecord.Builder job) {
+        job.getSpecBuilder().setEnvironmentDigest(environment.getDigest());
+        return job;
+    }
+
+    static Batch batch(long epoch, Changes.Builder changes) {
+        return Batch.newBuilder().setEpoch(epoch).setChanges(changes).build();
+    }
+
+    static List<Long> ids(StoredJobs page) {
+        return page.getJobsList().stream().map(job -> job.getJob().getId()).toList();
+    }
+}
