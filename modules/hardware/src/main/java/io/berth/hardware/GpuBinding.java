@@ -1,0 +1,96 @@
+package io.berth.hardware;
+
+import static java.util.stream.Collectors.joining;
+
+import io.berth.api.records.GpuDevice;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Tells a job's libraries which GPUs are its own. This guides a job that cooperates; it does not confine one that
+ * changes the variables. Pure.
+ */
+public final class GpuBinding {
+    /** Variables that filter or renumber the devices before the binding variable is applied, or clash with it. */
+    private static final List<String> OTHER_MASKS = List.of(
+            "ROCR_VISIBLE_DEVICES",
+            "GPU_DEVICE_ORDINAL",
+            "ZE_AFFINITY_MASK",
+            "ZE_FLAT_DEVICE_HIERARCHY",
+            "ZE_ENABLE_PCI_ID_DEVICE_ORDER",
+            // The forerunner of ONEAPI_DEVICE_SELECTOR. SYCL runtimes that know both refuse to start if both are set.
+            "SYCL_DEVICE_FILTER");
+
+    private enum Stack {
+        CUDA("CUDA_VISIBLE_DEVICES", "", ""),
+        // HIP takes an empty list for no list, but stops reading at an invalid index.
+        HIP("HIP_VISIBLE_DEVICES", "", "-1"),
+        ONEAPI("ONEAPI_DEVICE_SELECTOR", "level_zero:", "!level_zero:*;!opencl:gpu"),
+        METAL("METAL_DEVICE_INDEX", "", "");
+
+        final String variable;
+        final String listPrefix;
+        final String hideAll;
+
+        Stack(String variable, String listPrefix, String hideAll) {
+            this.variable = variable;
+            this.listPrefix = listPrefix;
+            this.hideAll = hideAll;
+        }
+
+        static Stack of(GpuDevice device) {
+            return switch (device.getVendor()) {
+                case "amd" -> HIP;
+                case "intel" -> ONEAPI;
+                case "apple" -> METAL;
+                default -> CUDA;
+            };
+        }
+
+        boolean drivesAnyOf(List<GpuDevice> devices) {
+            return devices.stream().anyMatch(device -> of(device) == this);
+        }
+    }
+
+    private GpuBinding() {}
+
+    /** Edits {@code variables} in place, so that nothing which the caller's shell held changes what the job sees. */
+    public static void apply(Map<String, String> variables, List<GpuDevice> onNode, List<GpuDevice> granted) {
+        OTHER_MASKS.forEach(variables::remove);
+        for (Stack stack : Stack.values()) {
+            if (stack.drivesAnyOf(granted)) {
+                variables.put(stack.variable, stack.listPrefix + commaList(ordinals(stack, onNode, granted)));
+            } else if (mustHide(stack, onNode, granted)) {
+                variables.put(stack.variable, stack.hideAll);
+            } else {
+                variables.remove(stack.variable);
+            }
+        }
+        if (Stack.CUDA.drivesAnyOf(granted)) {
+            // CUDA's own order puts the fastest card first.
+            variables.put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
+        }
+        variables.put("BERTH_GPU_IDS", commaList(granted.stream().mapToInt(GpuDevice::getIndex)));
+    }
+
+    // CUDA is closed off even where no card of its kind is known, except to a job on HIP, which reads that variable
+    // too.
+    private static boolean mustHide(Stack stack, List<GpuDevice> onNode, List<GpuDevice> granted) {
+        return stack.drivesAnyOf(onNode) || (stack == Stack.CUDA && !Stack.HIP.drivesAnyOf(granted));
+    }
+
+    /** A node numbers all of its cards together, whereas each stack counts only its own. */
+    private static IntStream ordinals(Stack stack, List<GpuDevice> onNode, List<GpuDevice> granted) {
+        return granted.stream()
+                .filter(device -> Stack.of(device) == stack)
+                .mapToInt(device -> device.getIndex()
+                        - (int) onNode.stream()
+                                .filter(other -> Stack.of(other) != stack && other.getIndex() < device.getIndex())
+                                .count());
+    }
+
+    private static String commaList(IntStream indices) {
+        return indices.sorted().mapToObj(Integer::toString).collect(joining(","));
+    }
+}

@@ -1,0 +1,95 @@
+package io.berth.hardware;
+
+import static io.berth.hardware.Samples.card;
+import static io.berth.hardware.Samples.report;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.berth.api.records.GpuDevice;
+import io.berth.api.records.GpuSample;
+import io.berth.api.records.NodeRecord;
+import io.berth.api.v1.Ad;
+import io.berth.config.Home;
+import io.berth.config.Settings;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MachineTest {
+    private static final GpuProbe FORBIDDEN = () -> {
+        throw new AssertionError("Declared GPUs need no tool");
+    };
+
+    @TempDir
+    Path home;
+
+    @Test
+    void describesThisMachine() {
+        long before = System.currentTimeMillis();
+        Machine machine = detect(Map.of("BERTH_NODE_NAME", "n1", "BERTH_LABELS_RACK", "a1"), () -> GpuReport.NONE);
+        Machine.Snapshot snapshot = machine.sample();
+        NodeRecord node = snapshot.node();
+        Ad ad = node.getAd();
+
+        assertThat(node.getName()).isEqualTo(ad.getName()).isEqualTo("n1");
+        assertThat(node.getRole()).isEqualTo("both");
+        assertThat(ad.getLabelsMap()).isEqualTo(Map.of("rack", "a1"));
+        assertThat(ad.getOs()).isIn("linux", "darwin", "windows");
+        assertThat(ad.getArchitecture()).isIn("amd64", "arm64");
+        assertThat(ad.getHostType()).isIn("container", "vm_or_baremetal");
+        assertThat(ad.getCpuModel()).isNotBlank();
+        assertThat(ad.getCpuCores()).isGreaterThanOrEqualTo(Runtime.getRuntime().availableProcessors());
+        assertThat(node.getCpuMillis()).isEqualTo(ad.getCpuCores() * 1000);
+        assertThat(node.getMemoryMb()).isEqualTo(ad.getTotalMemoryMb()).isGreaterThan(256);
+        assertThat(ad.getGpuVendor()).isEmpty();
+        assertThat(snapshot.sample().getAvailableMemoryMb()).isBetween(1, node.getMemoryMb());
+        assertThat(snapshot.sample().getTime()).isBetween(before, System.currentTimeMillis());
+        assertThat(snapshot.sample().hasLoadAverage()).isEqualTo(!ad.getOs().equals("windows"));
+        assertThat(machine.sample().node()).as("what is stored stays the same").isEqualTo(node);
+    }
+
+    @Test
+    void settingsTakeThePlaceOfDetection() {
+        Map<String, String> declared = Map.of(
+                "BERTH_CPUS", "2.5",
+                "BERTH_MEMORY", "8M",
+                "BERTH_GPUS", "[{vendor: amd, model: MI210, memory: 64G}, {vendor: amd}]");
+        Machine.Snapshot snapshot = detect(declared, FORBIDDEN).sample();
+        NodeRecord node = snapshot.node();
+
+        assertThat(node.getCpuMillis()).isEqualTo(2500);
+        assertThat(node.getAd().getCpuCores()).isEqualTo(3);
+        assertThat(node.getAd().getTotalMemoryMb()).isEqualTo(8);
+        assertThat(snapshot.sample().getAvailableMemoryMb()).isEqualTo(8);
+        assertThat(node.getGpusList()).extracting(GpuDevice::getId).containsExactly("declared-0", "declared-1");
+        assertThat(node.getGpus(1).hasMemoryMb()).isFalse();
+        assertThat(node.getAd().getGpuVendor()).isEqualTo("amd");
+        assertThat(node.getAd().getGpuModelsList()).containsExactly("MI210", "Unknown");
+        assertThat(node.getAd().getGpuMemoryMbList()).containsExactly(65536, 0);
+        assertThat(snapshot.sample().getGpusList()).hasSize(2).noneMatch(GpuSample::hasUsedMemoryMb);
+    }
+
+    @Test
+    void declaringNoGpusTurnsDetectionOff() {
+        assertThat(detect(Map.of("BERTH_GPUS", "0"), FORBIDDEN).sample().node().getGpusList())
+                .isEmpty();
+    }
+
+    @Test
+    void detectedGpusAndTheirProblemReachTheSnapshot() throws Exception {
+        GpuReport failing =
+                NvidiaXml.parse(report(card("00000000:01:00.0", "GPU-a"))).failing("It broke.");
+        Machine.Snapshot snapshot = detect(Map.of(), () -> failing).sample();
+
+        assertThat(snapshot.node().getAd().getGpuCount()).isEqualTo(1);
+        assertThat(snapshot.node().getAd().getGpuVendor()).isEqualTo("nvidia");
+        assertThat(snapshot.node().getAd().getCudaVersion()).isEqualTo("12.4");
+        assertThat(snapshot.sample().getGpuProblem()).isEqualTo("It broke.");
+    }
+
+    private Machine detect(Map<String, String> env, GpuProbe probe) {
+        return Machine.detect(
+                Settings.load(Home.at(home), Optional.empty(), env).settings(), probe);
+    }
+}
