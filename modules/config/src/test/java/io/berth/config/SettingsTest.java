@@ -1,0 +1,268 @@
+package io.berth.config;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SettingsTest {
+    private static final Path SHIPPED = Path.of("../../conf/config.yaml");
+    private static final String EVERYTHING = """
+            # Réglages
+            node_name: gpu-10
+            bind_addr: 127.0.0.2
+            ports: {gossip: 1, bus: 2, grpc: 0, metrics: 0}
+            max_queue_size: 5
+            drain_timeout: 60
+            kill_grace: 00:00:07
+            keep_logs: 2d
+            keep_history: 0
+            min_free_disk: 1G
+            cpus: 1.5
+            memory: 64G
+            gpus:
+              - {vendor: AMD, model: MI210, memory: 64G}
+              - model: T4
+            labels: {rack: 010, spot: no}
+            """;
+
+    private Home home;
+
+    @BeforeEach
+    void chooseHome(@TempDir Path directory) {
+        home = Home.at(directory);
+    }
+
+    @Test
+    void everySettingReachesItsAccessor() throws IOException {
+        Settings.Loaded loaded = load(EVERYTHING);
+
+        assertThat(loaded.warnings()).isEmpty();
+        assertThat(loaded.settings())
+                .returns("both", Settings::role)
+                .returns("gpu-10", Settings::nodeName)
+                .returns("127.0.0.2", Settings::bindAddress)
+                .returns(
+                        new Port("ports.gossip", 1, true),
+                        settings -> settings.ports().gossip())
+                .returns(
+                        new Port("ports.bus", 2, true),
+                        settings -> settings.ports().bus())
+                .returns(
+                        new Port("ports.grpc", 0, true),
+                        settings -> settings.ports().grpc())
+                .returns(5, Settings::maxQueueSize)
+                .returns(Duration.ofSeconds(60), Settings::drainTimeout)
+                .returns(Duration.ofSeconds(7), Settings::killGrace)
+                .returns(Duration.ofDays(2), Settings::keepLogs)
+                .returns(Duration.ZERO, Settings::keepHistory)
+                .returns(1024L, Settings::minFreeDiskMb)
+                .returns(OptionalDouble.of(1.5), Settings::cpus)
+                .returns(OptionalLong.of(65536), Settings::memoryMb)
+                .returns(Map.of("rack", "010", "spot", "no"), Settings::labels);
+        assertThat(loaded.settings().gpus().orElseThrow())
+                .containsExactly(
+                        new DeclaredGpu("amd", "MI210", OptionalLong.of(65536)),
+                        new DeclaredGpu("nvidia", "T4", OptionalLong.empty()));
+    }
+
+    @Test
+    void shippedFileStatesTheDefaults() throws IOException {
+        Settings.Loaded defaults = Settings.load(home, Optional.empty(), Map.of());
+
+        assertThat(Settings.load(home, Optional.of(SHIPPED), Map.of())).isEqualTo(defaults);
+        assertThat(load("# nothing\nports:\ncpus: ~\n")).isEqualTo(defaults);
+        assertThat(defaults.settings().nodeName()).matches("[\\w.-]+");
+        assertThat(defaults.settings().ports().metrics()).isEqualTo(new Port("ports.metrics", 9090, false));
+        assertThat(defaults.settings().gpus()).isEmpty();
+    }
+
+    @Test
+    void shippedExamplesLoadOnceUncommented() throws IOException {
+        Settings.Loaded loaded = load(Files.readString(SHIPPED).replaceAll("(?m)^# (?=[a-z_]+:| )", ""));
+
+        assertThat(loaded.warnings()).isEmpty();
+        assertThat(loaded.settings().ports().grpc()).isEqualTo(new Port("ports.grpc", 50051, true));
+        assertThat(loaded.settings().gpus().orElseThrow()).hasSize(2);
+    }
+
+    @Test
+    void variablesWinOverTheFileAndStrangeOnesAreIgnored() throws IOException {
+        Files.writeString(home.configFile(), "kill_grace: 1\ncpus: 2\nports: {bus: 1}\nlabels: {Rack: a1, row: 4}");
+        Map<String, String> env = Map.of(
+                "BERTH_KILL_GRACE", " 2m ",
+                "BERTH_CPUS", "",
+                "BERTH_PORTS_ZMQ", "6000",
+                "BERTH_GPUS", "0",
+                "BERTH_LABELS_RACK", "b2 # top",
+                "BERTH_LABELS_GPU_KIND", "old",
+                "BERTH_JOB_ID", "42");
+
+        Settings.Loaded loaded = Settings.load(home, Optional.empty(), env);
+
+        assertThat(loaded.warnings()).isEmpty();
+        assertThat(loaded.settings())
+                .returns(Duration.ofMinutes(2), Settings::killGrace)
+                .returns(OptionalDouble.of(2), Settings::cpus)
+                .returns(6000, settings -> settings.ports().bus().number())
+                .returns(Optional.of(List.of()), Settings::gpus)
+                .returns(Map.of("Rack", "b2 # top", "row", "4", "gpu_kind", "old"), Settings::labels);
+    }
+
+    @Test
+    void badVariableIsNamed() {
+        assertThatThrownBy(() -> Settings.load(home, Optional.empty(), Map.of("BERTH_PORTS_GRPC", "http")))
+                .hasMessage("BERTH_PORTS_GRPC: ports.grpc: expected a port from 1 to 65535, or 0 for any free one,"
+                        + " but found 'http'.");
+    }
+
+    @Test
+    void taschFileForOneMachineLoads() throws IOException {
+        Settings.Loaded loaded = load("""
+                role: both
+                node_name: ""
+                master_addr: 127.0.0.1
+                ports: {gossip: 7950, grpc: 50052, zmq: 5556, metrics: 9092}
+                tls: {enabled: false, cert_file: "", key_file: "", ca_file: ""}
+                """);
+
+        assertThat(loaded.warnings()).isEmpty();
+        assertThat(loaded.settings().ports().bus().number()).isEqualTo(5556);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"localhost", "127.0.0.1:7946", "'::1'", "'[::1]:7946'", "[127.0.0.1, 127.1.2.3]"})
+    void anyLoopbackMasterIsAccepted(String address) throws IOException {
+        assertThat(load("master_addr: " + address).warnings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            kill_grace: soon                  | kill_grace: 'soon' is not a duration
+            kill_grace: [1]                   | expected a duration such as 90s, but found a list
+            memory: 0                         | expected a size above 0
+            cpus: 0.0                         | expected a number from 0.001
+            cpus: 1,5                         | but found '1,5'
+            max_queue_size: 99999999999       | expected a whole number from 0 to 2147483647
+            node_name: a/b                    | letters, digits, dots, dashes and underscores
+            ports: 80                         | expected 'key: value' pairs
+            ports: {grpc: 65536}              | ports.grpc: expected a port
+            ports: {gossip: 9090}             | ports.gossip and ports.metrics are both 9090
+            ports: {bus: 1, zmq: 2}           | another name for ports.bus
+            gpus: -1                          | expected a count from 0 to 1024, or a list
+            gpus: [0, 1]                      | expected each GPU as {vendor
+            gpus: [{vendor: nvidai}]          | gpus.vendor: expected one of nvidia, amd
+            labels: {rack:a1}                 | 'rack:a1' is not a label's name
+            labels: {rack: [a]}               | labels.rack: expected a single value
+            role: boss                        | expected one of master, worker, both
+            role: worker                      | runs on one machine, so the role must be both
+            bind_addr: 0.0.0.0                | runs on one machine, so this must be a loopback address
+            bind_addr: 127.0.0.1.example      | must be a loopback address
+            master_addr: [localhost, gpu-2]   | not 'gpu-2'
+            auth: none                        | auth must be token
+            tls: {enabled: yes}               | tls.enabled must be false
+            keep_logs: 2d                     | 'keep_logs' is already set
+            a: b: c                           | this is not valid YAML
+            labels: &loop {a: *loop}          | aliases expand too far
+            """)
+    void mistakeIsRefusedWithItsFileAndLine(String line, String complaint) {
+        assertThatThrownBy(() -> load("# comment\nkeep_logs: 1d\n" + line + "\n"))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageStartingWith(home.configFile() + ", line 3: ")
+                .hasMessageContaining(complaint);
+    }
+
+    @Test
+    void unknownKeysAreWarnedOfWithTheNearestKnownOne() throws IOException {
+        String file = home.configFile().toString();
+
+        assertThat(load("kill_grase: 1\ngrpc: 1\ncolour: red\nports: {metrcs: 1}\ngpus: [{memroy: 1G}]")
+                        .warnings())
+                .containsExactly(
+                        file + ", line 1: the unknown key 'kill_grase' is ignored. Did you mean 'kill_grace'?",
+                        file
+                                + ", line 2: the unknown key 'grpc' is ignored. Did you mean 'grpc' indented under 'ports:'?",
+                        file + ", line 3: the unknown key 'colour' is ignored.",
+                        file + ", line 4: the unknown key 'ports.metrcs' is ignored. Did you mean 'ports.metrics'?",
+                        file + ", line 5: the unknown key 'gpus.memroy' is ignored. Did you mean 'gpus.memory'?");
+    }
+
+    @Test
+    void sameSettingsHoweverTheFileWasSaved() throws IOException {
+        Settings.Loaded expected = load(EVERYTHING);
+        String windows = EVERYTHING.replace("\n", "\r\n");
+
+        for (byte[] variant : List.of(
+                ("\uFEFF" + windows).getBytes(UTF_8),
+                ("\uFEFF" + windows).getBytes(UTF_16LE),
+                windows.getBytes(UTF_16LE),
+                windows.getBytes(UTF_16),
+                windows.getBytes(ISO_8859_1),
+                EVERYTHING.replace("\n", "\r").getBytes(UTF_8),
+                EVERYTHING.replace("\n", " \t\n").replace(": ", " :  ").getBytes(UTF_8),
+                EVERYTHING.replace(' ', '\u00A0').getBytes(UTF_8))) {
+            assertThat(load(variant)).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void valueInAnUnknownEncodingIsRefusedRatherThanMangled() {
+        assertThatThrownBy(() -> load("labels: {city: Zürich}".getBytes(ISO_8859_1)))
+                .hasMessageContaining("Save it as UTF-8");
+    }
+
+    @Test
+    void fileThatIsNoConfigurationIsRefused() {
+        Map.of(
+                        "#".repeat(300_000),
+                        "larger than 256 KiB",
+                        "[".repeat(20_000),
+                        "not valid YAML",
+                        "just words",
+                        "line 1: expected 'key: value' pairs",
+                        "cpus: 1\n\u0007",
+                        "line 2: this is not valid YAML",
+                        "ports:\n\tgrpc: 1",
+                        "line 2: this is not valid YAML",
+                        "cpus: 1\n---\ncpus: 2",
+                        "line 2: this is not valid YAML")
+                .forEach((text, complaint) -> assertThatThrownBy(() -> load(text))
+                        .isInstanceOf(ConfigException.class)
+                        .hasMessageContaining(complaint));
+    }
+
+    @Test
+    void namedFileMustExist() {
+        Path missing = home.directory().resolve("missing.yaml");
+
+        assertThatThrownBy(() -> Settings.load(home, Optional.of(missing), Map.of()))
+                .hasMessageContaining(missing + ": no such file");
+    }
+
+    private Settings.Loaded load(String text) throws IOException {
+        return load(text.getBytes(UTF_8));
+    }
+
+    private Settings.Loaded load(byte[] content) throws IOException {
+        Files.write(home.configFile(), content);
+        return Settings.load(home, Optional.empty(), Map.of());
+    }
+}
