@@ -1,0 +1,78 @@
+package io.berth.cluster.bus;
+
+import com.google.protobuf.Empty;
+import io.berth.api.bus.Batch;
+import io.berth.api.bus.CancelJob;
+import io.berth.api.bus.DrainWorker;
+import io.berth.api.bus.EndedBefore;
+import io.berth.api.bus.FindByKey;
+import io.berth.api.bus.JobCancelled;
+import io.berth.api.bus.JobIds;
+import io.berth.api.bus.JobQuery;
+import io.berth.api.bus.LogRead;
+import io.berth.api.bus.ReadLog;
+import io.berth.api.bus.ReportAccepted;
+import io.berth.api.bus.SchedulerStatus;
+import io.berth.api.bus.StoredJobs;
+import io.berth.api.bus.SubmitJob;
+import io.berth.api.bus.WaitReasons;
+import io.berth.api.bus.WorkerDrained;
+import io.berth.api.bus.WorkerOrders;
+import io.berth.api.bus.WorkerReport;
+import io.berth.api.v1.SubmitResponse;
+
+/** Every way in which the verticles reach each other. */
+public final class Addresses {
+    public static final Empty NOTHING = Empty.getDefaultInstance();
+
+    public static final Address<SubmitJob, SubmitResponse> SUBMIT =
+            new Address<>("scheduler.submit", SubmitJob.getDefaultInstance(), SubmitResponse.getDefaultInstance());
+    public static final Address<CancelJob, JobCancelled> CANCEL =
+            new Address<>("scheduler.cancel", CancelJob.getDefaultInstance(), JobCancelled.getDefaultInstance());
+    public static final Address<WorkerReport, ReportAccepted> REPORT =
+            new Address<>("scheduler.report", WorkerReport.getDefaultInstance(), ReportAccepted.getDefaultInstance());
+    public static final Address<JobIds, WaitReasons> WAIT_REASONS =
+            new Address<>("scheduler.reasons", JobIds.getDefaultInstance(), WaitReasons.getDefaultInstance());
+    public static final Address<Empty, SchedulerStatus> STATUS =
+            new Address<>("scheduler.status", NOTHING, SchedulerStatus.getDefaultInstance());
+    public static final Address<Empty, Empty> REFUSE_NEW_JOBS = new Address<>("scheduler.drain", NOTHING, NOTHING);
+
+    /** Answers with the new epoch and the live records. */
+    public static final Address<Empty, Batch> TAKE_OVER =
+            new Address<>("journal.take-over", NOTHING, Batch.getDefaultInstance());
+
+    /** Answers once the batch is durable and published. */
+    public static final Address<Batch, Empty> COMMIT =
+            new Address<>("journal.commit", Batch.getDefaultInstance(), NOTHING);
+
+    public static final Address<JobIds, StoredJobs> FIND_JOBS =
+            new Address<>("history.jobs", JobIds.getDefaultInstance(), StoredJobs.getDefaultInstance());
+    public static final Address<FindByKey, StoredJobs> FIND_BY_KEY =
+            new Address<>("history.key", FindByKey.getDefaultInstance(), StoredJobs.getDefaultInstance());
+    public static final Address<JobQuery, StoredJobs> QUERY_JOBS =
+            new Address<>("history.query", JobQuery.getDefaultInstance(), StoredJobs.getDefaultInstance());
+    public static final Address<EndedBefore, JobIds> FIND_EXPIRED =
+            new Address<>("history.expired", EndedBefore.getDefaultInstance(), JobIds.getDefaultInstance());
+
+    /** Published: a new epoch has begun, and workers should register. */
+    public static final Address<Empty, Empty> LEADER_CHANGED = new Address<>("events.leader", NOTHING, NOTHING);
+
+    /** Published: these jobs have changed, and the change can be read. */
+    public static final Address<JobIds, Empty> JOBS_CHANGED =
+            new Address<>("events.jobs", JobIds.getDefaultInstance(), NOTHING);
+
+    private Addresses() {}
+
+    public static Address<WorkerOrders, Empty> orders(String node) {
+        return new Address<>("worker.orders." + node, WorkerOrders.getDefaultInstance(), NOTHING);
+    }
+
+    public static Address<ReadLog, LogRead> logs(String nodeId) {
+        return new Address<>("worker.logs." + nodeId, ReadLog.getDefaultInstance(), LogRead.getDefaultInstance());
+    }
+
+    public static Address<DrainWorker, WorkerDrained> drain(String node) {
+        return new Address<>(
+                "worker.drain." + node, DrainWorker.getDefaultInstance(), WorkerDrained.getDefaultInstance());
+    }
+}

@@ -1,0 +1,27 @@
+package io.berth.service;
+
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.api.records.JobRecord;
+
+/** Who is calling, according to their credential and never to their request. */
+public record Caller(String account, boolean admin) {
+    boolean controls(JobRecord job) {
+        return admin || account.equals(job.getOwner());
+    }
+
+    void requireControlOf(JobRecord job, String action) {
+        if (!controls(job)) {
+            throw new BerthException(
+                    ErrorCode.FORBIDDEN,
+                    "job " + job.getId() + " belongs to " + job.getOwner() + "; only they or an admin may " + action
+                            + ".");
+        }
+    }
+
+    void requireAdmin(String action) {
+        if (!admin) {
+            throw new BerthException(ErrorCode.FORBIDDEN, "only an admin may " + action + ".");
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package io.berth.service;
+
+import io.berth.api.BerthException;
+import io.berth.api.Ids;
+import io.berth.api.Limits;
+import io.berth.api.bus.JobIds;
+import io.berth.api.bus.ReadLog;
+import io.berth.api.records.AttemptRecord;
+import io.berth.api.records.StoredJob;
+import io.berth.api.records.TaskRecord;
+import io.berth.api.v1.Attempt;
+import io.berth.api.v1.Job;
+import io.berth.api.v1.JobState;
+import io.berth.cluster.bus.Addresses;
+import io.berth.cluster.bus.Bus;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Adds to stored jobs what is not stored: why they wait, and what running ones have printed. */
+final class JobPresenter {
+    private final Bus bus;
+
+    JobPresenter(Bus bus) {
+        this.bus = bus;
+    }
+
+    Future<Job> present(StoredJob job) {
+        return rows(List.of(job)).map(jobs -> jobs.get(0));
+    }
+
+    Future<List<Job>> rows(List<StoredJob> jobs) {
+        List<Job.Builder> views = jobs.stream().map(JobViews::of).toList();
+        return addWaitReasons(views)
+                .map(done -> views.stream().map(Job.Builder::build).toList());
+    }
+
+    Future<Job> withOutput(StoredJob job) {
+        Job.Builder view = JobViews.of(job);
+        List<Future<?>> additions = new ArrayList<>(List.of(addWaitReasons(List.of(view))));
+        int position = 0;
+        for (TaskRecord task : job.getTasksList()) {
+            for (AttemptRecord attempt : task.getAttemptsList()) {
+                additions.add(addOutput(view.getAttemptsBuilder(position++), task, attempt));
+            }
+        }
+        return Future.all(additions).map(done -> view.build());
+    }
+
+    private Future<?> addWaitReasons(List<Job.Builder> views) {
+        List<Job.Builder> waiting =
+                views.stream().filter(job -> job.getState() == JobState.QUEUED).toList();
+        if (waiting.isEmpty()) {
+            return Future.succeededFuture();
+        }
+        JobIds.Builder ids = JobIds.newBuilder();
+        waiting.forEach(job -> ids.addIds(Long.parseLong(job.getId())));
+        return bus.request(Addresses.WAIT_REASONS, ids.build()).transform(answer -> {
+            for (Job.Builder job : waiting) {
+                job.setReason(
+                        answer.cause() instanceof BerthException problem
+                                ? "scheduling is paused: " + problem.sentence()
+                                // The scheduler is ahead of the maps by up to one commit.
+                                : answer.result().getByJobOrDefault(Long.parseLong(job.getId()), "about to start"));
+            }
+            return Future.succeededFuture();
+        });
+    }
+
+    private Future<?> addOutput(Attempt.Builder view, TaskRecord task, AttemptRecord attempt) {
+        if (attempt.hasExit()) {
+            view.setStdoutTail(attempt.getStdoutTail()).setStderrTail(attempt.getStderrTail());
+            return Future.succeededFuture();
+        }
+        ReadLog read = ReadLog.newBuilder()
+                .setId(Ids.attempt(task.getJob(), task.getIndex(), attempt.getNumber()))
+                .setTailBytes(Limits.KEPT_TAIL_BYTES)
+                .build();
+        return bus.request(Addresses.logs(attempt.getNodeId()), read)
+                .onSuccess(log -> view.setStdoutTail(log.getStdout().getData())
+                        .setStderrTail(log.getStderr().getData()))
+                // The status of a job on a silent node is still worth having.
+                .otherwiseEmpty();
+    }
+}

@@ -1,0 +1,52 @@
+package io.berth.service;
+
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import io.berth.api.bus.JobIds;
+import io.berth.api.records.StoredJob;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Waits for jobs to change, on the journal's word rather than by polling. It belongs to one verticle. */
+final class JobWatch {
+    private final Vertx vertx;
+    private final JobFinder finder;
+    private final SetMultimap<Long, Runnable> checksByJob = HashMultimap.create();
+
+    JobWatch(Vertx vertx, JobFinder finder) {
+        this.vertx = vertx;
+        this.finder = finder;
+    }
+
+    /** The job as soon as it meets the condition, or as it is when the time is up. */
+    Future<StoredJob> await(long id, Predicate<StoredJob> condition, Duration timeout) {
+        Promise<StoredJob> result = Promise.promise();
+        Runnable check = () -> check(id, condition, result);
+        long timer = vertx.setTimer(Math.max(1, timeout.toMillis()), fired -> check(id, job -> true, result));
+        // Before the first look, or a change between the two would be missed.
+        checksByJob.put(id, check);
+        check.run();
+        return result.future().andThen(done -> {
+            vertx.cancelTimer(timer);
+            checksByJob.remove(id, check);
+        });
+    }
+
+    void onChanged(JobIds changed) {
+        if (!checksByJob.isEmpty()) {
+            changed.getIdsList().forEach(id -> List.copyOf(checksByJob.get(id)).forEach(Runnable::run));
+        }
+    }
+
+    private void check(long id, Predicate<StoredJob> condition, Promise<StoredJob> result) {
+        finder.job(id).onFailure(result::tryFail).onSuccess(job -> {
+            if (condition.test(job)) {
+                result.tryComplete(job);
+            }
+        });
+    }
+}

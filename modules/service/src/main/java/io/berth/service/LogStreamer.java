@@ -1,0 +1,234 @@
+package io.berth.service;
+
+import com.google.protobuf.ByteString;
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.api.Ids;
+import io.berth.api.JobStates;
+import io.berth.api.Text;
+import io.berth.api.bus.LogRead;
+import io.berth.api.bus.ReadLog;
+import io.berth.api.records.AttemptRecord;
+import io.berth.api.records.StoredJob;
+import io.berth.api.v1.LogChunk;
+import io.berth.api.v1.LogPosition;
+import io.berth.api.v1.LogStream;
+import io.berth.api.v1.StreamLogsRequest;
+import io.berth.cluster.bus.Addresses;
+import io.berth.cluster.bus.Bus;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One StreamLogs call. It asks the worker for the next piece only when the client has taken the last, so a slow reader
+ * costs one piece of memory.
+ *
+ * <p>An attempt's log is complete only when a read finds nothing and the attempt had ended before that read began.
+ */
+final class LogStreamer {
+    /** The longest silence. A chunk after it shows the client that the node lives, and the node that the client does. */
+    private static final Duration QUIET = Duration.ofSeconds(5);
+
+    private static final Future<Boolean> GO_ON = Future.succeededFuture(true);
+    private static final Future<Boolean> FINISHED = Future.succeededFuture(false);
+
+    private final Bus bus;
+    private final JobWatch watch;
+    private final StreamLogsRequest request;
+    private final Sink<LogChunk> chunks;
+    private final LogPosition.Builder position;
+    private final Promise<Void> done = Promise.promise();
+    private StoredJob job;
+    private boolean tailPending;
+
+    /** Its sizes are where a reader that does not follow stops, or it could chase a busy job for ever. */
+    private @Nullable LogRead firstRead;
+
+    LogStreamer(Bus bus, JobWatch watch, StreamLogsRequest request, StoredJob job, Sink<LogChunk> chunks) {
+        this.bus = bus;
+        this.watch = watch;
+        this.request = request;
+        this.job = job;
+        this.chunks = chunks;
+        this.position = request.getResume().toBuilder();
+        this.tailPending = request.hasTailLines() && position.getAttempt() == 0;
+        if (position.getStdoutOffset() < 0 || position.getStderrOffset() < 0) {
+            throw new BerthException(ErrorCode.BAD_REQUEST, "resume must be the `next` of a chunk that was received.");
+        }
+    }
+
+    Future<Void> run() {
+        if (position.getAttempt() == 0) {
+            int latest = attempts().isEmpty()
+                    ? 1
+                    : attempts().get(attempts().size() - 1).getNumber();
+            position.setAttempt(request.getAttempt() != 0 ? request.getAttempt() : latest);
+            tailPending &= !attempts().isEmpty();
+        }
+        loop();
+        return done.future();
+    }
+
+    /** Not a chain of futures, which would grow for as long as the job runs. */
+    private void loop() {
+        Future.succeededFuture().compose(ready -> step()).onFailure(done::fail).onSuccess(more -> {
+            if (more) {
+                loop();
+            } else {
+                done.complete();
+            }
+        });
+    }
+
+    private Future<Boolean> step() {
+        boolean pinned = request.getAttempt() != 0;
+        Optional<AttemptRecord> attempt = attempts().stream()
+                .filter(each ->
+                        pinned ? each.getNumber() == position.getAttempt() : each.getNumber() >= position.getAttempt())
+                .findFirst();
+        if (attempt.isPresent()) {
+            position.setAttempt(attempt.get().getNumber());
+            return read(attempt.get());
+        }
+        boolean ended = JobStates.hasEnded(job.getJob().getState());
+        if (request.getFollow() && !ended) {
+            return awaitChange();
+        }
+        if (pinned) {
+            throw new BerthException(
+                    ErrorCode.NOT_FOUND,
+                    "job " + id() + " has no attempt " + Integer.toUnsignedString(request.getAttempt())
+                            + "; it has had " + Text.count(attempts().size(), "attempt") + ".");
+        }
+        if (attempts().isEmpty() && !request.getFollow()) {
+            return notice("job " + id() + (ended ? " never started" : " has not started yet"))
+                    .map(false);
+        }
+        return FINISHED;
+    }
+
+    private Future<Boolean> read(AttemptRecord attempt) {
+        Duration wait = request.getFollow() && !attempt.hasExit() && !tailPending ? QUIET : Duration.ZERO;
+        ReadLog.Builder read = ReadLog.newBuilder()
+                .setId(Ids.attempt(id(), 0, attempt.getNumber()))
+                .setStreamValue(request.getStreamValue())
+                .setStdoutOffset(position.getStdoutOffset())
+                .setStderrOffset(position.getStderrOffset())
+                .setWaitMs((int) wait.toMillis());
+        if (tailPending) {
+            read.setTailLines(request.getTailLines());
+        }
+        return bus.request(Addresses.logs(attempt.getNodeId()), read.build(), wait)
+                .compose(log -> {
+                    if (log.getMissing() && attempt.hasExit() && attempt.getPid() != 0) {
+                        return sendKeptTails(attempt).compose(sent -> afterAttempt());
+                    }
+                    return send(log).compose(sent -> next(attempt, log));
+                });
+    }
+
+    private Future<Boolean> next(AttemptRecord attempt, LogRead log) {
+        if (firstRead == null) {
+            firstRead = log;
+        }
+        boolean empty =
+                log.getStdout().getData().isEmpty() && log.getStderr().getData().isEmpty();
+        if (!request.getFollow()) {
+            return empty || hasReached(firstRead) ? FINISHED : GO_ON;
+        }
+        if (!empty) {
+            return GO_ON;
+        }
+        if (attempt.hasExit()) {
+            return afterAttempt();
+        }
+        return log.getRunning() ? chunks.write(chunk().build()).map(true) : awaitChange();
+    }
+
+    private Future<Boolean> afterAttempt() {
+        if (!request.getFollow() || request.getAttempt() != 0) {
+            return FINISHED;
+        }
+        int next = position.getAttempt() + 1;
+        position.clear().setAttempt(next);
+        tailPending = false;
+        return GO_ON;
+    }
+
+    private Future<Boolean> awaitChange() {
+        StoredJob before = job;
+        return chunks.write(chunk().build())
+                .compose(sent -> watch.await(id(), current -> !current.equals(before), QUIET))
+                .map(current -> {
+                    job = current;
+                    return true;
+                });
+    }
+
+    private Future<Void> send(LogRead log) {
+        boolean truncated = log.getStdout().getOffset() < position.getStdoutOffset()
+                || log.getStderr().getOffset() < position.getStderrOffset();
+        position.setStdoutOffset(log.getStdout().getOffset())
+                .setStderrOffset(log.getStderr().getOffset());
+        Future<Void> first = Future.succeededFuture();
+        if (truncated) {
+            first = notice(
+                    "job " + id() + " truncated its own log, as `> /dev/stdout` does; reading it from the start");
+        } else if (tailPending) {
+            first = chunks.write(chunk().build());
+        }
+        tailPending = false;
+        return first.compose(sent -> send(LogStream.STDOUT, log.getStdout().getData()))
+                .compose(sent -> send(LogStream.STDERR, log.getStderr().getData()));
+    }
+
+    private Future<Void> send(LogStream stream, ByteString data) {
+        boolean wanted = request.getStream() == stream || request.getStream() == LogStream.LOG_STREAM_UNSPECIFIED;
+        if (data.isEmpty() || !wanted) {
+            return Future.succeededFuture();
+        }
+        if (stream == LogStream.STDOUT) {
+            position.setStdoutOffset(position.getStdoutOffset() + data.size());
+        } else {
+            position.setStderrOffset(position.getStderrOffset() + data.size());
+        }
+        return chunks.write(chunk().setStream(stream).setData(data).build());
+    }
+
+    private Future<Void> sendKeptTails(AttemptRecord attempt) {
+        String gone = "the logs of job " + id() + " have expired or were removed";
+        if (position.getStdoutOffset() > 0 || position.getStderrOffset() > 0) {
+            return notice(gone);
+        }
+        return notice(gone + "; only their ends are kept")
+                .compose(sent -> send(LogStream.STDOUT, attempt.getStdoutTail()))
+                .compose(sent -> send(LogStream.STDERR, attempt.getStderrTail()));
+    }
+
+    private boolean hasReached(LogRead log) {
+        return position.getStdoutOffset() >= log.getStdout().getSize()
+                && position.getStderrOffset() >= log.getStderr().getSize();
+    }
+
+    private Future<Void> notice(String sentence) {
+        return chunks.write(chunk().setNotice(sentence).build());
+    }
+
+    private LogChunk.Builder chunk() {
+        return attempts().isEmpty()
+                ? LogChunk.newBuilder()
+                : LogChunk.newBuilder().setNext(position);
+    }
+
+    private List<AttemptRecord> attempts() {
+        return job.getTasksCount() == 0 ? List.of() : job.getTasks(0).getAttemptsList();
+    }
+
+    private long id() {
+        return job.getJob().getId();
+    }
+}
