@@ -98,8 +98,17 @@ public final class Home {
         return directory.resolve("supervisor");
     }
 
+    public Path nodeIdFile() {
+        return directory.resolve("node-id");
+    }
+
+    public Path nativeLibraries() {
+        return directory.resolve("native");
+    }
+
+    /** The newest of the rotated files; the older ones end in 1 and 2. */
     public Path daemonLog() {
-        return directory.resolve("berth.log");
+        return directory.resolve("berth.log.0");
     }
 
     /** What a detached daemon writes to its own stdout and stderr. */

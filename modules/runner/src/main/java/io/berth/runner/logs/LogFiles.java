@@ -14,7 +14,10 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A node's job logs: two plain files for each attempt, which the job writes itself. A missing log reads as an empty
@@ -22,6 +25,7 @@ import java.util.stream.Collectors;
  */
 public final class LogFiles {
     private static final int JOBS_PER_FOLDER = 1000;
+    private static final Pattern LOG_NAME = Pattern.compile("(\\d{1,18})\\.\\d+\\.\\d+\\.(out|err)");
     private static final List<LogStream> STREAMS = List.of(LogStream.STDOUT, LogStream.STDERR);
 
     private final Path root;
@@ -85,6 +89,20 @@ public final class LogFiles {
             return LastLines.offset(file, lines);
         } catch (NoSuchFileException e) {
             return 0;
+        }
+    }
+
+    /** Of the jobs that have logs here, or 0. */
+    public long highestJobId() throws IOException {
+        if (!Files.isDirectory(root)) {
+            return 0;
+        }
+        try (Stream<Path> files = Files.walk(root, 2)) {
+            return files.map(file -> LOG_NAME.matcher(String.valueOf(file.getFileName())))
+                    .filter(Matcher::matches)
+                    .mapToLong(name -> Long.parseLong(name.group(1)))
+                    .max()
+                    .orElse(0);
         }
     }
 

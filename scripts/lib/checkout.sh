@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# What the scripts know about the checkout and its prerequisites. Set _berth_scripts before sourcing it.
+
+_berth_root=${_berth_scripts:?}/..
+_berth_build=$_berth_root/target/berth
+
+# Usage: _berth_missing WHAT DEBIAN_PACKAGE FEDORA_PACKAGE
+_berth_missing() {
+  printf 'berth: %s\n  Debian, Ubuntu: sudo apt-get install %s\n  Fedora, RHEL:   sudo dnf install %s\n' \
+    "$1" "$2" "$3" >&2
+  exit 1
+}
+
+_berth_missing_jdk() {
+  _berth_missing "$1; Berth needs a JDK of version 17 or later." openjdk-17-jdk-headless java-17-openjdk-devel
+}
+
+_berth_find_java() {
+  if [[ -n ${JAVA_HOME-} ]]; then
+    _berth_java=$JAVA_HOME/bin/java
+    [[ -x $_berth_java ]] || _berth_missing_jdk "JAVA_HOME is $JAVA_HOME, which has no bin/java"
+  else
+    _berth_java=$(command -v java) || _berth_missing_jdk "there is no java on the PATH"
+  fi
+}
+
+_berth_require_build_tools() {
+  local modules version
+  _berth_find_java
+  modules=$("$_berth_java" --list-modules 2>/dev/null)
+  [[ $modules =~ java\.base@([0-9]+) ]] || _berth_missing_jdk "$_berth_java is too old"
+  version=${BASH_REMATCH[1]}
+  ((version >= 17)) || _berth_missing_jdk "$_berth_java is version $version"
+  [[ $modules == *jdk.compiler@* ]] || _berth_missing_jdk "$_berth_java has no compiler"
+  command -v mvn >/dev/null || _berth_missing "there is no mvn on the PATH; building Berth needs Maven 3.8 or later." \
+    maven maven
+}
+
+_berth_is_stale() {
+  [[ -f $_berth_build/berth.jar && -f $_berth_build/begun ]] || return 0
+  [[ -n $(find "$_berth_root"/{pom.xml,{modules/*,verticles}/{pom.xml,src/main}} \
+    -newer "$_berth_build/begun" -print -quit) ]]
+}

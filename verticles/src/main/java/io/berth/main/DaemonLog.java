@@ -1,0 +1,67 @@
+package io.berth.main;
+
+import com.google.common.base.Throwables;
+import io.berth.config.ConfigException;
+import io.berth.config.Home;
+import java.io.IOException;
+import java.time.temporal.ChronoUnit;
+import java.util.logging.ConsoleHandler;
+import java.util.logging.ErrorManager;
+import java.util.logging.FileHandler;
+import java.util.logging.Formatter;
+import java.util.logging.Handler;
+import java.util.logging.Level;
+import java.util.logging.LogManager;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+
+/** The daemon's own log: Berth's news and the libraries' warnings, in rotated files and on a terminal if it has one. */
+final class DaemonLog {
+    private static final int FILE_BYTES = 10 << 20;
+    private static final int FILES = 3;
+
+    // Held here, since the log manager forgets the level of a logger that nobody refers to.
+    private static final Logger BERTH = Logger.getLogger("io.berth");
+    private static final Logger HAZELCAST = Logger.getLogger("com.hazelcast");
+
+    private DaemonLog() {}
+
+    static void open(Home home, boolean alsoToStderr) {
+        LogManager.getLogManager().reset();
+        Logger.getLogger("").setLevel(Level.WARNING);
+        BERTH.setLevel(Level.INFO);
+        // It warns at every start about features that are off on purpose.
+        HAZELCAST.setLevel(Level.SEVERE);
+        try {
+            String pattern = home.daemonLog().toString().replace("%", "%%").replaceFirst("0$", "%g");
+            add(new FileHandler(pattern, FILE_BYTES, FILES, true));
+            if (alsoToStderr) {
+                add(new ConsoleHandler());
+            }
+        } catch (IOException failure) {
+            throw ConfigException.cannot("open " + home.daemonLog(), failure, "Check its permissions and free space.");
+        }
+    }
+
+    private static void add(Handler handler) throws IOException {
+        handler.setEncoding("UTF-8");
+        handler.setFormatter(new OneLine());
+        handler.setErrorManager(new Silent());
+        Logger.getLogger("").addHandler(handler);
+    }
+
+    private static final class OneLine extends Formatter {
+        @Override
+        public String format(LogRecord entry) {
+            String trace = entry.getThrown() == null ? "" : Throwables.getStackTraceAsString(entry.getThrown());
+            return entry.getInstant().truncatedTo(ChronoUnit.MILLIS) + " " + entry.getLevel() + " "
+                    + formatMessage(entry) + System.lineSeparator() + trace;
+        }
+    }
+
+    /** On a full disk the log loses lines; callers are told about the disk in better ways. */
+    private static final class Silent extends ErrorManager {
+        @Override
+        public synchronized void error(String message, Exception failure, int code) {}
+    }
+}

@@ -1,0 +1,56 @@
+package io.berth.main;
+
+import io.berth.config.ConfigException;
+import io.berth.config.Port;
+import io.berth.config.Ports;
+import io.berth.config.Settings;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.Optional;
+
+/**
+ * The ports to bind, 0 being any free one. A port that was configured is a promise to other programs, so if it is
+ * taken the node does not start. A default gives way, which is how several people's nodes share a machine.
+ */
+record ListenPorts(int gossip, int bus, int grpc, int http) {
+    static ListenPorts preferringDefaults(Settings settings) {
+        return choose(settings, true);
+    }
+
+    static ListenPorts avoidingDefaults(Settings settings) {
+        return choose(settings, false);
+    }
+
+    private static ListenPorts choose(Settings settings, boolean useDefaults) {
+        Ports ports = settings.ports();
+        String host = settings.bindAddress();
+        return new ListenPorts(
+                choose(host, ports.gossip(), useDefaults),
+                choose(host, ports.bus(), useDefaults),
+                choose(host, ports.grpc(), useDefaults),
+                choose(host, ports.metrics(), useDefaults));
+    }
+
+    private static int choose(String host, Port port, boolean useDefaults) {
+        if (!port.configured()) {
+            return useDefaults && obstacle(host, port.number()).isEmpty() ? port.number() : 0;
+        }
+        obstacle(host, port.number()).ifPresent(failure -> {
+            throw ConfigException.cannot(
+                    "listen on port " + port.number() + " of " + host,
+                    failure,
+                    "Stop the program that has it, or set " + port.key() + " to another port (0 takes any free one).");
+        });
+        return port.number();
+    }
+
+    private static Optional<IOException> obstacle(String host, int port) {
+        try (ServerSocket probe = new ServerSocket()) {
+            probe.bind(new InetSocketAddress(host, port));
+            return Optional.empty();
+        } catch (IOException taken) {
+            return Optional.of(taken);
+        }
+    }
+}

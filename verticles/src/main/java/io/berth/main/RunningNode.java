@@ -1,0 +1,165 @@
+package io.berth.main;
+
+import com.google.common.base.Throwables;
+import io.berth.cluster.ClusterMember;
+import io.berth.cluster.NodeKeys;
+import io.berth.cluster.bus.Bus;
+import io.berth.config.ConfigException;
+import io.berth.config.Home;
+import io.berth.config.Settings;
+import io.berth.hardware.DiskSpace;
+import io.berth.hardware.Machine;
+import io.berth.runner.logs.LogFiles;
+import io.berth.service.Authenticator;
+import io.berth.store.DatabaseFile;
+import io.berth.store.History;
+import io.berth.store.Journal;
+import io.berth.store.LiveView;
+import io.berth.store.Publisher;
+import io.berth.verticles.grpc.GrpcVerticle;
+import io.berth.verticles.journal.JournalVerticle;
+import io.berth.verticles.scheduler.SchedulerVerticle;
+import io.berth.verticles.web.WebVerticle;
+import io.berth.verticles.worker.WorkerVerticle;
+import io.vertx.core.Deployable;
+import io.vertx.core.DeploymentOptions;
+import io.vertx.core.Future;
+import io.vertx.core.ThreadingModel;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A node's parts, started in the order in which they need each other and closed in the reverse. It blocks. */
+final class RunningNode implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RunningNode.class);
+    private static final long STEP_SECONDS = 120;
+
+    private final Home home;
+    private final Settings settings;
+    private final Shutdown shutdown;
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+    private int grpcPort;
+    private int httpPort;
+
+    private RunningNode(Home home, Settings settings, Shutdown shutdown) {
+        this.home = home;
+        this.settings = settings;
+        this.shutdown = shutdown;
+    }
+
+    static RunningNode start(Home home, Settings settings, Shutdown shutdown) {
+        try {
+            return start(home, settings, shutdown, ListenPorts.preferringDefaults(settings));
+        } catch (RuntimeException failure) {
+            if (Throwables.getCausalChain(failure).stream().noneMatch(BindException.class::isInstance)) {
+                throw failure;
+            }
+            // Someone else's node took a port between the look and the bind.
+            return start(home, settings, shutdown, ListenPorts.avoidingDefaults(settings));
+        }
+    }
+
+    private static RunningNode start(Home home, Settings settings, Shutdown shutdown, ListenPorts ports) {
+        RunningNode node = new RunningNode(home, settings, shutdown);
+        try {
+            node.startParts(ports);
+            return node;
+        } catch (RuntimeException failure) {
+            node.close();
+            Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+            throw cause instanceof RuntimeException known
+                    ? known
+                    : new ConfigException("the node could not start: " + cause, failure);
+        }
+    }
+
+    int grpcPort() {
+        return grpcPort;
+    }
+
+    int httpPort() {
+        return httpPort;
+    }
+
+    @Override
+    public void close() {
+        while (!closers.isEmpty()) {
+            try {
+                closers.pop().run();
+            } catch (RuntimeException failure) {
+                LOG.warn("A part of the node did not close cleanly", failure);
+            }
+        }
+    }
+
+    private void startParts(ListenPorts ports) {
+        CompletableFuture<Machine> machine = CompletableFuture.supplyAsync(
+                () -> Machine.detect(settings), task -> new Thread(task, "berth-detect").start());
+        HomeFiles.prepareNativeLibraries(home);
+        DatabaseFile database = DatabaseFile.openOrCreate(home.database(), this::firstJobId);
+        Authenticator authenticator = Authenticator.open(home.tokenFile(), HomeFiles.account());
+        String nodeId = HomeFiles.nodeId(home);
+        Journal journal = new Journal(database);
+        closers.push(journal::close);
+        History history = new History(database);
+        closers.push(history::close);
+
+        NodeKeys keys = NodeKeys.loadOrCreate(home.keys(), settings.nodeName());
+        String host = settings.bindAddress();
+        ClusterMember member = ClusterMember.start(new ClusterMember.Options(host, ports.gossip(), ports.bus(), keys));
+        closers.push(member::close);
+        Vertx vertx = member.vertx();
+        Bus bus = new Bus(vertx);
+        shutdown.attach(bus);
+
+        DiskSpace disk = new DiskSpace(home.directory(), settings.minFreeDiskMb());
+        Clock clock = Clock.systemUTC();
+        Publisher publisher = new Publisher(member.hazelcast());
+        deploy(
+                vertx,
+                new JournalVerticle(bus, journal, history, publisher, shutdown::onFatal),
+                ThreadingModel.EVENT_LOOP);
+        deploy(vertx, new SchedulerVerticle(bus, settings, disk, clock, shutdown::onFatal), ThreadingModel.EVENT_LOOP);
+        Machine detected = machine.orTimeout(STEP_SECONDS, TimeUnit.SECONDS).join();
+        deploy(vertx, new WorkerVerticle(bus, home, settings, nodeId, detected, disk, clock), ThreadingModel.WORKER);
+
+        WebVerticle web = new WebVerticle(bus, InetSocketAddress.createUnresolved(host, ports.http()));
+        deploy(vertx, web, ThreadingModel.EVENT_LOOP);
+        httpPort = web.port();
+        LiveView live = new LiveView(member.hazelcast());
+        GrpcVerticle grpc = new GrpcVerticle(
+                bus, live, shutdown, authenticator, InetSocketAddress.createUnresolved(host, ports.grpc()));
+        deploy(vertx, grpc, ThreadingModel.EVENT_LOOP);
+        grpcPort = grpc.port();
+    }
+
+    private void deploy(Vertx vertx, Deployable verticle, ThreadingModel threading) {
+        String deployment = await(vertx.deployVerticle(verticle, new DeploymentOptions().setThreadingModel(threading)));
+        closers.push(() -> await(vertx.undeploy(deployment)));
+    }
+
+    /** A new database beside old logs counts on from them, so that no id is used twice and no log overwritten. */
+    private long firstJobId() {
+        try {
+            return new LogFiles(home.jobLogs()).highestJobId() + 1;
+        } catch (IOException failure) {
+            throw ConfigException.cannot("read " + home.jobLogs(), failure, "Check its permissions.");
+        }
+    }
+
+    private static <T> T await(Future<T> future) {
+        return future.toCompletionStage()
+                .toCompletableFuture()
+                .orTimeout(STEP_SECONDS, TimeUnit.SECONDS)
+                .join();
+    }
+}

@@ -1,0 +1,100 @@
+package io.berth.main;
+
+import io.berth.api.Text;
+import io.berth.api.bus.DrainWorker;
+import io.berth.api.bus.WorkerDrained;
+import io.berth.api.v1.StopNodeRequest;
+import io.berth.api.v1.StopNodeResponse;
+import io.berth.cluster.bus.Addresses;
+import io.berth.cluster.bus.Bus;
+import io.berth.config.Durations;
+import io.berth.config.Settings;
+import io.berth.service.NodeControl;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides when the node stops. Any thread may ask; of several stops under way, the first to finish ends the node. */
+final class Shutdown implements NodeControl {
+    private static final Logger LOG = LoggerFactory.getLogger(Shutdown.class);
+
+    /** After KILL, for the processes to go and their ends to be recorded. */
+    private static final Duration KILL_MARGIN = Duration.ofSeconds(5);
+
+    private final Settings settings;
+    private final CompletableFuture<Optional<Throwable>> over = new CompletableFuture<>();
+    private final AtomicBoolean stopping = new AtomicBoolean();
+    private volatile @Nullable Bus bus;
+
+    Shutdown(Settings settings) {
+        this.settings = settings;
+    }
+
+    void attach(Bus nodeBus) {
+        bus = nodeBus;
+    }
+
+    /** Blocks until the node should close, and returns the fault if that is why. */
+    Optional<Throwable> await() {
+        return over.join();
+    }
+
+    /** The first signal drains, and another stops at once. */
+    void onSignal() {
+        beginStop(StopNodeRequest.newBuilder().setNow(stopping.get()).build()).onFailure(this::onFatal);
+    }
+
+    void onFatal(Throwable fault) {
+        if (over.complete(Optional.of(fault))) {
+            LOG.error("Stopping after a fault", fault);
+        }
+    }
+
+    @Override
+    public Future<StopNodeResponse> beginStop(StopNodeRequest request) {
+        stopping.set(true);
+        Duration patience = request.getNow() ? Duration.ZERO : settings.drainTimeout();
+        Duration killing = request.getKill() ? settings.killGrace().plus(KILL_MARGIN) : Duration.ZERO;
+        return bus().request(Addresses.REFUSE_NEW_JOBS, Addresses.NOTHING)
+                .compose(refusing -> drain(Duration.ZERO, false))
+                .map(before -> {
+                    LOG.info(
+                            "Stopping with {}; waiting up to {}",
+                            Text.count(before.getRunningTasks(), "running task"),
+                            Durations.format(patience));
+                    drain(patience, false)
+                            .compose(left -> request.getKill() ? drain(killing, true) : Future.succeededFuture(left))
+                            .onSuccess(Shutdown::mentionLeftovers)
+                            .onComplete(done -> over.complete(Optional.empty()));
+                    return StopNodeResponse.newBuilder()
+                            .setRunningTasks(before.getRunningTasks())
+                            .setWaitSeconds((int) Math.min(
+                                    Integer.MAX_VALUE, patience.plus(killing).toSeconds()))
+                            .build();
+                });
+    }
+
+    private Future<WorkerDrained> drain(Duration wait, boolean kill) {
+        DrainWorker request = DrainWorker.newBuilder()
+                .setWaitMs(wait.toMillis())
+                .setKill(kill)
+                .build();
+        return bus().request(Addresses.drain(settings.nodeName()), request, wait);
+    }
+
+    private Bus bus() {
+        return Objects.requireNonNull(bus, "the node has not started");
+    }
+
+    private static void mentionLeftovers(WorkerDrained left) {
+        if (left.getRunningTasks() > 0) {
+            LOG.info("Leaving {} for the next start to adopt", Text.count(left.getRunningTasks(), "running task"));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package io.berth.verticles.grpc;
+
+import com.google.protobuf.Message;
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.api.Limits;
+import io.berth.cluster.bus.Bus;
+import io.berth.service.Authenticator;
+import io.berth.service.Caller;
+import io.berth.service.Method;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.grpc.common.GrpcStatus;
+import io.vertx.grpc.common.MessageSizeOverflowException;
+import io.vertx.grpc.server.GrpcServerRequest;
+import io.vertx.grpc.server.GrpcServerResponse;
+import java.util.concurrent.TimeUnit;
+
+/** Takes each gRPC call from its credential to its status. It belongs to the gRPC verticle's event loop. */
+final class Calls {
+    private static final int REQUEST_SECONDS = 30;
+
+    private final Authenticator authenticator;
+    private int open;
+
+    Calls(Authenticator authenticator) {
+        this.authenticator = authenticator;
+    }
+
+    <Q extends Message, A extends Message> void serve(Method<Q, A> method, GrpcServerRequest<Q, A> request) {
+        GrpcServerResponse<Q, A> response = request.response();
+        open++;
+        Future.succeededFuture()
+                .compose(ready -> {
+                    Caller caller = authenticator.authenticate(request.headers().get("authorization"));
+                    requireRoom();
+                    return receive(request)
+                            .compose(message -> method.call(caller, message, answer -> write(response, answer)));
+                })
+                .onComplete(done -> open--)
+                .onSuccess(done -> response.end())
+                .onFailure(failure -> refuse(response, Bus.refusal(failure)));
+    }
+
+    private void requireRoom() {
+        if (open > Limits.OPEN_CALLS) {
+            throw new BerthException(
+                    ErrorCode.UNAVAILABLE,
+                    "the node is serving its limit of " + Limits.OPEN_CALLS + " calls. Try again in a moment.");
+        }
+    }
+
+    private static <Q> Future<Q> receive(GrpcServerRequest<Q, ?> request) {
+        Promise<Q> received = Promise.promise();
+        request.invalidMessageHandler(invalid -> received.tryFail(
+                invalid instanceof MessageSizeOverflowException
+                        ? new BerthException(
+                                ErrorCode.TOO_LARGE,
+                                "the request is over the limit of " + Limits.REQUEST_BYTES
+                                        + " bytes. Put the data in a file.")
+                        : malformed()));
+        request.handler(received::tryComplete)
+                .exceptionHandler(failure -> received.tryFail(malformed()))
+                .endHandler(end -> received.tryFail(malformed()));
+        return received.future()
+                .timeout(REQUEST_SECONDS, TimeUnit.SECONDS)
+                .recover(failure -> Future.failedFuture(failure instanceof BerthException ? failure : malformed()));
+    }
+
+    private static BerthException malformed() {
+        return new BerthException(
+                ErrorCode.BAD_REQUEST, "the request is not one whole protobuf message of this method's type.");
+    }
+
+    private static <A> Future<Void> write(GrpcServerResponse<?, A> response, A answer) {
+        return Future.succeededFuture()
+                .compose(ready -> response.write(answer))
+                .recover(failure ->
+                        Future.failedFuture(new BerthException(ErrorCode.UNAVAILABLE, "the client has gone.")));
+    }
+
+    private static void refuse(GrpcServerResponse<?, ?> response, BerthException refusal) {
+        if (!response.isCancelled()) {
+            response.status(GrpcStatus.valueOf(refusal.code().grpcStatus()))
+                    .statusMessage(refusal.getMessage())
+                    .end();
+        }
+    }
+}

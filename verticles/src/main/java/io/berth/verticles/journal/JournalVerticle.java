@@ -1,0 +1,108 @@
+package io.berth.verticles.journal;
+
+import static io.berth.cluster.bus.Addresses.NOTHING;
+
+import com.google.protobuf.Empty;
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.api.bus.Batch;
+import io.berth.api.bus.JobIds;
+import io.berth.api.bus.StoredJobs;
+import io.berth.api.records.StoredJob;
+import io.berth.cluster.bus.Addresses;
+import io.berth.cluster.bus.Bus;
+import io.berth.store.History;
+import io.berth.store.Journal;
+import io.berth.store.Publisher;
+import io.berth.store.StoreException;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.WorkerExecutor;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Puts the master's disk on the bus. One thread commits and then publishes, in order; another answers queries. */
+public final class JournalVerticle extends VerticleBase {
+    private final Bus bus;
+    private final Journal journal;
+    private final History history;
+    private final Publisher publisher;
+    private final Consumer<Throwable> onFatal;
+
+    public JournalVerticle(
+            Bus bus, Journal journal, History history, Publisher publisher, Consumer<Throwable> onFatal) {
+        this.bus = bus;
+        this.journal = journal;
+        this.history = history;
+        this.publisher = publisher;
+        this.onFatal = onFatal;
+    }
+
+    @Override
+    public Future<?> start() {
+        WorkerExecutor writer = vertx.createSharedWorkerExecutor("berth-journal", 1);
+        WorkerExecutor reader = vertx.createSharedWorkerExecutor("berth-history", 1);
+        return Future.all(
+                bus.serve(Addresses.TAKE_OVER, nothing -> run(writer, this::takeOver)),
+                bus.serve(Addresses.COMMIT, batch -> run(writer, () -> commit(batch))),
+                bus.serve(Addresses.QUERY_JOBS, query -> run(reader, () -> history.jobs(query))),
+                bus.serve(
+                        Addresses.FIND_JOBS,
+                        ids -> run(reader, () -> found(ids.getIdsList().stream().map(history::job)))),
+                bus.serve(
+                        Addresses.FIND_BY_KEY,
+                        find -> run(
+                                reader, () -> found(Stream.of(history.jobWithKey(find.getOwner(), find.getKey()))))),
+                bus.serve(
+                        Addresses.FIND_EXPIRED,
+                        find -> run(reader, () -> ids(history.endedBefore(find.getTime(), find.getLimit())))));
+    }
+
+    private Batch takeOver() {
+        Batch liveRecords = journal.takeOver();
+        publisher.begin(liveRecords);
+        return liveRecords;
+    }
+
+    private Empty commit(Batch batch) {
+        journal.commit(batch);
+        publisher.publish(batch);
+        Set<Long> changed = new LinkedHashSet<>();
+        batch.getChanges().getJobsList().forEach(job -> changed.add(job.getId()));
+        batch.getChanges().getTasksList().forEach(task -> changed.add(task.getJob()));
+        if (!changed.isEmpty()) {
+            bus.publish(Addresses.JOBS_CHANGED, ids(changed));
+        }
+        return NOTHING;
+    }
+
+    private <T> Future<T> run(WorkerExecutor thread, Callable<T> work) {
+        return thread.executeBlocking(work, false).recover(failure -> Future.failedFuture(classify(failure)));
+    }
+
+    /** A full disk refuses until it has room. After any other disk error nothing that the disk says can be trusted. */
+    private Throwable classify(Throwable failure) {
+        if (!(failure instanceof StoreException store)) {
+            return failure;
+        }
+        if (!store.isDiskFull()) {
+            onFatal.accept(store);
+        }
+        return new BerthException(
+                store.isDiskFull() ? ErrorCode.DISK_FULL : ErrorCode.UNAVAILABLE, String.valueOf(store.getMessage()));
+    }
+
+    private static StoredJobs found(Stream<Optional<StoredJob>> jobs) {
+        return StoredJobs.newBuilder()
+                .addAllJobs(jobs.flatMap(Optional::stream).toList())
+                .build();
+    }
+
+    private static JobIds ids(Iterable<Long> ids) {
+        return JobIds.newBuilder().addAllIds(ids).build();
+    }
+}

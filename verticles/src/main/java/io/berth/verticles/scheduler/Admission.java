@@ -1,0 +1,103 @@
+package io.berth.verticles.scheduler;
+
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.api.bus.FindByKey;
+import io.berth.api.bus.SubmitJob;
+import io.berth.api.records.JobRecord;
+import io.berth.api.v1.SubmitResponse;
+import io.berth.cluster.bus.Addresses;
+import io.berth.cluster.bus.Bus;
+import io.berth.hardware.DiskSpace;
+import io.berth.scheduling.requirement.Requirement;
+import io.berth.scheduling.requirement.Requirements;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * What comes between a submission and the core, because it blocks: the key, the disk and the requirement. It belongs
+ * to the scheduler verticle's event loop.
+ *
+ * <p>A key is in {@code inFlight} from its arrival until its job is on disk, so a repeat finds it in one or the other.
+ */
+final class Admission {
+    private final Context context;
+    private final Bus bus;
+    private final Leadership leadership;
+    private final DiskSpace disk;
+    private final Map<FindByKey, Future<SubmitResponse>> inFlight = new HashMap<>();
+    private boolean draining;
+
+    Admission(Context context, Bus bus, Leadership leadership, DiskSpace disk) {
+        this.context = context;
+        this.bus = bus;
+        this.leadership = leadership;
+        this.disk = disk;
+    }
+
+    void refuseNewJobs() {
+        draining = true;
+    }
+
+    boolean isDraining() {
+        return draining;
+    }
+
+    Future<SubmitResponse> submit(SubmitJob command) {
+        JobRecord job = command.getJob();
+        if (job.getSubmissionKey().isEmpty()) {
+            return admit(command);
+        }
+        FindByKey key = FindByKey.newBuilder()
+                .setOwner(job.getOwner())
+                .setKey(job.getSubmissionKey())
+                .build();
+        Future<SubmitResponse> earlier = inFlight.get(key);
+        if (earlier != null) {
+            return earlier.transform(settled -> submit(command));
+        }
+        // Between terms a batch that timed out may still reach the disk, so "no such key" would prove nothing.
+        leadership.term();
+        Future<SubmitResponse> answer = bus.request(Addresses.FIND_BY_KEY, key)
+                .compose(found -> found.getJobsCount() == 0
+                        ? admit(command)
+                        : repeat(job, found.getJobs(0).getJob()))
+                .andThen(settled -> inFlight.remove(key));
+        inFlight.put(key, answer);
+        return answer;
+    }
+
+    private Future<SubmitResponse> admit(SubmitJob command) {
+        return context.executeBlocking(() -> check(command)).compose(requirement -> {
+            if (draining) {
+                throw new BerthException(
+                        ErrorCode.DRAINING,
+                        "the node is stopping and takes no new jobs. Submit again once it has restarted.");
+            }
+            return leadership.term().execute((scheduler, now) -> scheduler.submit(command, requirement, now));
+        });
+    }
+
+    private Requirement check(SubmitJob command) {
+        Requirement requirement =
+                Requirements.compile(command.getJob().getSpec().getRequirement());
+        disk.shortage().ifPresent(shortage -> {
+            throw new BerthException(ErrorCode.DISK_FULL, shortage + ". Free some space and submit again.");
+        });
+        return requirement;
+    }
+
+    private static Future<SubmitResponse> repeat(JobRecord asked, JobRecord existing) {
+        if (!asked.getSpec().equals(existing.getSpec())) {
+            throw new BerthException(
+                    ErrorCode.KEY_REUSED,
+                    "that key belongs to job " + existing.getId()
+                            + ", which is a different job. Use a new key for each.");
+        }
+        return Future.succeededFuture(SubmitResponse.newBuilder()
+                .setId(Long.toString(existing.getId()))
+                .build());
+    }
+}

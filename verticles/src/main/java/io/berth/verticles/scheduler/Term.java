@@ -1,0 +1,121 @@
+package io.berth.verticles.scheduler;
+
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.api.bus.Batch;
+import io.berth.cluster.bus.Addresses;
+import io.berth.cluster.bus.Bus;
+import io.berth.scheduling.Decision;
+import io.berth.scheduling.Scheduler;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.time.Clock;
+import java.util.function.Consumer;
+
+/**
+ * One epoch of leadership: a scheduler and its group commit. One batch is in flight at a time, and the commands that
+ * arrive meanwhile share the next. It belongs to the scheduler verticle's event loop.
+ */
+final class Term {
+    private static final int MAX_COMMANDS_PER_BATCH = 20_000;
+
+    interface Command<T> {
+        T run(Scheduler scheduler, long now);
+    }
+
+    private final long epoch;
+    private final Scheduler scheduler;
+    private final Context context;
+    private final Bus bus;
+    private final Clock clock;
+    private final Consumer<Throwable> onEnd;
+    private Promise<Void> nextCommit = Promise.promise();
+    private int waitingCommands;
+    private boolean committing;
+    private boolean over;
+
+    /** {@code onEnd} is called once, when memory can no longer be trusted to match the disk. */
+    Term(long epoch, Scheduler scheduler, Context context, Bus bus, Clock clock, Consumer<Throwable> onEnd) {
+        this.epoch = epoch;
+        this.scheduler = scheduler;
+        this.context = context;
+        this.bus = bus;
+        this.clock = clock;
+        this.onEnd = onEnd;
+    }
+
+    long epoch() {
+        return epoch;
+    }
+
+    /** For questions whose answer needs no commit. */
+    Scheduler scheduler() {
+        return scheduler;
+    }
+
+    /** Runs the command now, and gives its result once all that it changed is durable and published. */
+    <T> Future<T> execute(Command<T> command) {
+        if (waitingCommands >= MAX_COMMANDS_PER_BATCH) {
+            throw new BerthException(
+                    ErrorCode.UNAVAILABLE, "the scheduler is waiting for its disk. Try again in a moment.");
+        }
+        T result;
+        try {
+            result = command.run(scheduler, clock.millis());
+        } catch (BerthException refusal) {
+            throw refusal;
+        } catch (RuntimeException brokenInvariant) {
+            end(brokenInvariant);
+            throw brokenInvariant;
+        }
+        waitingCommands++;
+        commitSoon();
+        return nextCommit.future().map(durable -> result);
+    }
+
+    private void commitSoon() {
+        if (!committing && waitingCommands > 0) {
+            committing = true;
+            context.runOnContext(turn -> commit());
+        }
+    }
+
+    private void commit() {
+        if (over) {
+            return;
+        }
+        Promise<Void> thisCommit = nextCommit;
+        nextCommit = Promise.promise();
+        waitingCommands = 0;
+        Future.succeededFuture()
+                .compose(ready -> commit(scheduler.decide(clock.millis())))
+                .onSuccess(durable -> {
+                    committing = false;
+                    thisCommit.complete();
+                    commitSoon();
+                })
+                .onFailure(failure -> {
+                    end(failure);
+                    thisCommit.fail(failure);
+                });
+    }
+
+    private Future<?> commit(Decision decision) {
+        Batch batch = Batch.newBuilder()
+                .setEpoch(epoch)
+                .setChanges(decision.changes())
+                .build();
+        return bus.request(Addresses.COMMIT, batch)
+                .onSuccess(durable ->
+                        decision.orders().forEach(orders -> bus.send(Addresses.orders(orders.getNode()), orders)));
+    }
+
+    private void end(Throwable cause) {
+        if (!over) {
+            over = true;
+            onEnd.accept(cause);
+            nextCommit.fail(cause);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package io.berth.verticles.worker;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.google.protobuf.ByteString;
+import io.berth.api.Ids;
+import io.berth.api.bus.Launch;
+import io.berth.api.records.AttemptId;
+import io.berth.api.records.GpuDevice;
+import io.berth.api.records.GpuShare;
+import io.berth.api.records.JobSpec;
+import io.berth.api.records.NodeRecord;
+import io.berth.api.v1.LogStream;
+import io.berth.hardware.GpuBinding;
+import io.berth.runner.logs.LogFiles;
+import io.berth.runner.wire.Fallback;
+import io.berth.runner.wire.ProcessSpec;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Decides where and with what environment an attempt runs. */
+final class ProcessSpecs {
+    private final LogFiles logs;
+    private final Path workDirectories;
+    private final Duration killGrace;
+    private final List<ByteString> nodeEnvironment;
+
+    ProcessSpecs(LogFiles logs, Path workDirectories, Duration killGrace, Map<String, String> nodeEnvironment) {
+        this.logs = logs;
+        this.workDirectories = workDirectories;
+        this.killGrace = killGrace;
+        this.nodeEnvironment = nodeEnvironment.entrySet().stream()
+                .filter(variable -> !variable.getKey().equals("BERTH_TOKEN"))
+                .map(variable -> ByteString.copyFromUtf8(variable.getKey() + "=" + variable.getValue()))
+                .toList();
+    }
+
+    ProcessSpec of(Launch launch, NodeRecord node) {
+        JobSpec job = launch.getSpec();
+        AttemptId id = launch.getId();
+        boolean otherOs = !job.getCallerOs().isEmpty()
+                && !job.getCallerOs().equals(node.getAd().getOs());
+        boolean inherits = !otherOs
+                && !(job.getCallerDirectory().isEmpty()
+                        && job.getEnvironmentDigest().isEmpty());
+        ProcessSpec.Builder process = ProcessSpec.newBuilder()
+                .setId(id)
+                .setGrant(launch.getGrant())
+                .addAllArgv(job.getArgvList())
+                .setShell(job.getShell())
+                .addAllEnvironment(environment(
+                        inherits ? launch.getEnvironment().getVariablesList() : nodeEnvironment, launch, node))
+                .setStdoutPath(logs.path(id, LogStream.STDOUT).toString())
+                .setStderrPath(logs.path(id, LogStream.STDERR).toString())
+                .setWalltimeMs(launch.getWalltimeMs())
+                .setKillGraceMs(killGrace.toMillis());
+        if (!job.getCwd().isEmpty()) {
+            return process.setDirectory(job.getCwd()).build();
+        }
+        Path fresh = workDirectories.resolve(Ids.task(id.getJob(), id.getIndex()));
+        return process.setDirectory(otherOs ? ByteString.EMPTY : job.getCallerDirectory())
+                .setFallback(Fallback.newBuilder()
+                        .setDirectory(ByteString.copyFromUtf8(fresh.toString()))
+                        .addAllEnvironment(environment(nodeEnvironment, launch, node))
+                        .setNote("ran in the fresh directory " + fresh + " with the node's environment, because "
+                                + whyFresh(job, node, otherOs)))
+                .build();
+    }
+
+    private static String whyFresh(JobSpec job, NodeRecord node, boolean otherOs) {
+        if (otherOs) {
+            return node.getName() + " runs " + node.getAd().getOs() + " and the job came from " + job.getCallerOs();
+        }
+        return job.getCallerDirectory().isEmpty()
+                ? "it was submitted with no directory"
+                : node.getName() + " has no " + job.getCallerDirectory().toStringUtf8();
+    }
+
+    /** Variables are held as ISO 8859-1 text, which maps every byte to itself. */
+    private static List<ByteString> environment(List<ByteString> base, Launch launch, NodeRecord node) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        base.forEach(variable -> assign(variables, variable));
+        variables.putIfAbsent("PYTHONUNBUFFERED", "1");
+        launch.getSpec().getVariablesList().forEach(variable -> assign(variables, variable));
+
+        AttemptId id = launch.getId();
+        variables.put("BERTH_JOB_ID", Long.toString(id.getJob()));
+        variables.put("BERTH_TASK_INDEX", Integer.toString(id.getIndex()));
+        variables.put("BERTH_ATTEMPT", Integer.toString(id.getNumber()));
+        variables.put("BERTH_NODE", node.getName());
+        GpuBinding.apply(variables, node.getGpusList(), granted(launch, node));
+
+        return variables.entrySet().stream()
+                .map(variable -> ByteString.copyFrom(variable.getKey() + "=" + variable.getValue(), ISO_8859_1))
+                .toList();
+    }
+
+    /** By identity, with the index that each card has now. */
+    private static List<GpuDevice> granted(Launch launch, NodeRecord node) {
+        List<String> ids =
+                launch.getGrant().getGpusList().stream().map(GpuShare::getGpuId).toList();
+        return node.getGpusList().stream()
+                .filter(gpu -> ids.contains(gpu.getId()))
+                .toList();
+    }
+
+    private static void assign(Map<String, String> variables, ByteString assignment) {
+        String text = assignment.toString(ISO_8859_1);
+        int equals = text.indexOf('=');
+        variables.put(text.substring(0, equals), text.substring(equals + 1));
+    }
+}

@@ -1,0 +1,218 @@
+package io.berth.verticles.worker;
+
+import io.berth.api.Exits;
+import io.berth.api.bus.Launch;
+import io.berth.api.bus.ReportAccepted;
+import io.berth.api.bus.WorkerOrders;
+import io.berth.api.bus.WorkerReport;
+import io.berth.api.records.AttemptId;
+import io.berth.api.records.AttemptStatus;
+import io.berth.api.records.Exit;
+import io.berth.api.records.GpuDevice;
+import io.berth.api.records.GpuShare;
+import io.berth.api.records.NodeRecord;
+import io.berth.api.records.NodeSample;
+import io.berth.api.records.StopCause;
+import io.berth.runner.Supervisor;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * Stands between the leader and the supervisor, and has the last word on the node's devices. It makes a repeated launch
+ * harmless, refuses an older leader, and keeps each result until it is acknowledged. One report is in flight at a time,
+ * and what happens meanwhile shares the next. It belongs to the worker verticle's context.
+ */
+final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
+    private final SchedulerLink link;
+    private final Supervisor supervisor;
+    private final ProcessSpecs specs;
+    private final Supplier<Optional<String>> diskShortage;
+    private final Clock clock;
+    private final AttemptLedger ledger = new AttemptLedger();
+    private final Promise<Void> registered = Promise.promise();
+    private final Promise<Void> drained = Promise.promise();
+
+    private NodeRecord node = NodeRecord.getDefaultInstance();
+    private NodeSample sample = NodeSample.getDefaultInstance();
+    private long epoch;
+    private boolean connected;
+    private boolean draining;
+    private boolean mustRegister = true;
+    private boolean hasNews;
+    private boolean reporting;
+
+    /** Why nothing can start. Each heartbeat judges afresh, so a sick node is retried at that pace and no faster. */
+    private String problem = "";
+
+    Worker(
+            SchedulerLink link,
+            Supervisor supervisor,
+            ProcessSpecs specs,
+            Supplier<Optional<String>> diskShortage,
+            Clock clock) {
+        this.link = link;
+        this.supervisor = supervisor;
+        this.specs = specs;
+        this.diskShortage = diskShortage;
+        this.clock = clock;
+    }
+
+    /** Completes when the leader first knows all that runs here. */
+    Future<Void> registered() {
+        return registered.future();
+    }
+
+    String problem() {
+        return problem;
+    }
+
+    Set<AttemptId> running() {
+        return ledger.running();
+    }
+
+    /** Asks for no more work. Completes when nothing runs and the leader knows it. */
+    Future<Void> drain() {
+        draining = true;
+        report();
+        return drained.future();
+    }
+
+    void killAll() {
+        ledger.running().forEach(id -> supervisor.stop(id, StopCause.STOP_SHUTDOWN));
+    }
+
+    void onSample(NodeRecord offer, NodeSample measured) {
+        node = offer;
+        sample = measured;
+    }
+
+    void onHeartbeat() {
+        if (connected) {
+            problem = diskShortage.get().orElse("");
+        }
+        report();
+    }
+
+    @Override
+    public void onOrders(WorkerOrders orders) {
+        // Without the supervisor the ledger may be wrong. Registering afterwards makes the leader repeat its orders.
+        if (orders.getEpoch() < epoch || !connected) {
+            return;
+        }
+        epoch = orders.getEpoch();
+        Optional<String> shortage = orders.getLaunchesCount() > 0 ? diskShortage.get() : Optional.empty();
+        for (Launch launch : orders.getLaunchesList()) {
+            if (!ledger.knows(launch.getId())) {
+                shortage.or(() -> gpuObjection(launch))
+                        .ifPresentOrElse(why -> refuse(launch, why), () -> start(launch));
+            }
+        }
+        orders.getStopsList().forEach(stop -> supervisor.stop(stop.getId(), stop.getCause()));
+    }
+
+    @Override
+    public void onReset() {
+        mustRegister = true;
+        report();
+    }
+
+    @Override
+    public void onConnected(List<AttemptStatus> all) {
+        connected = true;
+        problem = diskShortage.get().orElse("");
+        ledger.replaceAll(all);
+        onReset();
+    }
+
+    @Override
+    public void onStatus(AttemptStatus status) {
+        Exit exit = status.getExit();
+        if (exit.getKind() == Exit.Kind.NOT_STARTED && exit.getStopCause() == StopCause.NOT_STOPPED) {
+            problem = exit.getDetail();
+        }
+        ledger.record(status);
+        report();
+    }
+
+    @Override
+    public void onDisconnected(String why) {
+        connected = false;
+        problem = "its supervisor cannot be reached: " + why;
+        report();
+    }
+
+    private Optional<String> gpuObjection(Launch launch) {
+        List<String> present = node.getGpusList().stream().map(GpuDevice::getId).toList();
+        for (GpuShare share : launch.getGrant().getGpusList()) {
+            if (!present.contains(share.getGpuId())) {
+                return Optional.of("GPU " + share.getIndex() + " is no longer there");
+            }
+        }
+        return ledger.conflict(launch.getGrant()).map(share -> "GPU " + share.getIndex() + " is still in use");
+    }
+
+    private void start(Launch launch) {
+        ledger.record(AttemptStatus.newBuilder()
+                .setId(launch.getId())
+                .setGrant(launch.getGrant())
+                .build());
+        supervisor.launch(specs.of(launch, node));
+    }
+
+    private void refuse(Launch launch, String why) {
+        onStatus(AttemptStatus.newBuilder()
+                .setId(launch.getId())
+                .setExit(Exits.withoutStatus(Exit.Kind.NOT_STARTED, why))
+                .setEndTime(clock.millis())
+                .build());
+    }
+
+    private void report() {
+        hasNews = true;
+        if (reporting || (mustRegister && !connected)) {
+            return;
+        }
+        WorkerReport report = WorkerReport.newBuilder()
+                .setNode(node)
+                .setSample(sample)
+                .setProblem(problem)
+                .setDraining(draining)
+                .setComplete(mustRegister)
+                .addAllAttempts(mustRegister ? ledger.all() : ledger.unreported())
+                .setSentTime(clock.millis())
+                .build();
+        reporting = true;
+        hasNews = false;
+        mustRegister = false;
+        link.report(report).onSuccess(accepted -> onAccepted(report, accepted)).onFailure(failure -> {
+            // The next heartbeat, or the next leader's greeting, tries again.
+            reporting = false;
+            mustRegister = true;
+        });
+    }
+
+    private void onAccepted(WorkerReport report, ReportAccepted accepted) {
+        reporting = false;
+        epoch = Math.max(epoch, accepted.getEpoch());
+        if (accepted.getRegisterAgain()) {
+            onReset();
+            return;
+        }
+        for (AttemptStatus status : report.getAttemptsList()) {
+            if (ledger.acknowledge(status)) {
+                supervisor.forget(status.getId());
+            }
+        }
+        registered.tryComplete();
+        if (hasNews) {
+            report();
+        } else if (report.getDraining() && ledger.running().isEmpty() && !ledger.hasUnreported()) {
+            drained.tryComplete();
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package io.berth.verticles.worker;
+
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.api.bus.DrainWorker;
+import io.berth.api.bus.WorkerDrained;
+import io.berth.api.records.AttemptId;
+import io.berth.cluster.bus.Addresses;
+import io.berth.cluster.bus.Bus;
+import io.berth.config.Home;
+import io.berth.config.Retention;
+import io.berth.config.Settings;
+import io.berth.hardware.DiskSpace;
+import io.berth.hardware.Machine;
+import io.berth.runner.BootId;
+import io.berth.runner.Supervisor;
+import io.berth.runner.Supervisors;
+import io.berth.runner.logs.LogFiles;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import java.time.Clock;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Wires a {@link Worker} to the bus, the supervisor, the hardware and the clock. It is ready once the leader knows all
+ * that runs here. Deploy it on a worker thread: it looks at the disk before each launch.
+ */
+public final class WorkerVerticle extends VerticleBase {
+    private static final Logger LOG = LoggerFactory.getLogger(WorkerVerticle.class);
+    private static final long HEARTBEAT_MS = 2000;
+    private static final long SAMPLE_PAUSE_MS = 5000;
+    private static final long REGISTRATION_SECONDS = 30;
+
+    private final Bus bus;
+    private final Home home;
+    private final Settings settings;
+    private final String nodeId;
+    private final String bootId = BootId.current();
+    private final Machine machine;
+    private final DiskSpace disk;
+    private final Clock clock;
+    private final LogFiles logs;
+    private @Nullable Supervisor supervisor;
+
+    public WorkerVerticle(
+            Bus bus, Home home, Settings settings, String nodeId, Machine machine, DiskSpace disk, Clock clock) {
+        this.bus = bus;
+        this.home = home;
+        this.settings = settings;
+        this.nodeId = nodeId;
+        this.machine = machine;
+        this.disk = disk;
+        this.clock = clock;
+        this.logs = new LogFiles(home.jobLogs());
+    }
+
+    @Override
+    public Future<?> start() {
+        SchedulerLink link = new BusSchedulerLink(bus, settings.nodeName());
+        SupervisorRelay relay = new SupervisorRelay(context);
+        supervisor = Supervisors.connect(home.supervisor(), logs, relay);
+        ProcessSpecs specs = new ProcessSpecs(logs, home.workDirectories(), settings.killGrace(), System.getenv());
+        Worker worker = new Worker(link, supervisor, specs, disk::shortage, clock);
+        LogReader reader = new LogReader(vertx, logs, id -> worker.running().contains(id));
+        return Future.all(
+                        sample(worker),
+                        link.open(worker),
+                        bus.serve(Addresses.logs(nodeId), reader::read),
+                        bus.serve(Addresses.drain(settings.nodeName()), request -> drain(worker, request)))
+                .compose(serving -> {
+                    relay.deliverTo(worker);
+                    vertx.setPeriodic(HEARTBEAT_MS, timer -> worker.onHeartbeat());
+                    return registration(worker);
+                })
+                .onSuccess(registered -> Retention.sweepInterval(settings.keepLogs())
+                        .ifPresent(interval -> vertx.setPeriodic(
+                                Retention.FIRST_SWEEP_MS, interval.toMillis(), timer -> expireLogs(worker))));
+    }
+
+    @Override
+    public Future<?> stop() {
+        if (supervisor != null) {
+            supervisor.close();
+        }
+        return Future.succeededFuture();
+    }
+
+    private Future<Void> registration(Worker worker) {
+        return worker.registered()
+                .timeout(REGISTRATION_SECONDS, TimeUnit.SECONDS)
+                .recover(late -> Future.failedFuture(new BerthException(
+                        ErrorCode.UNAVAILABLE,
+                        "the worker was not ready after " + REGISTRATION_SECONDS + " s: "
+                                + (worker.problem().isEmpty() ? "the scheduler does not answer" : worker.problem()))));
+    }
+
+    /** The next sample is timed from the end of this one, so slow probes never pile up. */
+    private Future<?> sample(Worker worker) {
+        return vertx.executeBlocking(machine::sample, false)
+                .onSuccess(snapshot -> worker.onSample(
+                        snapshot.node().toBuilder()
+                                .setId(nodeId)
+                                .setBootId(bootId)
+                                .build(),
+                        snapshot.sample()))
+                .onFailure(failure -> LOG.warn("The hardware could not be sampled", failure))
+                .onComplete(done -> vertx.setTimer(SAMPLE_PAUSE_MS, timer -> sample(worker)));
+    }
+
+    private static Future<WorkerDrained> drain(Worker worker, DrainWorker request) {
+        if (request.getKill()) {
+            worker.killAll();
+        }
+        return worker.drain()
+                .timeout(Math.max(1, request.getWaitMs()), TimeUnit.MILLISECONDS)
+                .otherwiseEmpty()
+                .map(over -> WorkerDrained.newBuilder()
+                        .setRunningTasks(worker.running().size())
+                        .build());
+    }
+
+    private void expireLogs(Worker worker) {
+        Set<AttemptId> running = Set.copyOf(worker.running());
+        vertx.executeBlocking(() -> logs.expire(clock.instant().minus(settings.keepLogs()), running), false)
+                .onFailure(failure -> LOG.warn("Old logs could not be removed: {}", failure.toString()));
+    }
+}
