@@ -6,6 +6,9 @@ public enum ErrorCode {
     BAD_REQUIREMENT(3),
     NOT_FOUND(5),
     KEY_REUSED(6),
+    NAME_TAKEN(6),
+    /** The job is not in a state in which that can be done. */
+    WRONG_STATE(9),
     FORBIDDEN(7),
     TOO_LARGE(8),
     QUEUE_FULL(8),

@@ -2,8 +2,10 @@ package io.berth.api;
 
 /** The bounds on a request, known to clients and the server alike. docs/limits.md lists them for users. */
 public final class Limits {
-    /** Room for a command line and an environment of the size that Linux allows by default, 2 MiB. */
-    public static final int REQUEST_BYTES = 4 << 20;
+    /** Room for the largest list of commands, with a command line and an environment. */
+    public static final int REQUEST_BYTES = 66 << 20;
+
+    public static final int COMMAND_LIST_BYTES = 64 << 20;
 
     /** The command, directory and named variables together, which every copy of a job's record carries. */
     public static final int COMMAND_BYTES = 256 << 10;
@@ -14,6 +16,10 @@ public final class Limits {
     public static final int GPUS = 1024;
     public static final int CPUS = 1_000_000;
     public static final int PRIORITY_MAGNITUDE = 1_000_000;
+    public static final int TASKS = 10_000_000;
+    public static final int RETRIES = 100;
+    public static final int DEPENDENCIES = 10_000;
+    public static final int SCHEDULES = 1000;
     public static final int PAGE_SIZE = 1000;
     public static final int WAIT_SECONDS = 30;
     public static final int OPEN_CALLS = 4096;

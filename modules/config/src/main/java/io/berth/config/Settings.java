@@ -20,7 +20,6 @@ import java.util.regex.Pattern;
  * and its place among the suggestions for a misspelt key.
  *
  * @param bindAddress an IP address, never a name
- * @param maxQueueSize 0 is no limit
  * @param keepLogs zero is for ever, as for {@code keepHistory}
  * @param cpus empty if it is to be detected, as for {@code memoryMb} and {@code gpus}
  */
@@ -29,7 +28,7 @@ public record Settings(
         String nodeName,
         String bindAddress,
         Ports ports,
-        int maxQueueSize,
+        Policy policy,
         Duration drainTimeout,
         Duration killGrace,
         Duration keepLogs,
@@ -70,7 +69,7 @@ public record Settings(
                 root.get("node_name").map(NodeNames::read).orElseGet(() -> NodeNames.ofThisHost(env)),
                 root.get("bind_addr").map(OneMachine::bindAddress).orElse(OneMachine.LOOPBACK),
                 Ports.read(root.section("ports")),
-                root.get("max_queue_size").map(Settings::count).orElse(10_000),
+                Policy.read(root),
                 root.get("drain_timeout").map(Value::duration).orElse(Duration.ofMinutes(1)),
                 root.get("kill_grace").map(Value::duration).orElse(Duration.ofSeconds(10)),
                 root.get("keep_logs").map(Value::duration).orElse(Duration.ofDays(30)),
@@ -88,10 +87,6 @@ public record Settings(
             throw value.isNot("a size above 0");
         }
         return mebibytes;
-    }
-
-    private static int count(Value value) {
-        return value.wholeNumber(Integer.MAX_VALUE);
     }
 
     private static double cpuCount(Value value) {

@@ -69,7 +69,7 @@ class SettingsTest {
                 .returns(
                         new Port("ports.grpc", 0, true),
                         settings -> settings.ports().grpc())
-                .returns(5, Settings::maxQueueSize)
+                .returns(5, s -> s.policy().maxQueueSize())
                 .returns(Duration.ofSeconds(60), Settings::drainTimeout)
                 .returns(Duration.ofSeconds(7), Settings::killGrace)
                 .returns(Duration.ofDays(2), Settings::keepLogs)

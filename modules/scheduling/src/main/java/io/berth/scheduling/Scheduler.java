@@ -9,6 +9,7 @@ import io.berth.api.records.Changes;
 import io.berth.api.records.JobRecord;
 import io.berth.api.v1.JobState;
 import io.berth.api.v1.SubmitResponse;
+import io.berth.config.Policy;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.queue.Shape;
 import io.berth.scheduling.requirement.Requirement;
@@ -51,9 +52,10 @@ public final class Scheduler {
                             + policy.maxQueueSize()
                             + ". Submit again when some have started, or raise max_queue_size.");
         }
-        JobRecord.Builder record =
-                command.getJob().toBuilder().setState(JobState.QUEUED).setSubmitTime(now);
-        Job job = state.create(record, requirement, command.getEnvironment());
+        JobRecord.Builder record = command.getDraft().getJob().toBuilder()
+                .setState(JobState.QUEUED)
+                .setSubmitTime(now);
+        Job job = state.create(record, requirement, command.getDraft().getEnvironment());
 
         SubmitResponse.Builder response = SubmitResponse.newBuilder().setId(Long.toString(job.id()));
         WaitReasons.neverFits(job.shape(), state.nodes())

@@ -9,10 +9,12 @@ import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.GpuShare;
+import io.berth.api.records.JobDraft;
 import io.berth.api.records.JobRecord;
 import io.berth.api.v1.JobState;
 import io.berth.api.v1.Node;
 import io.berth.api.v1.SubmitResponse;
+import io.berth.config.Policy;
 import io.berth.scheduling.requirement.Requirements;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,16 +35,19 @@ final class FakeCluster {
     private long epoch;
 
     FakeCluster() {
-        this(new Policy(0));
+        this(Map.of());
     }
 
-    FakeCluster(Policy policy) {
-        this.policy = policy;
+    /** With these settings, named as variables without their prefix. */
+    FakeCluster(Map<String, String> settings) {
+        Map<String, String> variables = new HashMap<>();
+        settings.forEach((key, value) -> variables.put("BERTH_" + key, value));
+        this.policy = Policy.of(variables);
         crash();
     }
 
-    static SubmitJob.Builder job(double gpus, double cpus, int memoryMb) {
-        SubmitJob.Builder command = SubmitJob.newBuilder();
+    static JobDraft.Builder job(double gpus, double cpus, int memoryMb) {
+        JobDraft.Builder command = JobDraft.newBuilder();
         JobRecord.Builder job =
                 command.getJobBuilder().setOwner("ada").setUser("ada").setPriority(10);
         job.getSpecBuilder()
@@ -56,7 +61,7 @@ final class FakeCluster {
         return command;
     }
 
-    static SubmitJob.Builder gpus(double gpus) {
+    static JobDraft.Builder gpus(double gpus) {
         return job(gpus, 0, 0);
     }
 
@@ -74,14 +79,16 @@ final class FakeCluster {
         return worker;
     }
 
-    SubmitResponse send(SubmitJob.Builder job) {
+    SubmitResponse send(JobDraft.Builder job) {
         SubmitResponse response = scheduler.submit(
-                job.build(), Requirements.compile(job.getJob().getSpec().getRequirement()), now);
+                SubmitJob.newBuilder().setDraft(job).build(),
+                Requirements.compile(job.getJob().getSpec().getRequirement()),
+                now);
         commit();
         return response;
     }
 
-    long submit(SubmitJob.Builder job) {
+    long submit(JobDraft.Builder job) {
         return Long.parseLong(send(job).getId());
     }
 

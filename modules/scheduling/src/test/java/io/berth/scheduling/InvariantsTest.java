@@ -11,6 +11,7 @@ import io.berth.api.bus.SubmitJob;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.Grant;
+import io.berth.api.records.JobDraft;
 import io.berth.api.records.JobRecord;
 import io.berth.api.v1.JobState;
 import io.berth.scheduling.requirement.Requirements;
@@ -75,14 +76,15 @@ class InvariantsTest {
             cluster.report(worker, true);
         } else {
             // Neither of these reaches the disk.
-            cluster.scheduler.submit(randomJob(random).build(), Requirements.compile(""), cluster.now);
+            cluster.scheduler.submit(
+                    SubmitJob.newBuilder().setDraft(randomJob(random)).build(), Requirements.compile(""), cluster.now);
             cluster.scheduler.report(worker.report(true, cluster.now), cluster.now);
             cluster.restart();
         }
     }
 
-    private static SubmitJob.Builder randomJob(Random random) {
-        SubmitJob.Builder job = FakeCluster.job(pick(GPUS, random), random.nextInt(5) / 2.0, 1024 * random.nextInt(3));
+    private static JobDraft.Builder randomJob(Random random) {
+        JobDraft.Builder job = FakeCluster.job(pick(GPUS, random), random.nextInt(5) / 2.0, 1024 * random.nextInt(3));
         job.getJobBuilder()
                 .setPriority(random.nextInt(3))
                 .getSpecBuilder()

@@ -11,9 +11,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import io.berth.api.Exits;
-import io.berth.api.bus.SubmitJob;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.Exit;
+import io.berth.api.records.JobDraft;
 import io.berth.api.records.StopCause;
 import io.berth.api.v1.JobState;
 import java.util.List;
@@ -57,7 +57,7 @@ class LifecycleTest {
 
     @Test
     void jobThatExitsCleanlyAtItsWalltimeHasStillFailed() {
-        SubmitJob.Builder limited = gpus(1);
+        JobDraft.Builder limited = gpus(1);
         limited.getJobBuilder().setWalltimeMs(90_000);
         long job = cluster.submit(limited);
 
@@ -113,7 +113,7 @@ class LifecycleTest {
 
     @Test
     void equalEnvironmentsAreWrittenOnceAndReachEveryLaunch() {
-        SubmitJob.Builder job = gpus(1);
+        JobDraft.Builder job = gpus(1);
         ByteString digest = ByteString.copyFromUtf8("digest");
         job.getEnvironmentBuilder().setDigest(digest).addVariables(ByteString.copyFromUtf8("A=1"));
         job.getJobBuilder().getSpecBuilder().setEnvironmentDigest(digest);

@@ -7,7 +7,8 @@ import static io.berth.scheduling.FakeCluster.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.berth.api.bus.SubmitJob;
+import io.berth.api.records.JobDraft;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class PlacementTest {
@@ -19,7 +20,7 @@ class PlacementTest {
         long first = cluster.submit(gpus(1));
         long older = cluster.submit(job(1, 1, 0));
         long newer = cluster.submit(gpus(1));
-        SubmitJob.Builder urgentJob = job(1, 2, 0);
+        JobDraft.Builder urgentJob = job(1, 2, 0);
         urgentJob.getJobBuilder().setPriority(1);
         long urgent = cluster.submit(urgentJob);
 
@@ -129,7 +130,7 @@ class PlacementTest {
         cluster.join("a", 1);
         cluster.join("b", 1);
         long blocker = cluster.submit(gpus(1));
-        SubmitJob.Builder pair = gpus(1);
+        JobDraft.Builder pair = gpus(1);
         pair.getJobBuilder().getSpecBuilder().setGang(true).setTaskCount(2);
         long gang = cluster.submit(pair);
         assertThat(cluster.state(gang)).isEqualTo(QUEUED);
@@ -145,7 +146,7 @@ class PlacementTest {
     @Test
     void arrayIsOneRecordUntilItsTasksStart() {
         cluster.join("a", 2);
-        SubmitJob.Builder array = gpus(1);
+        JobDraft.Builder array = gpus(1);
         array.getJobBuilder().getSpecBuilder().setTaskCount(1_000_000);
 
         cluster.submit(array);
@@ -155,7 +156,7 @@ class PlacementTest {
 
     @Test
     void fullQueueRefusesWithoutUsingAnId() {
-        FakeCluster small = new FakeCluster(new Policy(2));
+        FakeCluster small = new FakeCluster(Map.of("MAX_QUEUE_SIZE", "2"));
         small.join("a", 1);
         long running = small.submit(gpus(1));
         small.submit(gpus(1));
@@ -168,8 +169,8 @@ class PlacementTest {
         assertThat(small.submit(gpus(1))).isEqualTo(4);
     }
 
-    private static SubmitJob.Builder requiring(String requirement) {
-        SubmitJob.Builder job = gpus(0);
+    private static JobDraft.Builder requiring(String requirement) {
+        JobDraft.Builder job = gpus(0);
         job.getJobBuilder().getSpecBuilder().setRequirement(requirement);
         return job;
     }

@@ -4,6 +4,7 @@ import io.berth.api.Ids;
 import io.berth.api.JobStates;
 import io.berth.api.Limits;
 import io.berth.api.bus.CancelJob;
+import io.berth.api.bus.JobRef;
 import io.berth.api.records.StoredJob;
 import io.berth.api.v1.CancelJobRequest;
 import io.berth.api.v1.CancelJobResponse;
@@ -91,8 +92,10 @@ public final class BerthService {
 
     private Future<CancelJobResponse> cancelJob(Caller caller, CancelJobRequest request) {
         long id = Ids.parseJob(request.getId());
-        CancelJob command =
-                CancelJob.newBuilder().setJob(id).setBy(caller.account()).build();
+        CancelJob command = CancelJob.newBuilder()
+                .setTarget(JobRef.newBuilder().setJob(id))
+                .setBy(caller.account())
+                .build();
         return finder.job(id)
                 .compose(job -> {
                     caller.requireControlOf(job.getJob(), "cancel it");

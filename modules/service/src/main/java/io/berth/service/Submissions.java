@@ -10,6 +10,7 @@ import io.berth.api.Text;
 import io.berth.api.Units;
 import io.berth.api.bus.SubmitJob;
 import io.berth.api.records.Environment;
+import io.berth.api.records.JobDraft;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.JobSpec;
 import io.berth.api.records.Resources;
@@ -49,7 +50,9 @@ final class Submissions {
                 .setSubmissionKey(label(request.getKey(), "key"))
                 .setPriority(priority(request))
                 .setWalltimeMs(Integer.toUnsignedLong(request.getWalltimeSeconds()) * 1000);
-        return SubmitJob.newBuilder().setJob(job).setEnvironment(environment).build();
+        return SubmitJob.newBuilder()
+                .setDraft(JobDraft.newBuilder().setJob(job).setEnvironment(environment))
+                .build();
     }
 
     private static JobSpec.Builder command(SubmitRequest request) {

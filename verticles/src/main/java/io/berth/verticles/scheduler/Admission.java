@@ -46,7 +46,7 @@ final class Admission {
     }
 
     Future<SubmitResponse> submit(SubmitJob command) {
-        JobRecord job = command.getJob();
+        JobRecord job = command.getDraft().getJob();
         if (job.getSubmissionKey().isEmpty()) {
             return admit(command);
         }
@@ -82,7 +82,7 @@ final class Admission {
 
     private Requirement check(SubmitJob command) {
         Requirement requirement =
-                Requirements.compile(command.getJob().getSpec().getRequirement());
+                Requirements.compile(command.getDraft().getJob().getSpec().getRequirement());
         disk.shortage().ifPresent(shortage -> {
             throw new BerthException(ErrorCode.DISK_FULL, shortage + ". Free some space and submit again.");
         });

@@ -16,7 +16,6 @@ import io.berth.cluster.bus.Bus;
 import io.berth.config.Retention;
 import io.berth.config.Settings;
 import io.berth.hardware.DiskSpace;
-import io.berth.scheduling.Policy;
 import io.berth.scheduling.Scheduler;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -65,13 +64,12 @@ public final class SchedulerVerticle extends VerticleBase {
     }
 
     private Scheduler restore(Batch stored) {
-        return new Scheduler(
-                new Policy(settings.maxQueueSize()), stored.getEpoch(), settings.nodeName(), stored.getChanges());
+        return new Scheduler(settings.policy(), stored.getEpoch(), settings.nodeName(), stored.getChanges());
     }
 
     private static Future<JobCancelled> cancel(Term term, CancelJob command) {
         return term.execute((scheduler, now) -> JobCancelled.newBuilder()
-                .setWasLive(scheduler.cancel(command.getJob(), command.getBy(), now))
+                .setWasLive(scheduler.cancel(command.getTarget().getJob(), command.getBy(), now))
                 .build());
     }
 
