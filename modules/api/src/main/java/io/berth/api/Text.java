@@ -1,6 +1,7 @@
 package io.berth.api;
 
 import java.math.BigDecimal;
+import java.time.Instant;
 
 /** Small pieces of the sentences that Berth writes. */
 public final class Text {
@@ -21,5 +22,10 @@ public final class Text {
     /** With no exponent and no trailing zeros, in any locale. */
     public static String number(double amount) {
         return BigDecimal.valueOf(amount).stripTrailingZeros().toPlainString();
+    }
+
+    /** RFC 3339 in UTC, to the second. */
+    public static String time(long unixMillis) {
+        return Instant.ofEpochSecond(Math.floorDiv(unixMillis, 1000)).toString();
     }
 }

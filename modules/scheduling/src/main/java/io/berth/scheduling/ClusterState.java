@@ -2,26 +2,31 @@ package io.berth.scheduling;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.protobuf.ByteString;
 import io.berth.api.JobStates;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.Changes;
+import io.berth.api.records.CommandList;
 import io.berth.api.records.Environment;
+import io.berth.api.records.JobDraft;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
+import io.berth.config.Policy;
+import io.berth.scheduling.fairshare.Account;
+import io.berth.scheduling.fairshare.Accounts;
+import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.Node;
+import io.berth.scheduling.placement.Packing;
+import io.berth.scheduling.queue.Ranking;
 import io.berth.scheduling.queue.Ticket;
 import io.berth.scheduling.queue.WaitQueue;
-import io.berth.scheduling.requirement.Requirement;
-import io.berth.scheduling.requirement.Requirements;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,31 +34,56 @@ import org.jspecify.annotations.Nullable;
  * command changed it or the disk returned it, so a restart cannot rebuild a different state.
  */
 final class ClusterState {
+    private final Policy policy;
     private final long epoch;
     private final Map<Long, Job> jobs = new HashMap<>();
-    private final Map<String, Node> nodes = new TreeMap<>();
+    private final Nodes nodes = new Nodes();
     private final Environments environments = new Environments();
     private final WaitQueue queue = new WaitQueue();
-    private final Set<Node> roomierNodes = new LinkedHashSet<>();
-    private final Set<Node> changedNodes = new LinkedHashSet<>();
+    private final Alarms alarms = new Alarms();
+    private final Lineage lineage = new Lineage();
+    private final Packing packing = new Packing();
+    private final Multiset<String> waitingJobsByUser = HashMultiset.create();
+    private final Accounts accounts;
     private Outbox outbox;
     private long nextJobId;
-    private int waitingJobs;
+    private long now;
 
-    ClusterState(long epoch, Changes stored) {
+    ClusterState(Policy policy, long epoch, Changes stored) {
+        this.policy = policy;
         this.epoch = epoch;
         this.outbox = new Outbox(epoch);
         this.nextJobId = Math.max(1, stored.getNextJobId());
-        stored.getNodesList().forEach(this::install);
+        this.accounts = new Accounts(policy, stored.getUsagesList());
+        stored.getNodesList().forEach(nodes::install);
         stored.getEnvironmentsList().forEach(environments::offer);
-        for (JobRecord job : stored.getJobsList()) {
-            installNew(job, Requirements.compileStored(job.getSpec().getRequirement()));
-        }
+        Map<Long, ByteString> commandLines = new HashMap<>();
+        stored.getCommandListsList().forEach(list -> commandLines.put(list.getJob(), list.getLines()));
+        stored.getJobsList().forEach(job -> installNew(job, commandLines.getOrDefault(job.getId(), ByteString.EMPTY)));
         stored.getTasksList().forEach(task -> install(liveJob(task.getJob()), task));
+    }
+
+    Policy policy() {
+        return policy;
     }
 
     long epoch() {
         return epoch;
+    }
+
+    long now() {
+        return now;
+    }
+
+    /** Every command and question begins with this. */
+    void advanceTo(long time) {
+        now = time;
+        alarms.takeDue(now).forEach(this::updateTicket);
+        nodes.liftBlocks(now);
+    }
+
+    long nextAlarm() {
+        return Math.min(alarms.next(), nodes.nextLift());
     }
 
     @Nullable
@@ -65,55 +95,68 @@ final class ClusterState {
         return requireNonNull(jobs.get(id), () -> "job " + id + " is not live");
     }
 
-    @Nullable
-    Node node(String name) {
-        return nodes.get(name);
-    }
-
-    Collection<Node> nodes() {
-        return nodes.values();
+    Nodes nodes() {
+        return nodes;
     }
 
     Environment environmentOf(Job job) {
-        return environments.get(job.record().getSpec().getEnvironmentDigest());
+        return environments.get(job.spec().getEnvironmentDigest());
     }
 
     WaitQueue queue() {
         return queue;
     }
 
-    int waitingJobs() {
-        return waitingJobs;
+    Ranking ranking() {
+        return new Ranking(accounts, policy.ageing(), now);
+    }
+
+    Accounts accounts() {
+        return accounts;
+    }
+
+    Lineage lineage() {
+        return lineage;
+    }
+
+    Packing packing() {
+        return packing;
+    }
+
+    Multiset<String> waitingJobsByUser() {
+        return waitingJobsByUser;
+    }
+
+    long nextJobId() {
+        return nextJobId;
     }
 
     Outbox outbox() {
         return outbox;
     }
 
-    /** The nodes that may now fit a job that they did not fit before. */
-    Set<Node> roomierNodes() {
-        return roomierNodes;
-    }
-
-    /** The nodes whose published view is out of date. */
-    Set<Node> changedNodes() {
-        return changedNodes;
-    }
-
-    Decision takeDecision() {
-        Decision decision = outbox.toDecision();
+    Decision takeDecision(long wakeTime) {
+        outbox.otherChanges().addAllUsages(accounts.takeUnwritten());
+        Decision decision = outbox.toDecision(wakeTime);
         outbox = new Outbox(epoch);
         return decision;
     }
 
-    Job create(JobRecord.Builder record, Requirement requirement, Environment environment) {
-        JobRecord numbered = record.setId(nextJobId++).build();
-        outbox.otherChanges().setNextJobId(nextJobId);
-        if (environments.offer(environment)) {
-            outbox.otherChanges().addEnvironments(environment);
+    /** Makes a job live: a new one under the next id, or one that had ended under its own. */
+    Job enter(JobRecord record, JobDraft draft) {
+        if (record.getId() == nextJobId) {
+            outbox.otherChanges().setNextJobId(++nextJobId);
         }
-        outbox.write(numbered);
-        return installNew(numbered, requirement);
+        if (environments.offer(draft.getEnvironment())) {
+            outbox.otherChanges().addEnvironments(draft.getEnvironment());
+        }
+        if (!draft.getCommandLines().isEmpty()) {
+            outbox.otherChanges()
+                    .addCommandLists(
+                            CommandList.newBuilder().setJob(record.getId()).setLines(draft.getCommandLines()));
+        }
+        outbox.write(record);
+        return installNew(record, draft.getCommandLines());
     }
 
     void write(Job job, JobRecord record) {
@@ -121,8 +164,10 @@ final class ClusterState {
             outbox.write(record);
             install(job, record);
         }
+        updateTicket(job);
     }
 
+    /** The job's place in the queue follows when its own record is written. */
     void write(Job job, TaskRecord task) {
         outbox.write(task);
         install(job, task);
@@ -130,70 +175,81 @@ final class ClusterState {
 
     Node write(NodeRecord record) {
         outbox.otherChanges().addNodes(record);
-        return install(record);
+        queue.onAdChanged(record.getName());
+        return nodes.install(record);
     }
 
     void remove(Node node) {
         outbox.otherChanges().addRemovedNodes(node.name());
-        nodes.remove(node.name());
-        roomierNodes.remove(node);
-        changedNodes.remove(node);
+        nodes.remove(node);
     }
 
-    private Node install(NodeRecord record) {
-        Node node = nodes.computeIfAbsent(record.getName(), name -> new Node(record));
-        node.ledger().changeOffer(record);
-        queue.onAdChanged(node.name());
-        roomierNodes.add(node);
-        changedNodes.add(node);
-        return node;
-    }
-
-    private Job installNew(JobRecord record, Requirement requirement) {
-        Job job = new Job(record, requirement);
+    private Job installNew(JobRecord record, ByteString commandLines) {
+        Job job = new Job(record, ListedCommands.of(commandLines));
         jobs.put(job.id(), job);
-        environments.retain(record.getSpec().getEnvironmentDigest());
-        waitingJobs += waiting(record);
-        updateTicket(job);
+        environments.retain(job.spec().getEnvironmentDigest());
+        lineage.onLive(record);
+        packing.observe(job.spec().getResources());
+        accounts.of(record.getUser());
+        countIfWaiting(record, 1);
+        // Its tasks may be yet to come, so the next command takes the first look.
+        alarms.set(job, 0);
         return job;
     }
 
     private void install(Job job, JobRecord record) {
-        waitingJobs += waiting(record) - waiting(job.record());
+        JobRecord before = job.record();
+        countIfWaiting(before, -1);
+        countIfWaiting(record, 1);
         job.replace(record);
-        updateTicket(job);
+        if (record.getWalltimeMs() != before.getWalltimeMs()) {
+            for (TaskRecord task : job.runningTasks()) {
+                install(job, task);
+                nodes.markRoomier(nodes.get(Tasks.lastAttempt(task).getNode()));
+            }
+        }
         if (JobStates.hasEnded(record.getState())) {
             jobs.remove(job.id());
-            environments.release(record.getSpec().getEnvironmentDigest());
+            environments.release(job.spec().getEnvironmentDigest());
+            lineage.onEnded(record);
         }
     }
 
     private void install(Job job, TaskRecord task) {
+        Account account = accounts.of(job.record().getUser());
         TaskRecord before = job.runningTask(task.getIndex());
         boolean running = task.getState() == JobState.RUNNING;
         if (before != null) {
-            Node node = nodeOf(Tasks.lastAttempt(before));
+            AttemptRecord attempt = Tasks.lastAttempt(before);
+            Node node = nodes.get(attempt.getNode());
             node.ledger().release(Tasks.lastAttemptId(before));
+            account.book(attempt.getGrant(), -1);
             if (!running) {
-                roomierNodes.add(node);
+                onFreed(node, account.user());
             }
         }
         if (running) {
             AttemptRecord attempt = Tasks.lastAttempt(task);
-            nodeOf(attempt).ledger().reserve(Tasks.lastAttemptId(task), attempt.getGrant());
+            Node node = nodes.get(attempt.getNode());
+            long endTime = Holding.endOf(attempt.getStartTime(), job.record().getWalltimeMs());
+            node.ledger().reserve(new Holding(Tasks.lastAttemptId(task), attempt.getGrant(), endTime));
+            account.book(attempt.getGrant(), 1);
+            nodes.markChanged(node);
         }
         job.replace(task);
-        updateTicket(job);
     }
 
-    private Node nodeOf(AttemptRecord attempt) {
-        Node node = requireNonNull(nodes.get(attempt.getNode()), () -> "no node " + attempt.getNode());
-        changedNodes.add(node);
-        return node;
+    private void onFreed(Node node, String user) {
+        nodes.markRoomier(node);
+        if (accounts.capsOf(user).exist()) {
+            queue.onRoomUnderCap(user);
+        }
     }
 
     private void updateTicket(Job job) {
-        Ticket ticket = job.hasTaskReady() ? new Ticket(job.id(), job.record().getPriority(), job.shape()) : null;
+        long eligibleTime = job.eligibleTime();
+        alarms.set(job, eligibleTime > now ? eligibleTime : Job.NEVER);
+        Ticket ticket = eligibleTime <= now ? job.newTicket() : null;
         if (Objects.equals(ticket, job.ticket)) {
             return;
         }
@@ -206,7 +262,9 @@ final class ClusterState {
         job.ticket = ticket;
     }
 
-    private static int waiting(JobRecord record) {
-        return record.getState() == JobState.QUEUED ? 1 : 0;
+    private void countIfWaiting(JobRecord record, int sign) {
+        if (record.getState() == JobState.QUEUED) {
+            waitingJobsByUser.setCount(record.getUser(), waitingJobsByUser.count(record.getUser()) + sign);
+        }
     }
 }

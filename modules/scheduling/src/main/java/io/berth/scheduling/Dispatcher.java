@@ -1,71 +1,140 @@
 package io.berth.scheduling;
 
+import com.google.common.base.Suppliers;
+import io.berth.api.records.Grant;
+import io.berth.scheduling.backfill.Reservation;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.placement.Placer;
 import io.berth.scheduling.placement.Placer.Placement;
 import io.berth.scheduling.queue.Line;
+import io.berth.scheduling.queue.QueueWalk;
 import io.berth.scheduling.queue.Shape;
-import io.berth.scheduling.queue.Ticket;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Starts every task that fits, in queue order.
+ * Starts tasks in queue order. The first job that lacks only room gets a reservation, and those behind it start where
+ * they cannot delay it.
  *
- * <p>After a round no waiting job fits anywhere. So the next round need only try new lines on every node, and the
- * other lines on the nodes that have gained room since.
+ * <p>After a round no waiting job fits anywhere, except on the nodes where the reservation turned one away. So the next
+ * round need only try new lines on every node, and the other lines on those nodes and the ones that have gained room.
  */
 final class Dispatcher {
+    /** Age and fading usage change the order slowly, and with no event. */
+    private static final long ORDER_HOLDS_FOR_MS = 1000;
+
     private final ClusterState state;
     private final Lifecycle lifecycle;
+    private final Prospects prospects;
+    private final Placer placer;
+    private final Set<Node> keptIdle = new LinkedHashSet<>();
+    private long lastRoundTime;
 
     Dispatcher(ClusterState state, Lifecycle lifecycle) {
         this.state = state;
         this.lifecycle = lifecycle;
+        this.prospects = new Prospects(state);
+        this.placer = new Placer(state.packing());
     }
 
-    void startWhatFits(long now) {
-        Set<Node> roomier = state.roomierNodes();
-        List<Line> untriedLines = state.queue().takeUntried();
-        Set<Line> untried = new HashSet<>(untriedLines);
+    void startWhatFits() {
+        Set<Node> roomier = state.nodes().takeRoomier();
+        Set<Line> untried = state.queue().takeUntried();
+        boolean reordered =
+                state.queue().takeReordered() || Math.abs(state.now() - lastRoundTime) >= ORDER_HOLDS_FOR_MS;
+        if (roomier.isEmpty() && untried.isEmpty() && !reordered) {
+            return;
+        }
+        lastRoundTime = state.now();
+        keptIdle.stream()
+                .filter(node -> state.nodes().find(node.name()) == node)
+                .forEach(roomier::add);
+        keptIdle.clear();
+        new Round(roomier, untried).run();
+    }
 
-        Ticket position = null;
-        while (anyRoomIn(roomier)) {
-            Line line = state.queue().lineAfter(position);
-            if (line == null) {
-                break;
+    private final class Round {
+        private final Set<Node> roomier;
+        private final Set<Line> untried;
+
+        /** Worked out only if a job behind the blocked one fits somewhere. */
+        private @Nullable Supplier<Reservation> reservation;
+
+        Round(Set<Node> roomier, Set<Line> untried) {
+            this.roomier = roomier;
+            this.untried = untried;
+        }
+
+        void run() {
+            if (!anyRoom() && untried.isEmpty()) {
+                return;
             }
-            boolean everywhere = untried.contains(line) || line.shape().tasksAtOnce() > 1;
-            if (!startFirst(line, everywhere ? state.nodes() : roomier, now)) {
-                position = line.first();
+            QueueWalk everyone = state.queue().walk(state.ranking());
+            boolean more = true;
+            while (more && (anyRoom() || (reservation == null && !untried.isEmpty()))) {
+                more = tryBest(everyone);
+            }
+            QueueWalk newcomers = QueueWalk.over(untried, state.ranking());
+            while (more) {
+                more = tryBest(newcomers);
+            }
+        }
+
+        private boolean anyRoom() {
+            roomier.removeIf(node -> !node.takesWork() || !state.queue().anyMayFit(node.ledger()));
+            return !roomier.isEmpty();
+        }
+
+        /** Returns false if the walk is over. */
+        private boolean tryBest(QueueWalk walk) {
+            Line line = walk.best();
+            if (line == null) {
+                return false;
+            }
+            boolean capped = prospects.isSurelyCapped(line);
+            if (capped || !startFirst(line)) {
+                walk.skip();
+                untried.remove(line);
+                if (!capped && reservation == null && prospects.isOnlyBusy(line)) {
+                    reserveFor(line);
+                }
+            } else if (line.isEmpty()) {
                 untried.remove(line);
             }
+            return true;
         }
-        roomier.clear();
 
-        TreeMap<Ticket, Line> remaining = new TreeMap<>(Ticket.ORDER);
-        untried.stream().filter(line -> !line.isEmpty()).forEach(line -> remaining.put(line.first(), line));
-        while (!remaining.isEmpty()) {
-            Line line = remaining.pollFirstEntry().getValue();
-            if (startFirst(line, state.nodes(), now) && !line.isEmpty()) {
-                remaining.put(line.first(), line);
+        private void reserveFor(Line line) {
+            reservation = Suppliers.memoize(() -> prospects.reserve(line));
+        }
+
+        private boolean startFirst(Line line) {
+            Shape shape = line.shape();
+            Collection<Node> nodes = untried.contains(line) || shape.tasksAtOnce() > 1
+                    ? state.nodes().all()
+                    : roomier;
+            List<Placement> placements =
+                    placer.place(shape.needs(), shape.tasksAtOnce(), nodes, node -> offer(line, node), line::prefers);
+            Job job = state.liveJob(line.first().job());
+            placements.forEach(placement -> lifecycle.start(job, placement));
+            return !placements.isEmpty();
+        }
+
+        private Optional<Grant> offer(Line line, Node node) {
+            Optional<Grant> grant = prospects.grantNow(line, node);
+            if (grant.isEmpty() || reservation == null) {
+                return grant;
             }
+            Optional<Grant> harmless = prospects.grantBehind(reservation.get(), line, node, grant.get());
+            if (harmless.isEmpty()) {
+                keptIdle.add(node);
+            }
+            return harmless;
         }
-    }
-
-    private boolean anyRoomIn(Set<Node> nodes) {
-        nodes.removeIf(node -> !node.takesWork() || !state.queue().anyMayFit(node.ledger()));
-        return !nodes.isEmpty();
-    }
-
-    private boolean startFirst(Line line, Collection<Node> nodes, long now) {
-        Shape shape = line.shape();
-        List<Placement> placements = Placer.place(shape.needs(), shape.tasksAtOnce(), nodes, line::accepts);
-        Job job = state.liveJob(line.first().job());
-        placements.forEach(placement -> lifecycle.start(job, placement, now));
-        return !placements.isEmpty();
     }
 }

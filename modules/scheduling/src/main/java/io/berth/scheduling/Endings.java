@@ -6,6 +6,7 @@ import io.berth.api.Text;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.Exit;
 import io.berth.api.records.JobRecord;
+import io.berth.api.records.TaskRecord;
 import io.berth.config.Durations;
 import java.time.Duration;
 
@@ -16,14 +17,21 @@ final class Endings {
 
     private Endings() {}
 
-    static String reason(JobRecord job, AttemptRecord attempt) {
+    static boolean shellCouldNotStart(JobRecord job, Exit exit) {
+        return !shellHint(job, exit).isEmpty();
+    }
+
+    static String reason(JobRecord job, TaskRecord task) {
+        AttemptRecord attempt = Tasks.lastAttempt(task);
+        String retries = task.getRetriesUsed() == 1 ? "1 retry" : task.getRetriesUsed() + " retries";
         Exit exit = attempt.getExit();
         String outcome = Exits.describe(exit, attempt.getNode());
         return switch (exit.getStopCause()) {
             case STOP_WALLTIME ->
                 "walltime of " + Durations.format(Duration.ofMillis(job.getWalltimeMs())) + " exceeded; " + outcome;
             case STOP_SHUTDOWN -> "killed by `berth stop --kill`; " + outcome;
-            case NOT_STOPPED, STOP_CANCELLED, UNRECOGNIZED -> outcome + shellHint(job, exit);
+            case NOT_STOPPED, STOP_CANCELLED, UNRECOGNIZED ->
+                outcome + shellHint(job, exit) + (task.getRetriesUsed() > 0 ? ", after " + retries : "");
         };
     }
 
@@ -31,10 +39,12 @@ final class Endings {
         if (!job.getSpec().getShell() || exit.getKind() != Exit.Kind.EXITED) {
             return "";
         }
-        String command = Text.abbreviate(CommandLines.display(job.getSpec()), 200);
+        String command = job.getSpec().getListedCommands()
+                ? ""
+                : ": " + Text.abbreviate(CommandLines.display(job.getSpec()), 200);
         return switch (exit.getCode()) {
-            case SHELL_NOT_FOUND -> ", the shell's code for a command that was not found: " + command;
-            case SHELL_CANNOT_EXECUTE -> ", the shell's code for a command that is not executable: " + command;
+            case SHELL_NOT_FOUND -> ", the shell's code for a command that was not found" + command;
+            case SHELL_CANNOT_EXECUTE -> ", the shell's code for a command that is not executable" + command;
             default -> "";
         };
     }

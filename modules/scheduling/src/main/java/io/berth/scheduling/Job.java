@@ -1,30 +1,48 @@
 package io.berth.scheduling;
 
 import io.berth.api.JobStates;
+import io.berth.api.TaskIndices;
 import io.berth.api.records.JobRecord;
+import io.berth.api.records.JobSpec;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
 import io.berth.scheduling.queue.Shape;
 import io.berth.scheduling.queue.Ticket;
 import io.berth.scheduling.requirement.Requirement;
+import io.berth.scheduling.requirement.Requirements;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A job that has not ended, with those of its tasks that have a record and have not ended either. */
 final class Job {
+    static final long NEVER = Long.MAX_VALUE;
+
     private final Requirement requirement;
-    private final TreeMap<Integer, TaskRecord> running = new TreeMap<>();
-    private final TreeMap<Integer, TaskRecord> requeued = new TreeMap<>();
+    private final Requirement preference;
+    private final ListedCommands commands;
+    private final Map<Integer, TaskRecord> running = new TreeMap<>();
+    private final Map<Integer, TaskRecord> requeued = new HashMap<>();
+    private final TreeSet<TaskRecord> requeuedSoonestFirst =
+            new TreeSet<>(Comparator.comparingLong(TaskRecord::getRetryTime).thenComparingInt(TaskRecord::getIndex));
     private JobRecord record;
 
     /** Its entry in the queue, while it has one. */
     @Nullable
     Ticket ticket;
 
-    Job(JobRecord record, Requirement requirement) {
+    /** When it is to be looked at again, while only time keeps it out of the queue. */
+    long alarmTime = NEVER;
+
+    Job(JobRecord record, ListedCommands commands) {
         this.record = record;
-        this.requirement = requirement;
+        this.commands = commands;
+        this.requirement = Requirements.compileStored(record.getSpec().getRequirement());
+        this.preference = Requirements.compileStored(record.getSpec().getPreference());
     }
 
     long id() {
@@ -35,28 +53,65 @@ final class Job {
         return record;
     }
 
-    Shape shape() {
-        int tasksAtOnce = record.getSpec().getGang() ? record.getSpec().getTaskCount() : 1;
-        return new Shape(record.getSpec().getResources(), requirement, tasksAtOnce);
+    JobSpec spec() {
+        return record.getSpec();
     }
 
-    boolean hasTaskReady() {
-        return !record.getCancelled()
-                && !JobStates.hasEnded(record.getState())
-                && (!requeued.isEmpty()
-                        || record.getNextTask() < record.getSpec().getTaskCount());
+    /** The spec as one task runs it. */
+    JobSpec specOf(TaskRecord task) {
+        return spec().getListedCommands()
+                ? spec().toBuilder().setArgv(0, commands.line(task.getIndex())).build()
+                : spec();
     }
 
-    /** The task to start next: one that was put back, else the first that has never started. */
-    TaskRecord nextTask() {
-        if (!requeued.isEmpty()) {
-            return requeued.firstEntry().getValue();
+    Ticket newTicket() {
+        int tasksAtOnce = spec().getGang() ? spec().getTaskCount() : 1;
+        Shape shape = new Shape(spec().getResources(), requirement, preference, tasksAtOnce, record.getWalltimeMs());
+        return new Ticket(id(), record.getUser(), record.getPriority(), record.getReadyTime(), shape);
+    }
+
+    int waitingTasks() {
+        if (record.getCancelled() || JobStates.hasEnded(record.getState())) {
+            return 0;
         }
-        return TaskRecord.newBuilder()
-                .setJob(id())
-                .setIndex(record.getNextTask())
-                .setState(JobState.QUEUED)
-                .build();
+        return requeued.size() + unstartedTasks();
+    }
+
+    boolean isAtItsLimit() {
+        int limit = spec().getArray().getMaxRunning();
+        return limit > 0 && running.size() >= limit;
+    }
+
+    long delayEnd() {
+        return spec().getDelayMs() == 0 ? 0 : record.getSubmitTime() + spec().getDelayMs();
+    }
+
+    /** From when a task may start, or {@link #NEVER} until something other than the time has changed. */
+    long eligibleTime() {
+        if (waitingTasks() == 0 || record.getHeld() || record.getAwaitedCount() > 0 || isAtItsLimit()) {
+            return NEVER;
+        }
+        return Math.max(
+                delayEnd(),
+                unstartedTasks() > 0 ? 0 : requeuedSoonestFirst.first().getRetryTime());
+    }
+
+    /** The task to start next: one that was put back and is due, else the first that has never started. */
+    TaskRecord nextTask(long now) {
+        if (!requeued.isEmpty()
+                && (unstartedTasks() == 0 || requeuedSoonestFirst.first().getRetryTime() <= now)) {
+            return requeuedSoonestFirst.first();
+        }
+        return unstarted(TaskIndices.indexAt(spec(), record.getNextTask()));
+    }
+
+    /** Null if the task has ended or does not exist. */
+    @Nullable
+    TaskRecord liveTask(int index) {
+        TaskRecord known = running.getOrDefault(index, requeued.get(index));
+        boolean neverStarted = TaskIndices.positionOf(spec(), index).orElse(-1) >= record.getNextTask()
+                && !record.getSkippedTasksList().contains(index);
+        return known == null && neverStarted ? unstarted(index) : known;
     }
 
     @Nullable
@@ -64,8 +119,8 @@ final class Job {
         return running.get(index);
     }
 
-    boolean isRunning() {
-        return !running.isEmpty();
+    int runningCount() {
+        return running.size();
     }
 
     List<TaskRecord> runningTasks() {
@@ -73,7 +128,7 @@ final class Job {
     }
 
     List<TaskRecord> requeuedTasks() {
-        return List.copyOf(requeued.values());
+        return List.copyOf(requeuedSoonestFirst);
     }
 
     void replace(JobRecord changed) {
@@ -82,11 +137,27 @@ final class Job {
 
     void replace(TaskRecord task) {
         running.remove(task.getIndex());
-        requeued.remove(task.getIndex());
+        TaskRecord before = requeued.remove(task.getIndex());
+        if (before != null) {
+            requeuedSoonestFirst.remove(before);
+        }
         if (task.getState() == JobState.RUNNING) {
             running.put(task.getIndex(), task);
         } else if (task.getState() == JobState.QUEUED) {
             requeued.put(task.getIndex(), task);
+            requeuedSoonestFirst.add(task);
         }
+    }
+
+    private int unstartedTasks() {
+        return spec().getTaskCount() - record.getNextTask() - record.getSkippedTasksCount();
+    }
+
+    private TaskRecord unstarted(int index) {
+        return TaskRecord.newBuilder()
+                .setJob(id())
+                .setIndex(index)
+                .setState(JobState.QUEUED)
+                .build();
     }
 }

@@ -1,28 +1,43 @@
 package io.berth.scheduling;
 
-import io.berth.api.bus.Launch;
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.api.Ids;
+import io.berth.api.TaskIndices;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.JobRecord;
-import io.berth.api.records.StopCause;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
+import io.berth.scheduling.fairshare.Account;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.placement.Placer.Placement;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Starts, ends and cancels tasks, and keeps each job's record in step with its tasks. */
 final class Lifecycle {
-    private final ClusterState state;
+    /** Each is listed in the job's record, which is written again for every task. */
+    private static final int MOST_SKIPPED_TASKS = 10_000;
 
-    Lifecycle(ClusterState state) {
+    private final ClusterState state;
+    private final Orders orders;
+
+    Lifecycle(ClusterState state, Orders orders) {
         this.state = state;
+        this.orders = orders;
     }
 
-    void start(Job job, Placement placement, long now) {
+    void start(Job job, Placement placement) {
+        long now = state.now();
         Node node = placement.node();
         node.ledger().checkRoomFor(placement.grant());
+        Account account = state.accounts().toChange(job.record().getUser(), now);
+        if (job.ticket != null && state.queue().isOldestOfItsUser(job.ticket)) {
+            account.markServed(now);
+        }
         TaskRecord task = Tasks.started(
-                job.nextTask(),
+                job.nextTask(now),
                 AttemptRecord.newBuilder()
                         .setEpoch(state.epoch())
                         .setNode(node.name())
@@ -30,68 +45,124 @@ final class Lifecycle {
                         .setNodeBootId(node.ledger().offer().getBootId())
                         .setGrant(placement.grant())
                         .setStartTime(now));
-        state.write(job, task);
-
-        JobRecord.Builder record = job.record().toBuilder().setState(JobState.RUNNING);
-        record.setNextTask(Math.max(record.getNextTask(), task.getIndex() + 1));
+        JobRecord.Builder record = job.record().toBuilder();
         if (record.getStartTime() == 0) {
             record.setStartTime(now);
         }
-        state.write(job, record.build());
-        sendLaunch(job, task);
-    }
-
-    void sendLaunch(Job job, TaskRecord task) {
-        AttemptRecord attempt = Tasks.lastAttempt(task);
-        Launch launch = Launch.newBuilder()
-                .setId(Tasks.lastAttemptId(task))
-                .setGrant(attempt.getGrant())
-                .setSpec(job.record().getSpec())
-                .setEnvironment(state.environmentOf(job))
-                .setWalltimeMs(job.record().getWalltimeMs())
-                .build();
-        state.outbox().launch(attempt.getNode(), launch);
-    }
-
-    void sendStop(TaskRecord task) {
-        state.outbox().stop(Tasks.lastAttempt(task).getNode(), Tasks.lastAttemptId(task), StopCause.STOP_CANCELLED);
+        write(job, record, task, now);
+        orders.launch(job, task);
     }
 
     /** Call only once every process of the attempt is gone: its GPUs are handed on. */
     void end(Job job, TaskRecord task, AttemptStatus status, long endTime) {
-        TaskRecord ended = Tasks.ended(task, status, endTime, job.record().getCancelled());
-        state.write(job, ended);
-
-        JobRecord.Builder record = job.record().toBuilder();
+        JobRecord before = job.record();
+        TaskRecord ended = Tasks.ended(task, status, endTime, before.getCancelled() || task.getCancelled());
         AttemptRecord attempt = Tasks.lastAttempt(ended);
-        if (ended.getState() == JobState.COMPLETED) {
-            record.setCompletedTasks(record.getCompletedTasks() + 1);
-        } else if (ended.getState() == JobState.FAILED) {
-            record.setFailedTasks(record.getFailedTasks() + 1);
+        long end = attempt.getEndTime();
+        state.accounts()
+                .toChange(before.getUser(), state.now())
+                .refund(attempt.getGrant(), Math.max(0, state.now() - end));
+
+        TaskRecord.Builder next = ended.toBuilder();
+        if (ended.getState() == JobState.FAILED && Retries.isDue(before, task, attempt.getExit())) {
+            next.setState(JobState.QUEUED)
+                    .setRetriesUsed(task.getRetriesUsed() + 1)
+                    .setRetryTime(end + Retries.backoffMs(state.policy().retryBackoff(), task.getRetriesUsed()));
+        } else if (Tasks.endedBadly(ended) && !task.getCancelled()) {
+            next.setReason(before.getCancelled() ? before.getReason() : Endings.reason(before, ended));
         }
-        boolean endedBadly = ended.getState() == JobState.FAILED || ended.getState() == JobState.CANCELLED;
-        if (endedBadly && record.getReason().isEmpty()) {
-            record.setReason(Endings.reason(job.record(), attempt));
-        }
-        settle(job, record, attempt.getEndTime());
+        write(job, before.toBuilder(), next.build(), end);
     }
 
-    void cancel(Job job, String reason, long now) {
-        for (TaskRecord task : job.requeuedTasks()) {
-            state.write(job, task.toBuilder().setState(JobState.CANCELLED).build());
-        }
-        job.runningTasks().forEach(this::sendStop);
+    void cancel(Job job, String reason) {
         JobRecord.Builder record = job.record().toBuilder();
         if (!record.getCancelled()) {
             record.setCancelled(true).setReason(reason);
         }
-        settle(job, record, now);
+        job.runningTasks().forEach(orders::stop);
+        for (TaskRecord task : job.requeuedTasks()) {
+            state.write(
+                    job,
+                    task.toBuilder()
+                            .setState(JobState.CANCELLED)
+                            .setReason(reason)
+                            .build());
+            record.setCancelledTasks(record.getCancelledTasks() + 1);
+        }
+        settle(job, record, state.now());
+    }
+
+    void cancel(Job job, TaskRecord task, String reason) {
+        TaskRecord.Builder next = task.toBuilder().setCancelled(true).setReason(reason);
+        if (task.getState() == JobState.RUNNING) {
+            orders.stop(task);
+        } else if (job.record().getSkippedTasksCount() >= MOST_SKIPPED_TASKS) {
+            throw new BerthException(
+                    ErrorCode.TOO_LARGE,
+                    MOST_SKIPPED_TASKS + " tasks of job " + job.id()
+                            + " were cancelled ahead of their turn, which is the limit. Cancel the whole job.");
+        } else {
+            next.setState(JobState.CANCELLED);
+        }
+        write(job, job.record().toBuilder(), next.build(), state.now());
+    }
+
+    /** Ends a job that has nothing running, through no fault of its tasks. */
+    void fail(Job job, String reason) {
+        JobRecord.Builder record = job.record().toBuilder().clearAwaited().setReason(reason);
+        for (TaskRecord task : job.requeuedTasks()) {
+            state.write(
+                    job,
+                    task.toBuilder().setState(JobState.FAILED).setReason(reason).build());
+            record.setFailedTasks(record.getFailedTasks() + 1);
+        }
+        state.write(
+                job, record.setState(JobState.FAILED).setEndTime(state.now()).build());
+    }
+
+    private void write(Job job, JobRecord.Builder record, TaskRecord task, long time) {
+        notePosition(record, task.getIndex());
+        switch (task.getState()) {
+            case COMPLETED -> record.setCompletedTasks(record.getCompletedTasks() + 1);
+            case FAILED -> record.setFailedTasks(record.getFailedTasks() + 1);
+            case CANCELLED -> record.setCancelledTasks(record.getCancelledTasks() + 1);
+            default -> {}
+        }
+        boolean firstFailure = task.getState() == JobState.FAILED && record.getFailedTasks() == 1;
+        if (Tasks.endedBadly(task)
+                && !record.getCancelled()
+                && (record.getReason().isEmpty() || firstFailure)) {
+            String which = job.spec().hasArray() ? "task " + Ids.task(job.id(), task.getIndex()) + " " : "";
+            record.setReason(which + task.getReason());
+        }
+        state.write(job, task);
+        settle(job, record, time);
+    }
+
+    /** A task that has a record is no longer among those that never started. */
+    private static void notePosition(JobRecord.Builder record, int index) {
+        int position = TaskIndices.positionOf(record.getSpec(), index).orElseThrow();
+        if (position > record.getNextTask() && !record.getSkippedTasksList().contains(index)) {
+            record.addSkippedTasks(index);
+        } else if (position == record.getNextTask()) {
+            List<Integer> skipped = new ArrayList<>(record.getSkippedTasksList());
+            int next = position + 1;
+            while (skipped.remove((Object) TaskIndices.indexAt(record.getSpec(), next))) {
+                next++;
+            }
+            record.setNextTask(next).clearSkippedTasks().addAllSkippedTasks(skipped);
+        }
     }
 
     private void settle(Job job, JobRecord.Builder record, long time) {
-        if (job.isRunning()) {
+        int unfinished = record.getSpec().getTaskCount()
+                - record.getCompletedTasks()
+                - record.getFailedTasks()
+                - record.getCancelledTasks();
+        record.setRunningTasks(job.runningCount());
+        if (job.runningCount() > 0) {
             record.setState(JobState.RUNNING);
-        } else if (!record.getCancelled() && job.hasTaskReady()) {
+        } else if (!record.getCancelled() && unfinished > 0) {
             record.setState(JobState.QUEUED);
         } else {
             record.setState(finalState(record)).setEndTime(Math.max(time, record.getSubmitTime()));

@@ -2,6 +2,7 @@ package io.berth.scheduling;
 
 import io.berth.api.Ids;
 import io.berth.api.Units;
+import io.berth.api.records.AttemptId;
 import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuSample;
 import io.berth.api.records.GpuShare;
@@ -27,11 +28,11 @@ final class NodeViews {
                 .setState(node.state())
                 .setReason(node.trouble())
                 .setAd(node.ad())
-                .setRunningTasks(ledger.grants().size())
+                .setRunningTasks(ledger.holdings().size())
                 .setCpus(Units.cpus(offer.getCpuMillis()))
-                .setReservedCpus(Units.cpus(offer.getCpuMillis() - ledger.freeCpuMillis()))
+                .setReservedCpus(Units.cpus(ledger.reservedCpuMillis()))
                 .setMemoryMb(offer.getMemoryMb())
-                .setReservedMemoryMb((int) (offer.getMemoryMb() - ledger.freeMemoryMb()));
+                .setReservedMemoryMb((int) ledger.reservedMemoryMb());
         if (node.sample().hasLoadAverage()) {
             view.setLoadAverage(node.sample().getLoadAverage());
         }
@@ -67,9 +68,10 @@ final class NodeViews {
     }
 
     private static void addHolders(NodeLedger ledger, ClusterState state, Map<String, Gpu.Builder> gpus) {
-        ledger.grants().forEach((attempt, grant) -> {
+        ledger.holdings().forEach(held -> {
+            AttemptId attempt = held.attempt();
             Job job = state.job(attempt.getJob());
-            for (GpuShare share : grant.getGpusList()) {
+            for (GpuShare share : held.grant().getGpusList()) {
                 Gpu.Builder gpu = gpus.get(share.getGpuId());
                 if (gpu != null) {
                     gpu.addHolders(GpuHolder.newBuilder()

@@ -1,15 +1,14 @@
 package io.berth.scheduling;
 
-import io.berth.api.bus.Launch;
-import io.berth.api.bus.StopAttempt;
 import io.berth.api.bus.WorkerOrders;
-import io.berth.api.records.AttemptId;
 import io.berth.api.records.Changes;
 import io.berth.api.records.JobRecord;
-import io.berth.api.records.StopCause;
+import io.berth.api.records.ScheduleRecord;
 import io.berth.api.records.TaskRecord;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 
 /** Gathers the next decision. A record that changes several times in one batch is written once. */
 final class Outbox {
@@ -19,6 +18,8 @@ final class Outbox {
     private final Map<Long, JobRecord> jobs = new LinkedHashMap<>();
     private final Map<TaskKey, TaskRecord> tasks = new LinkedHashMap<>();
     private final Map<String, WorkerOrders.Builder> ordersByNode = new LinkedHashMap<>();
+    private final Map<String, ScheduleRecord> schedules = new LinkedHashMap<>();
+    private final Set<Long> purged = new LinkedHashSet<>();
     private final Changes.Builder otherChanges = Changes.newBuilder();
 
     Outbox(long epoch) {
@@ -37,24 +38,33 @@ final class Outbox {
         return otherChanges;
     }
 
-    void launch(String node, Launch launch) {
-        ordersFor(node).addLaunches(launch);
+    void write(ScheduleRecord schedule) {
+        schedules.put(Schedules.nameOf(schedule), schedule);
     }
 
-    void stop(String node, AttemptId attempt, StopCause cause) {
-        ordersFor(node).addStops(StopAttempt.newBuilder().setId(attempt).setCause(cause));
+    void removeSchedule(String name) {
+        schedules.remove(name);
+        otherChanges.addRemovedSchedules(name);
     }
 
-    Decision toDecision() {
+    void purge(long job) {
+        purged.add(job);
+    }
+
+    Decision toDecision(long wakeTime) {
+        // A job that was retried after its purge was decided lives on.
+        purged.removeAll(jobs.keySet());
+        otherChanges.addAllPurgedJobs(purged).addAllSchedules(schedules.values());
         return new Decision(
                 otherChanges
                         .addAllJobs(jobs.values())
                         .addAllTasks(tasks.values())
                         .build(),
-                ordersByNode.values().stream().map(WorkerOrders.Builder::build).toList());
+                ordersByNode.values().stream().map(WorkerOrders.Builder::build).toList(),
+                wakeTime);
     }
 
-    private WorkerOrders.Builder ordersFor(String node) {
+    WorkerOrders.Builder ordersFor(String node) {
         return ordersByNode.computeIfAbsent(
                 node, name -> WorkerOrders.newBuilder().setEpoch(epoch).setNode(name));
     }

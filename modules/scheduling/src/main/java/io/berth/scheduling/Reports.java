@@ -8,6 +8,7 @@ import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.records.TaskRecord;
+import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.Node;
 import java.util.HashSet;
 import java.util.List;
@@ -18,15 +19,17 @@ import org.jspecify.annotations.Nullable;
 final class Reports {
     private final ClusterState state;
     private final Lifecycle lifecycle;
+    private final Orders orders;
 
-    Reports(ClusterState state, Lifecycle lifecycle) {
+    Reports(ClusterState state, Lifecycle lifecycle, Orders orders) {
+        this.orders = orders;
         this.state = state;
         this.lifecycle = lifecycle;
     }
 
     /** Returns false, having changed nothing, if the worker must first send a complete report. */
     boolean accept(WorkerReport report, long now) {
-        Node known = state.node(report.getNode().getName());
+        Node known = state.nodes().find(report.getNode().getName());
         if (!report.getComplete() && (known == null || !known.isRegistered())) {
             return false;
         }
@@ -45,7 +48,7 @@ final class Reports {
 
     private Node enrol(NodeRecord offer) {
         Node node = state.write(offer);
-        for (Node other : List.copyOf(state.nodes())) {
+        for (Node other : List.copyOf(state.nodes().all())) {
             if (other != node && other.ledger().offer().getId().equals(offer.getId())) {
                 rename(other, node);
             }
@@ -54,7 +57,7 @@ final class Reports {
     }
 
     private void rename(Node from, Node to) {
-        for (AttemptId id : List.copyOf(from.ledger().grants().keySet())) {
+        for (AttemptId id : attemptsOn(from)) {
             TaskRecord task = runningTask(from, id);
             if (task != null) {
                 AttemptRecord.Builder moved =
@@ -71,13 +74,13 @@ final class Reports {
         node.hear(report);
         boolean healthChanged = !trouble.equals(node.trouble());
         if (healthChanged) {
-            state.roomierNodes().add(node);
+            state.nodes().markRoomier(node);
         }
         if (newSample) {
             state.queue().onSample();
         }
         if (healthChanged || newSample) {
-            state.changedNodes().add(node);
+            state.nodes().markChanged(node);
         }
     }
 
@@ -90,7 +93,7 @@ final class Reports {
         Job job = state.liveJob(task.getJob());
         AttemptRecord attempt = Tasks.lastAttempt(task);
         if (status.hasExit()) {
-            lifecycle.end(job, task, status, endTime);
+            end(node, task, status, endTime);
         } else if (status.getPid() != 0 && attempt.getPid() == 0) {
             AttemptRecord.Builder started =
                     attempt.toBuilder().setPid(status.getPid()).setNote(status.getNote());
@@ -102,16 +105,15 @@ final class Reports {
     private void trackStray(Node node, AttemptStatus status) {
         if (status.hasExit()) {
             releaseStray(node, status.getId());
-        } else if (!node.ledger().grants().containsKey(status.getId())) {
-            node.ledger().reserve(status.getId(), status.getGrant());
-            state.changedNodes().add(node);
+        } else if (!node.ledger().holds(status.getId())) {
+            node.ledger().reserve(new Holding(status.getId(), status.getGrant(), Holding.NO_END));
+            state.nodes().markChanged(node);
         }
     }
 
     private void releaseStray(Node node, AttemptId id) {
         if (node.ledger().release(id)) {
-            state.roomierNodes().add(node);
-            state.changedNodes().add(node);
+            state.nodes().markRoomier(node);
         }
     }
 
@@ -119,7 +121,7 @@ final class Reports {
     private void reconcile(Node node, List<AttemptStatus> reported, long now) {
         Set<AttemptId> present = new HashSet<>();
         reported.forEach(status -> present.add(status.getId()));
-        for (AttemptId id : List.copyOf(node.ledger().grants().keySet())) {
+        for (AttemptId id : attemptsOn(node)) {
             TaskRecord task = runningTask(node, id);
             if (!present.contains(id)) {
                 if (task == null) {
@@ -127,8 +129,10 @@ final class Reports {
                 } else {
                     recoverMissing(node, task, now);
                 }
-            } else if (task != null && state.liveJob(id.getJob()).record().getCancelled()) {
-                lifecycle.sendStop(task);
+            } else if (task != null && isCancelled(task)) {
+                orders.stop(task);
+            } else if (task != null) {
+                orders.walltime(state.liveJob(id.getJob()), task);
             }
         }
     }
@@ -143,13 +147,28 @@ final class Reports {
             AttemptStatus lost = AttemptStatus.newBuilder()
                     .setExit(Exits.withoutStatus(Exit.Kind.UNKNOWN, why))
                     .build();
-            lifecycle.end(job, task, lost, now);
-        } else if (job.record().getCancelled()) {
+            end(node, task, lost, now);
+        } else if (isCancelled(task)) {
             // The launch may still be on its way, so only the worker can say that it is over.
-            lifecycle.sendStop(task);
+            orders.stop(task);
         } else {
-            lifecycle.sendLaunch(job, task);
+            orders.launch(job, task);
         }
+    }
+
+    private void end(Node node, TaskRecord task, AttemptStatus status, long endTime) {
+        if (node.breaker().record(status.getExit(), Tasks.lastAttempt(task).getStartTime(), state.now())) {
+            state.nodes().markBlocked(node);
+        }
+        lifecycle.end(state.liveJob(task.getJob()), task, status, endTime);
+    }
+
+    private boolean isCancelled(TaskRecord task) {
+        return task.getCancelled() || state.liveJob(task.getJob()).record().getCancelled();
+    }
+
+    private static List<AttemptId> attemptsOn(Node node) {
+        return node.ledger().holdings().stream().map(Holding::attempt).toList();
     }
 
     private @Nullable TaskRecord runningTask(Node node, AttemptId id) {

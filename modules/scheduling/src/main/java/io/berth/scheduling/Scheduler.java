@@ -1,21 +1,27 @@
 package io.berth.scheduling;
 
 import io.berth.api.BerthException;
-import io.berth.api.ErrorCode;
-import io.berth.api.Text;
+import io.berth.api.bus.CancelJob;
+import io.berth.api.bus.JobRef;
+import io.berth.api.bus.RemoveSchedule;
+import io.berth.api.bus.Revival;
 import io.berth.api.bus.SubmitJob;
+import io.berth.api.bus.UpdateJob;
 import io.berth.api.bus.WorkerReport;
 import io.berth.api.records.Changes;
 import io.berth.api.records.JobRecord;
+import io.berth.api.records.TaskRecord;
+import io.berth.api.v1.Explanation;
 import io.berth.api.v1.JobState;
+import io.berth.api.v1.Schedule;
 import io.berth.api.v1.SubmitResponse;
+import io.berth.api.v1.Usage;
 import io.berth.config.Policy;
 import io.berth.scheduling.placement.Node;
-import io.berth.scheduling.queue.Shape;
-import io.berth.scheduling.requirement.Requirement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The scheduler core: no threads, I/O or clock. One thread owns it. Times are Unix milliseconds.
@@ -27,94 +33,159 @@ import java.util.Map;
  * <p>A {@link BerthException} is a refusal that changed nothing. Any other exception is a broken invariant.
  */
 public final class Scheduler {
-    private final Policy policy;
     private final String leader;
     private final ClusterState state;
     private final Lifecycle lifecycle;
+    private final Dependencies dependencies;
+    private final Intake intake;
+    private final Amendments amendments;
+    private final Schedules schedules;
     private final Reports reports;
     private final Dispatcher dispatcher;
 
     /** Begins an epoch from the live records, as the disk has them. */
     public Scheduler(Policy policy, long epoch, String leader, Changes stored) {
-        this.policy = policy;
         this.leader = leader;
-        this.state = new ClusterState(epoch, stored);
-        this.lifecycle = new Lifecycle(state);
-        this.reports = new Reports(state, lifecycle);
+        this.state = new ClusterState(policy, epoch, stored);
+        Orders orders = new Orders(state);
+        this.lifecycle = new Lifecycle(state, orders);
+        this.dependencies = new Dependencies(state, lifecycle);
+        this.intake = new Intake(state, lifecycle, dependencies);
+        this.amendments = new Amendments(state, orders);
+        this.schedules = new Schedules(state, intake, stored.getSchedulesList());
+        this.reports = new Reports(state, lifecycle, orders);
         this.dispatcher = new Dispatcher(state, lifecycle);
     }
 
-    public SubmitResponse submit(SubmitJob command, Requirement requirement, long now) {
-        if (policy.maxQueueSize() > 0 && state.waitingJobs() >= policy.maxQueueSize()) {
-            throw new BerthException(
-                    ErrorCode.QUEUE_FULL,
-                    "the queue holds " + Text.count(state.waitingJobs(), "waiting job") + " and its limit is "
-                            + policy.maxQueueSize()
-                            + ". Submit again when some have started, or raise max_queue_size.");
+    /**
+     * Makes a job or a schedule, or for a dry run only explains. Its requirements must have been checked.
+     *
+     * @param parents the states, on the disk, of the jobs that it is to come after
+     */
+    public SubmitResponse submit(SubmitJob command, Map<Long, JobState> parents, long now) {
+        state.advanceTo(now);
+        JobRecord.Builder record = intake.prepare(command.getDraft(), command.getByAdmin());
+        SubmitResponse.Builder response = SubmitResponse.newBuilder();
+        if (Schedules.isSchedule(command)) {
+            response.setSchedule(Views.of(schedules.add(command)));
         }
-        JobRecord.Builder record = command.getDraft().getJob().toBuilder()
-                .setState(JobState.QUEUED)
-                .setSubmitTime(now);
-        Job job = state.create(record, requirement, command.getDraft().getEnvironment());
-
-        SubmitResponse.Builder response = SubmitResponse.newBuilder().setId(Long.toString(job.id()));
-        WaitReasons.neverFits(job.shape(), state.nodes())
-                .ifPresent(why -> response.addWarnings(
-                        "job " + job.id() + " " + why + ". It will wait for a node that can take it."));
+        Explainer explainer = new Explainer(state);
+        if (command.getDryRun()) {
+            Dependencies.Outlook outlook = dependencies.outlook(record.getSpec(), parents);
+            return response.setExplanation(explainer.dryRun(record, outlook)).build();
+        }
+        Job job = response.hasSchedule()
+                ? new Job(record.build(), ListedCommands.NONE)
+                : intake.submit(record, command.getDraft(), parents);
+        if (!response.hasSchedule()) {
+            response.setId(Long.toString(job.id()));
+        }
+        explainer
+                .warning(job, response.hasSchedule() ? "its job" : "job " + job.id())
+                .ifPresent(response::addWarnings);
         return response.build();
     }
 
-    /** Returns false if the job is not live. A running job ends when its worker says that its processes are gone. */
-    public boolean cancel(long id, String by, long now) {
-        Job job = state.job(id);
-        if (job != null) {
-            lifecycle.cancel(job, "cancelled by " + by, now);
+    /** Returns false if the target is not live. What runs ends when its worker says that its processes are gone. */
+    public boolean cancel(CancelJob command, long now) {
+        state.advanceTo(now);
+        JobRef target = command.getTarget();
+        Job job = state.job(target.getJob());
+        if (job == null) {
+            return false;
         }
-        return job != null;
+        String reason = "cancelled by " + command.getBy();
+        if (!target.hasTask() || !job.spec().hasArray()) {
+            lifecycle.cancel(job, reason);
+            return true;
+        }
+        TaskRecord task = job.liveTask(target.getTask());
+        if (task != null) {
+            lifecycle.cancel(job, task, reason);
+        }
+        return task != null;
+    }
+
+    public void update(UpdateJob command, long now) {
+        state.advanceTo(now);
+        amendments.apply(command);
+    }
+
+    /** The revival must have been read from the disk after the job last ended. */
+    public void revive(Revival revival, Map<Long, JobState> parents, long now) {
+        state.advanceTo(now);
+        intake.revive(revival, parents);
+    }
+
+    public void removeSchedule(RemoveSchedule command) {
+        schedules.remove(command);
     }
 
     /** Returns false if the worker must first send a complete report. */
     public boolean report(WorkerReport report, long now) {
+        state.advanceTo(now);
         return reports.accept(report, now);
     }
 
     /** Deletes those of these jobs that are not live from the history, and returns how many they are. */
     public int purge(List<Long> ids) {
         List<Long> ended = ids.stream().filter(id -> state.job(id) == null).toList();
-        state.outbox().otherChanges().addAllPurgedJobs(ended);
+        ended.forEach(state.outbox()::purge);
         return ended.size();
     }
 
     public Decision decide(long now) {
-        dispatcher.startWhatFits(now);
-        for (Node node : state.changedNodes()) {
+        state.advanceTo(now);
+        dependencies.tellChildren();
+        schedules.takeDueTurns();
+        state.advanceTo(now);
+        dispatcher.startWhatFits();
+        for (Node node : state.nodes().takeUnpublished()) {
             state.outbox()
                     .otherChanges()
                     .addNodeViews(
                             NodeViews.of(node, state).setLeader(node.name().equals(leader)));
         }
-        state.changedNodes().clear();
-        return state.takeDecision();
+        return state.takeDecision(Math.min(state.nextAlarm(), schedules.nextTime()));
     }
 
-    /** Why each of these jobs waits. Those that do not are left out. */
-    public Map<Long, String> waitReasons(List<Long> ids) {
-        Map<Shape, String> byShape = new HashMap<>();
+    /** Why each of these jobs waits. Those that have no waiting task are left out. */
+    public Map<Long, String> waitReasons(List<Long> ids, long now) {
+        state.advanceTo(now);
+        Explainer explainer = new Explainer(state);
         Map<Long, String> byJob = new HashMap<>();
         for (long id : ids) {
-            Job job = state.job(id);
-            if (job != null && job.hasTaskReady()) {
-                byJob.put(id, byShape.computeIfAbsent(job.shape(), shape -> WaitReasons.of(shape, state.nodes())));
-            }
+            waiting(id).ifPresent(job -> byJob.put(id, explainer.reason(job)));
         }
         return byJob;
     }
 
+    /** Empty if the job has no waiting task. It reads the whole queue, so it is for answering a person. */
+    public Optional<Explanation> explain(long id, long now) {
+        state.advanceTo(now);
+        return waiting(id).map(new Explainer(state)::explain);
+    }
+
+    public List<Usage> usage(long now) {
+        state.advanceTo(now);
+        return state.accounts().all().stream()
+                .map(account -> Views.of(account, state))
+                .toList();
+    }
+
+    public List<Schedule> schedules() {
+        return schedules.all().stream().map(Views::of).toList();
+    }
+
     public int waitingJobs() {
-        return state.waitingJobs();
+        return state.waitingJobsByUser().size();
     }
 
     public int registeredNodes() {
-        return (int) state.nodes().stream().filter(Node::isRegistered).count();
+        return (int) state.nodes().all().stream().filter(Node::isRegistered).count();
+    }
+
+    private Optional<Job> waiting(long id) {
+        return Optional.ofNullable(state.job(id)).filter(job -> job.waitingTasks() > 0);
     }
 }

@@ -14,6 +14,9 @@ import io.berth.api.v1.JobState;
 
 /** The life of a task, as pure functions from one record to the next. */
 final class Tasks {
+    /** Room for the most retries that a job can ask for. Older attempts drop out of the record. */
+    private static final int KEPT_ATTEMPTS = 128;
+
     private Tasks() {}
 
     static AttemptRecord lastAttempt(TaskRecord task) {
@@ -26,11 +29,14 @@ final class Tasks {
 
     static TaskRecord started(TaskRecord task, AttemptRecord.Builder attempt) {
         checkState(task.getState() == JobState.QUEUED, "task %s.%s started twice", task.getJob(), task.getIndex());
-        TaskRecord.Builder next = task.toBuilder().setState(JobState.RUNNING);
+        TaskRecord.Builder next = task.toBuilder().setState(JobState.RUNNING).clearRetryTime();
         int count = task.getAttemptsCount();
         // A sick node can turn a task away any number of times; one record of that in a row is enough.
         if (count >= 2 && neverStarted(task.getAttempts(count - 1)) && neverStarted(task.getAttempts(count - 2))) {
             next.removeAttempts(count - 2);
+        }
+        if (next.getAttemptsCount() >= KEPT_ATTEMPTS) {
+            next.removeAttempts(0);
         }
         int number = count == 0 ? 1 : lastAttempt(task).getNumber() + 1;
         return next.addAttempts(attempt.setNumber(number)).build();
@@ -58,6 +64,21 @@ final class Tasks {
                 .build();
     }
 
+    static TaskRecord revived(TaskRecord task) {
+        return task.toBuilder()
+                .setState(JobState.QUEUED)
+                .clearRetriesUsed()
+                .clearRetryTime()
+                .clearReason()
+                .clearCancelled()
+                .build();
+    }
+
+    static boolean endedBadly(TaskRecord task) {
+        return task.getState() == JobState.FAILED || task.getState() == JobState.CANCELLED;
+    }
+
+    /** Before any retry is considered. */
     static JobState stateAfter(Exit exit, boolean cancelled) {
         if (cancelled) {
             return JobState.CANCELLED;

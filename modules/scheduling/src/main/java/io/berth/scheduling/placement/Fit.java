@@ -7,52 +7,92 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Whether one task fits one ledger, and on which cards. */
 public final class Fit {
-    /** The tightest card first, so that whole cards stay free. */
-    private static final Comparator<GpuLedger> CARD_ORDER = Comparator.comparingInt(GpuLedger::freeMillionths)
-            .thenComparingInt(gpu -> gpu.device().getIndex());
-
     private Fit() {}
 
     public static Optional<Grant> find(Resources needs, NodeLedger ledger) {
-        if (lacksCpus(needs, ledger) || lacksMemory(needs, ledger)) {
+        return find(needs, ledger, Set.of());
+    }
+
+    public static Optional<Grant> find(Resources needs, NodeLedger ledger, Set<String> avoidedGpuIds) {
+        if (lacksCpus(needs, ledger) || lacksMemory(needs, ledger) || isCrowded(needs, ledger)) {
             return Optional.empty();
         }
         List<GpuLedger> cards = cardsWithRoom(needs, ledger);
-        if (cards.size() < needs.getGpuCount()) {
+        cards.removeIf(card -> avoidedGpuIds.contains(card.device().getId()));
+        if (missingCards(needs, cards) > 0) {
             return Optional.empty();
         }
-        Grant.Builder grant =
-                Grant.newBuilder().setCpuMillis(needs.getCpuMillis()).setMemoryMb(needs.getMemoryMb());
-        cards.sort(CARD_ORDER);
-        for (GpuLedger card : cards.subList(0, needs.getGpuCount())) {
-            grant.addGpus(GpuShare.newBuilder()
-                    .setGpuId(card.device().getId())
-                    .setIndex(card.device().getIndex())
-                    .setMillionths(needs.getGpuShareMillionths()));
-        }
-        return Optional.of(grant.build());
+        cards.sort(cardOrder(needs));
+        return Optional.of(grant(needs, ledger, cards.subList(0, needs.getGpuCount())));
     }
 
     public static boolean lacksCpus(Resources needs, NodeLedger ledger) {
-        return needs.getCpuMillis() > Math.max(0, ledger.freeCpuMillis());
+        return needs.getCpuMillis() > ledger.freeCpuMillis();
     }
 
     public static boolean lacksMemory(Resources needs, NodeLedger ledger) {
-        return needs.getMemoryMb() > Math.max(0, ledger.freeMemoryMb());
+        return needs.getMemoryMb() > ledger.freeMemoryMb();
+    }
+
+    /** Whether other tasks are in the way merely by being there. */
+    public static boolean isCrowded(Resources needs, NodeLedger ledger) {
+        return ledger.freeTasks() == 0
+                || (needs.getExclusive() && !ledger.holdings().isEmpty());
     }
 
     public static List<GpuLedger> cardsWithRoom(Resources needs, NodeLedger ledger) {
         List<GpuLedger> cards = new ArrayList<>();
         if (needs.getGpuCount() > 0) {
             for (GpuLedger gpu : ledger.gpus()) {
-                if (gpu.freeMillionths() >= needs.getGpuShareMillionths()) {
+                if (gpu.hasRoomFor(needs)) {
                     cards.add(gpu);
                 }
             }
         }
         return cards;
+    }
+
+    /** How many more cards must have room, beside these, before the task has enough and all that it forces. */
+    public static int missingCards(Resources needs, List<GpuLedger> cards) {
+        int missingForced = needs.getForcedGpusCount();
+        for (GpuLedger card : cards) {
+            missingForced -= needs.getForcedGpusList().contains(card.device().getIndex()) ? 1 : 0;
+        }
+        return Math.max(missingForced, needs.getGpuCount() - cards.size());
+    }
+
+    /** After the cards that were named: the least loaded for a slot, else the tightest, so that whole cards stay free. */
+    private static Comparator<GpuLedger> cardOrder(Resources needs) {
+        return Comparator.<GpuLedger>comparingInt(card -> placeIn(needs.getForcedGpusList(), card))
+                .thenComparingInt(card -> placeIn(needs.getPreferredGpusList(), card))
+                .thenComparingInt(card -> needs.getGpuSlot() ? -card.freeMillionths() : card.freeMillionths())
+                .thenComparingInt(card -> card.device().getIndex());
+    }
+
+    private static int placeIn(List<Integer> indices, GpuLedger card) {
+        int place = indices.indexOf(card.device().getIndex());
+        return place < 0 ? indices.size() : place;
+    }
+
+    private static Grant grant(Resources needs, NodeLedger ledger, List<GpuLedger> cards) {
+        Grant.Builder grant =
+                Grant.newBuilder().setCpuMillis(needs.getCpuMillis()).setMemoryMb(needs.getMemoryMb());
+        for (GpuLedger card : cards) {
+            grant.addGpus(GpuShare.newBuilder()
+                    .setGpuId(card.device().getId())
+                    .setIndex(card.device().getIndex())
+                    .setMillionths(card.millionthsFor(needs))
+                    .setMemoryMb(needs.getGpuMemoryMb()));
+        }
+        if (needs.getExclusive()) {
+            grant.setExclusive(true)
+                    .setCpuMillis(ledger.offer().getCpuMillis())
+                    .setIdledGpus(ledger.gpus().size() - cards.size());
+        }
+        return grant.build();
     }
 }

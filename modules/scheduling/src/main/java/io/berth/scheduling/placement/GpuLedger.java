@@ -5,11 +5,14 @@ import static io.berth.api.Units.WHOLE_GPU;
 
 import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuShare;
+import io.berth.api.records.Resources;
+import java.util.Locale;
 
-/** How much of one card is granted. */
+/** How much of one card is granted. Fractions, memory and slots are all shares of the same whole, so they can mix. */
 public final class GpuLedger {
     private final GpuDevice device;
     private int reservedMillionths;
+    private long reservedMemoryMb;
 
     GpuLedger(GpuDevice device) {
         this.device = device;
@@ -23,16 +26,41 @@ public final class GpuLedger {
         return WHOLE_GPU - reservedMillionths;
     }
 
-    public boolean isIdle() {
-        return reservedMillionths == 0;
+    /** Whether the task could use this card if it were idle. */
+    public boolean suits(Resources needs) {
+        boolean wanted = needs.getForcedGpusCount() < needs.getGpuCount()
+                || needs.getForcedGpusList().contains(device.getIndex());
+        return wanted
+                && (needs.getGpuModel().isEmpty()
+                        || device.getModel().toLowerCase(Locale.ROOT).contains(needs.getGpuModel()))
+                && needs.getGpuMemoryMb() <= device.getMemoryMb()
+                && (!needs.getGpuSlot() || device.getSlots() > 0);
     }
 
-    void reserve(GpuShare share) {
-        reservedMillionths += share.getMillionths();
+    public boolean hasRoomFor(Resources needs) {
+        return needs.getGpuShareMillionths() <= freeMillionths()
+                && suits(needs)
+                && hasRoomFor(millionthsFor(needs), needs.getGpuMemoryMb());
     }
 
-    void release(GpuShare share) {
-        reservedMillionths -= share.getMillionths();
+    /** Rounded down, so that three thirds fit. */
+    int millionthsFor(Resources needs) {
+        if (needs.getGpuSlot()) {
+            return WHOLE_GPU / device.getSlots();
+        }
+        if (needs.getGpuMemoryMb() > 0) {
+            return (int) Math.max(1, (long) needs.getGpuMemoryMb() * WHOLE_GPU / device.getMemoryMb());
+        }
+        return needs.getGpuShareMillionths();
+    }
+
+    boolean hasRoomFor(int millionths, int memoryMb) {
+        return millionths <= freeMillionths() && (memoryMb == 0 || reservedMemoryMb + memoryMb <= device.getMemoryMb());
+    }
+
+    void book(GpuShare share, int sign) {
+        reservedMillionths += sign * share.getMillionths();
+        reservedMemoryMb += (long) sign * share.getMemoryMb();
         checkState(reservedMillionths >= 0, "GPU %s was released twice", device.getId());
     }
 }

@@ -1,14 +1,20 @@
 package io.berth.scheduling.placement;
 
 import io.berth.api.bus.WorkerReport;
+import io.berth.api.records.Grant;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.records.NodeSample;
+import io.berth.api.records.Resources;
 import io.berth.api.v1.Ad;
 import io.berth.api.v1.NodeState;
+import java.util.List;
+import java.util.Optional;
 
 /** A worker as the leader knows it: its ledger, and what it last said about its health. */
 public final class Node {
-    private final NodeLedger ledger;
+    private final CircuitBreaker breaker = new CircuitBreaker();
+    private NodeLedger ledger;
+    private NodeLedger idle;
     private NodeSample sample = NodeSample.getDefaultInstance();
     private Ad ad;
     private boolean registered;
@@ -16,7 +22,8 @@ public final class Node {
     private String problem = "";
 
     public Node(NodeRecord offer) {
-        this.ledger = new NodeLedger(offer);
+        this.ledger = new NodeLedger(offer, List.of());
+        this.idle = new NodeLedger(offer, List.of());
         this.ad = offer.getAd();
     }
 
@@ -26,6 +33,19 @@ public final class Node {
 
     public NodeLedger ledger() {
         return ledger;
+    }
+
+    public void changeOffer(NodeRecord offer) {
+        ledger = new NodeLedger(offer, ledger.holdings());
+        idle = new NodeLedger(offer, List.of());
+    }
+
+    public Optional<Grant> grantIfIdle(Resources needs) {
+        return Fit.find(needs, idle);
+    }
+
+    public CircuitBreaker breaker() {
+        return breaker;
     }
 
     public NodeSample sample() {
@@ -58,15 +78,16 @@ public final class Node {
         if (draining) {
             return NodeState.DRAINING;
         }
-        return problem.isEmpty() ? NodeState.READY : NodeState.BLOCKED;
+        return problem.isEmpty() && !breaker.isBlocking() ? NodeState.READY : NodeState.BLOCKED;
     }
 
     public boolean takesWork() {
         return state() == NodeState.READY;
     }
 
-    public boolean takesGpuWork() {
-        return takesWork() && sample.getGpuProblem().isEmpty();
+    public boolean isOpenTo(Resources needs) {
+        return takesWork()
+                && (needs.getGpuCount() == 0 || sample.getGpuProblem().isEmpty());
     }
 
     /** Why it takes no work, or no GPU work; empty if it takes both. */
@@ -76,6 +97,9 @@ public final class Node {
         }
         if (draining) {
             return "it is stopping";
+        }
+        if (breaker.isBlocking()) {
+            return breaker.describe();
         }
         return problem.isEmpty() ? sample.getGpuProblem() : problem;
     }

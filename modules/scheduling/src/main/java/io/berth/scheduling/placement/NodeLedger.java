@@ -1,117 +1,155 @@
 package io.berth.scheduling.placement;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
+import io.berth.api.Units;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.Grant;
 import io.berth.api.records.NodeRecord;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
- * What a node offers and who holds it. The free amounts can be negative: a node may come back with less than its
+ * What a node offers and who holds it. Nothing free is ever negative, though a node may come back with less than its
  * running attempts were granted.
  */
 public final class NodeLedger {
-    private final Map<AttemptId, Grant> grants = new LinkedHashMap<>();
-    private final Map<String, GpuLedger> gpusById = new LinkedHashMap<>();
-    private NodeRecord offer;
+    private final NodeRecord offer;
+    private final Map<AttemptId, Holding> holdings = new LinkedHashMap<>();
+    private final List<GpuLedger> gpus = new ArrayList<>();
+    private final Map<String, GpuLedger> gpusById = new HashMap<>();
     private long reservedCpuMillis;
     private long reservedMemoryMb;
+    private long reservedGpuMillionths;
+    private int exclusiveHolders;
 
-    public NodeLedger(NodeRecord offer) {
+    public NodeLedger(NodeRecord offer, Collection<Holding> held) {
         this.offer = offer;
-        rebuildGpus();
+        for (GpuDevice device : offer.getGpusList()) {
+            GpuLedger gpu = new GpuLedger(device);
+            gpus.add(gpu);
+            gpusById.put(device.getId(), gpu);
+        }
+        held.forEach(this::reserve);
     }
 
     public NodeRecord offer() {
         return offer;
     }
 
-    public void changeOffer(NodeRecord changed) {
-        offer = changed;
-        rebuildGpus();
+    public NodeLedger copy() {
+        return new NodeLedger(offer, holdings());
+    }
+
+    /** A copy as it will be at that time if nothing else starts. */
+    public NodeLedger at(long time) {
+        return new NodeLedger(
+                offer, holdings().stream().filter(held -> held.endTime() > time).toList());
+    }
+
+    /** A copy in which this grant is held as well. */
+    public NodeLedger with(Grant grant) {
+        NodeLedger copy = copy();
+        copy.reserve(new Holding(AttemptId.getDefaultInstance(), grant, Holding.NO_END));
+        return copy;
     }
 
     /** Throws rather than let anything be handed out twice. */
     public void checkRoomFor(Grant grant) {
-        checkState(grant.getCpuMillis() <= Math.max(0, freeCpuMillis()), "CPUs over-granted on %s", offer.getName());
-        checkState(grant.getMemoryMb() <= Math.max(0, freeMemoryMb()), "memory over-granted on %s", offer.getName());
+        String node = offer.getName();
+        checkState(freeTasks() > 0 && (!grant.getExclusive() || holdings.isEmpty()), "tasks over-granted on %s", node);
+        checkState(grant.getCpuMillis() <= freeCpuMillis(), "CPUs over-granted on %s", node);
+        checkState(grant.getMemoryMb() <= freeMemoryMb(), "memory over-granted on %s", node);
         for (GpuShare share : grant.getGpusList()) {
             GpuLedger gpu = gpusById.get(share.getGpuId());
             checkState(
-                    gpu != null && share.getMillionths() <= gpu.freeMillionths(),
+                    gpu != null && gpu.hasRoomFor(share.getMillionths(), share.getMemoryMb()),
                     "GPU %s over-granted on %s",
                     share.getGpuId(),
-                    offer.getName());
+                    node);
         }
     }
 
-    public void reserve(AttemptId attempt, Grant grant) {
-        checkState(grants.put(attempt, grant) == null, "attempt %s holds two grants", attempt);
-        reservedCpuMillis += grant.getCpuMillis();
-        reservedMemoryMb += grant.getMemoryMb();
-        reserveGpus(grant);
+    public void reserve(Holding holding) {
+        checkState(holdings.put(holding.attempt(), holding) == null, "attempt %s holds two grants", holding.attempt());
+        book(holding.grant(), 1);
     }
 
     /** Returns whether the attempt held anything here. */
     public boolean release(AttemptId attempt) {
-        Grant grant = grants.remove(attempt);
-        if (grant == null) {
-            return false;
+        Holding holding = holdings.remove(attempt);
+        if (holding != null) {
+            book(holding.grant(), -1);
         }
-        reservedCpuMillis -= grant.getCpuMillis();
-        reservedMemoryMb -= grant.getMemoryMb();
-        for (GpuShare share : grant.getGpusList()) {
-            GpuLedger gpu = gpusById.get(share.getGpuId());
-            if (gpu != null) {
-                gpu.release(share);
-            }
-        }
-        return true;
+        return holding != null;
     }
 
-    public Map<AttemptId, Grant> grants() {
-        return Collections.unmodifiableMap(grants);
+    public boolean holds(AttemptId attempt) {
+        return holdings.containsKey(attempt);
     }
 
-    public Collection<GpuLedger> gpus() {
-        return gpusById.values();
+    public Collection<Holding> holdings() {
+        return Collections.unmodifiableCollection(holdings.values());
+    }
+
+    public List<GpuLedger> gpus() {
+        return gpus;
+    }
+
+    /** The card of a share that was just found here. */
+    public GpuLedger gpu(GpuShare share) {
+        return requireNonNull(gpusById.get(share.getGpuId()));
+    }
+
+    public boolean isHeldExclusively() {
+        return exclusiveHolders > 0;
+    }
+
+    /** How many more tasks may start, whatever they need. */
+    public long freeTasks() {
+        if (isHeldExclusively()) {
+            return 0;
+        }
+        return Math.max(0, (offer.getMaxTasks() == 0 ? Integer.MAX_VALUE : offer.getMaxTasks()) - holdings.size());
+    }
+
+    public long reservedCpuMillis() {
+        return reservedCpuMillis;
+    }
+
+    public long reservedMemoryMb() {
+        return reservedMemoryMb;
     }
 
     public long freeCpuMillis() {
-        return offer.getCpuMillis() - reservedCpuMillis;
+        return Math.max(0, offer.getCpuMillis() - reservedCpuMillis);
     }
 
     public long freeMemoryMb() {
-        return offer.getMemoryMb() - reservedMemoryMb;
+        return Math.max(0, offer.getMemoryMb() - reservedMemoryMb);
     }
 
     public long freeGpuMillionths() {
-        long free = 0;
-        for (GpuLedger gpu : gpus()) {
-            free += Math.max(0, gpu.freeMillionths());
-        }
-        return free;
+        return Math.max(0, (long) gpus.size() * Units.WHOLE_GPU - reservedGpuMillionths);
     }
 
-    private void rebuildGpus() {
-        gpusById.clear();
-        for (GpuDevice device : offer.getGpusList()) {
-            gpusById.put(device.getId(), new GpuLedger(device));
-        }
-        grants.values().forEach(this::reserveGpus);
-    }
-
-    private void reserveGpus(Grant grant) {
+    private void book(Grant grant, int sign) {
+        reservedCpuMillis += (long) sign * grant.getCpuMillis();
+        reservedMemoryMb += (long) sign * grant.getMemoryMb();
+        exclusiveHolders += grant.getExclusive() ? sign : 0;
         for (GpuShare share : grant.getGpusList()) {
             GpuLedger gpu = gpusById.get(share.getGpuId());
             if (gpu != null) {
-                gpu.reserve(share);
+                gpu.book(share, sign);
+                reservedGpuMillionths += (long) sign * share.getMillionths();
             }
         }
     }

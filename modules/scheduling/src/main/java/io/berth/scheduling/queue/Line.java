@@ -1,18 +1,26 @@
 package io.berth.scheduling.queue;
 
 import io.berth.scheduling.placement.Node;
+import io.berth.scheduling.requirement.Requirement;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeSet;
 
-/** The waiting jobs of one shape, in order. Only the first need ever be tried. */
+/** One user's waiting jobs of one priority and shape, oldest first. Only the first need ever be tried. */
 public final class Line {
+    private final String user;
     private final Shape shape;
     private final Map<String, Boolean> verdictByNode = new HashMap<>();
-    final TreeSet<Ticket> tickets = new TreeSet<>(Ticket.ORDER);
+    final TreeSet<Ticket> tickets = new TreeSet<>(Ticket.OLDEST_FIRST);
 
-    Line(Shape shape) {
-        this.shape = shape;
+    public Line(Ticket first) {
+        this.user = first.user();
+        this.shape = first.shape();
+        tickets.add(first);
+    }
+
+    public String user() {
+        return user;
     }
 
     public Shape shape() {
@@ -27,12 +35,21 @@ public final class Line {
         return tickets.first();
     }
 
+    /** Whether the node is one that the job may run on, however busy it is. */
     public boolean accepts(Node node) {
-        if (shape.requirement().readsSamples()) {
-            return shape.requirement().matches(node.ad());
+        String pinned = shape.needs().getNodeId();
+        if (!pinned.isEmpty() && !pinned.equals(node.ledger().offer().getId())) {
+            return false;
         }
-        return verdictByNode.computeIfAbsent(
-                node.name(), name -> shape.requirement().matches(node.ad()));
+        Requirement requirement = shape.requirement();
+        if (requirement.text().isEmpty() || requirement.readsSamples()) {
+            return requirement.matches(node.ad());
+        }
+        return verdictByNode.computeIfAbsent(node.name(), name -> requirement.matches(node.ad()));
+    }
+
+    public boolean prefers(Node node) {
+        return shape.preference().matches(node.ad());
     }
 
     void forgetVerdict(String node) {

@@ -3,5 +3,6 @@ package io.berth.scheduling.queue;
 import io.berth.api.records.Resources;
 import io.berth.scheduling.requirement.Requirement;
 
-/** Everything that decides where a job fits. If one job of a shape does not fit, none does. */
-public record Shape(Resources needs, Requirement requirement, int tasksAtOnce) {}
+/** Everything that decides where and when a job fits. If one job of a shape does not fit, none does. */
+public record Shape(
+        Resources needs, Requirement requirement, Requirement preference, int tasksAtOnce, long walltimeMs) {}

@@ -24,12 +24,13 @@ final class SmallestNeeds {
 
     boolean mayFit(NodeLedger ledger) {
         return !cpuMillis.isEmpty()
-                && cpuMillis.elementSet().first() <= Math.max(0, ledger.freeCpuMillis())
-                && memoryMb.elementSet().first() <= Math.max(0, ledger.freeMemoryMb())
+                && ledger.freeTasks() > 0
+                && cpuMillis.elementSet().first() <= ledger.freeCpuMillis()
+                && memoryMb.elementSet().first() <= ledger.freeMemoryMb()
                 && gpuMillionths.elementSet().first() <= ledger.freeGpuMillionths();
     }
 
     private static long gpuTotal(Resources needs) {
-        return (long) needs.getGpuCount() * needs.getGpuShareMillionths();
+        return (long) needs.getGpuCount() * Math.max(1, needs.getGpuShareMillionths());
     }
 }

@@ -2,8 +2,9 @@ package io.berth.scheduling.queue;
 
 import java.util.Comparator;
 
-/** A job's place in the queue: lower priority numbers first, then older jobs. */
-public record Ticket(long job, int priority, Shape shape) {
-    public static final Comparator<Ticket> ORDER =
-            Comparator.comparingInt(Ticket::priority).thenComparingLong(Ticket::job);
+/** A job's entry in the queue. */
+public record Ticket(long job, String user, int priority, long readyTime, Shape shape) {
+    /** The order of one user's jobs of one priority, whatever the time and the usage. */
+    static final Comparator<Ticket> OLDEST_FIRST =
+            Comparator.comparingLong(Ticket::readyTime).thenComparingLong(Ticket::job);
 }

@@ -1,87 +1,127 @@
 package io.berth.scheduling.queue;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import io.berth.scheduling.placement.NodeLedger;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** The jobs that have a task ready to start, in one line per shape, so that no event costs a pass over all of them. */
+/** The jobs that have a task ready to start, in lines, so that no event costs a pass over all of them. */
 public final class WaitQueue {
-    private final Map<Shape, Line> linesByShape = new HashMap<>();
-    private final TreeMap<Ticket, Line> linesByFirstTicket = new TreeMap<>(Ticket.ORDER);
-    private final Set<Line> untried = new LinkedHashSet<>();
+    private record Key(String user, int priority, Shape shape) {
+        Key(Ticket ticket) {
+            this(ticket.user(), ticket.priority(), ticket.shape());
+        }
+    }
+
+    private final Map<Key, Line> lines = new HashMap<>();
+
+    /** By user and priority; within each, the lines by their first tickets. */
+    private final Table<String, Integer, TreeMap<Ticket, Line>> groups = HashBasedTable.create();
+
     private final Set<Line> readingSamples = new LinkedHashSet<>();
     private final SmallestNeeds smallest = new SmallestNeeds();
+    private Set<Line> untried = new LinkedHashSet<>();
+    private boolean reordered;
 
     public void add(Ticket ticket) {
-        Line line = linesByShape.get(ticket.shape());
+        TreeMap<Ticket, Line> group = groups.row(ticket.user())
+                .computeIfAbsent(ticket.priority(), priority -> new TreeMap<>(Ticket.OLDEST_FIRST));
+        Line line = lines.get(new Key(ticket));
         if (line == null) {
-            line = open(ticket.shape());
+            line = open(ticket);
         } else {
-            linesByFirstTicket.remove(line.first());
+            group.remove(line.first());
+            line.tickets.add(ticket);
         }
-        line.tickets.add(ticket);
-        linesByFirstTicket.put(line.first(), line);
+        group.put(line.first(), line);
+        reordered |= line.first().job() == ticket.job();
     }
 
     public void remove(Ticket ticket) {
-        Line line = linesByShape.get(ticket.shape());
-        if (line == null) {
-            return;
-        }
-        linesByFirstTicket.remove(line.first());
+        Line line = lineOf(ticket);
+        TreeMap<Ticket, Line> group = requireNonNull(groups.get(ticket.user(), ticket.priority()));
+        reordered |= line.first().job() == ticket.job();
+        group.remove(line.first());
         line.tickets.remove(ticket);
         if (line.isEmpty()) {
-            close(line);
+            close(new Key(ticket), line);
         } else {
-            linesByFirstTicket.put(line.first(), line);
+            group.put(line.first(), line);
+        }
+        if (group.isEmpty()) {
+            groups.remove(ticket.user(), ticket.priority());
         }
     }
 
-    /** The line whose first ticket comes next after this one, or first of all. */
-    public @Nullable Line lineAfter(@Nullable Ticket ticket) {
-        Map.Entry<Ticket, Line> next =
-                ticket == null ? linesByFirstTicket.firstEntry() : linesByFirstTicket.higherEntry(ticket);
-        return next == null ? null : next.getValue();
+    public Line lineOf(Ticket ticket) {
+        return requireNonNull(lines.get(new Key(ticket)), "the ticket is not in the queue");
     }
 
-    /** The lines that may fit a node that has not changed, because they are new or what they read is. */
-    public List<Line> takeUntried() {
-        List<Line> lines = new ArrayList<>(untried);
-        untried.clear();
-        return lines;
+    public QueueWalk walk(Ranking ranking) {
+        return QueueWalk.overGroups(groups.values(), ranking);
+    }
+
+    /** Every ticket, in no order. For answering people, never for scheduling. */
+    public Stream<Ticket> tickets() {
+        return lines.values().stream().flatMap(line -> line.tickets.stream());
+    }
+
+    /** Whether no other job of the ticket's user has waited longer. */
+    public boolean isOldestOfItsUser(Ticket ticket) {
+        return groups.row(ticket.user()).values().stream()
+                .allMatch(group -> Ticket.OLDEST_FIRST.compare(ticket, group.firstKey()) <= 0);
+    }
+
+    /** The lines that may fit a node that has not changed: new ones, and those that something else held back. */
+    public Set<Line> takeUntried() {
+        Set<Line> taken = untried;
+        untried = new LinkedHashSet<>();
+        return taken;
+    }
+
+    /** Whether the first job of any line has changed since the last call. */
+    public boolean takeReordered() {
+        boolean was = reordered;
+        reordered = false;
+        return was;
     }
 
     public void onSample() {
         untried.addAll(readingSamples);
     }
 
+    public void onRoomUnderCap(String user) {
+        groups.row(user).values().forEach(group -> untried.addAll(group.values()));
+    }
+
     public void onAdChanged(String node) {
-        linesByShape.values().forEach(line -> line.forgetVerdict(node));
+        lines.values().forEach(line -> line.forgetVerdict(node));
     }
 
     public boolean anyMayFit(NodeLedger ledger) {
         return smallest.mayFit(ledger);
     }
 
-    private Line open(Shape shape) {
-        Line line = new Line(shape);
-        linesByShape.put(shape, line);
+    private Line open(Ticket ticket) {
+        Line line = new Line(ticket);
+        lines.put(new Key(ticket), line);
         untried.add(line);
-        smallest.add(shape.needs());
-        if (shape.requirement().readsSamples()) {
+        smallest.add(line.shape().needs());
+        if (line.shape().requirement().readsSamples()) {
             readingSamples.add(line);
         }
         return line;
     }
 
-    private void close(Line line) {
-        linesByShape.remove(line.shape());
+    private void close(Key key, Line line) {
+        lines.remove(key);
         untried.remove(line);
         readingSamples.remove(line);
         smallest.remove(line.shape().needs());

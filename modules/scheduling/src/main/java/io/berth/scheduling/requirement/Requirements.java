@@ -11,11 +11,13 @@ import dev.cel.common.CelOptions;
 import dev.cel.common.CelSourceLocation;
 import dev.cel.common.CelValidationException;
 import dev.cel.common.CelValidationResult;
+import dev.cel.common.ast.CelExpr;
 import dev.cel.common.types.CelKind;
 import dev.cel.common.types.CelType;
 import dev.cel.common.types.SimpleType;
 import dev.cel.common.types.StructTypeReference;
 import dev.cel.parser.CelStandardMacro;
+import dev.cel.parser.CelUnparserFactory;
 import dev.cel.runtime.CelEvaluationException;
 import dev.cel.validator.CelValidator;
 import dev.cel.validator.CelValidatorFactory;
@@ -30,6 +32,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Compiles requirements, and turns CEL's complaints into sentences. Thread-safe. A text that is not in the cache takes
@@ -71,6 +74,31 @@ public final class Requirements {
         } catch (BerthException noLongerValid) {
             return new Requirement(text, null);
         }
+    }
+
+    /** The operands of a requirement's outermost {@code &&}, each a requirement of its own. */
+    public static List<Requirement> clauses(Requirement requirement) {
+        if (requirement.text().isEmpty()) {
+            return List.of();
+        }
+        try {
+            CelAbstractSyntaxTree tree =
+                    Environments.TYPED.parse(requirement.text()).getAst();
+            return operands(tree.getExpr())
+                    .map(clause -> CelAbstractSyntaxTree.newParsedAst(clause, tree.getSource()))
+                    .map(clause ->
+                            compileStored(CelUnparserFactory.newUnparser().unparse(clause)))
+                    .toList();
+        } catch (CelValidationException noLongerValid) {
+            return List.of(requirement);
+        }
+    }
+
+    private static Stream<CelExpr> operands(CelExpr expression) {
+        CelExpr.CelCall call = expression.callOrDefault();
+        return call.function().equals("_&&_")
+                ? call.args().stream().flatMap(Requirements::operands)
+                : Stream.of(expression);
     }
 
     private static Requirement build(String text) {
@@ -161,6 +189,7 @@ public final class Requirements {
                     .setOptions(CelOptions.current()
                             .enableHeterogeneousNumericComparisons(true)
                             .maxExpressionCodePointSize(Limits.REQUIREMENT_CHARACTERS)
+                            .populateMacroCalls(true)
                             .maxParseRecursionDepth(64)
                             .comprehensionMaxIterations(1000)
                             .maxRegexProgramSize(1000)

@@ -1,0 +1,27 @@
+package io.berth.scheduling;
+
+import com.google.protobuf.ByteString;
+import java.util.stream.IntStream;
+
+/** The lines of a {@code --from} list, held as they came, at four bytes more for each. */
+final class ListedCommands {
+    static final ListedCommands NONE = new ListedCommands(ByteString.EMPTY);
+
+    private final ByteString lines;
+    private final int[] ends;
+
+    private ListedCommands(ByteString lines) {
+        this.lines = lines;
+        this.ends = IntStream.range(0, lines.size())
+                .filter(at -> lines.byteAt(at) == '\n')
+                .toArray();
+    }
+
+    static ListedCommands of(ByteString lines) {
+        return lines.isEmpty() ? NONE : new ListedCommands(lines);
+    }
+
+    ByteString line(int index) {
+        return lines.substring(index == 0 ? 0 : ends[index - 1] + 1, ends[index]);
+    }
+}

@@ -1,0 +1,196 @@
+package io.berth.scheduling;
+
+import static io.berth.api.Text.count;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Suppliers;
+import io.berth.api.Exits;
+import io.berth.api.Ids;
+import io.berth.api.Text;
+import io.berth.api.records.AttemptRecord;
+import io.berth.api.records.JobRecord;
+import io.berth.api.records.Resources;
+import io.berth.api.records.TaskRecord;
+import io.berth.api.v1.Explanation.Verdict;
+import io.berth.scheduling.backfill.Reservation;
+import io.berth.scheduling.explain.Misfit;
+import io.berth.scheduling.explain.Shortfalls;
+import io.berth.scheduling.placement.Holding;
+import io.berth.scheduling.placement.Node;
+import io.berth.scheduling.queue.Line;
+import io.berth.scheduling.queue.QueueWalk;
+import io.berth.scheduling.queue.Ticket;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The one thing that most keeps a job from starting, as a verdict and a sentence. It describes one moment: do not keep it. */
+final class Obstacles {
+    record Obstacle(Verdict verdict, String sentence) {}
+
+    private static final int NAMED_PARENTS = 5;
+
+    private final ClusterState state;
+    private final Prospects prospects;
+    private final Supplier<Optional<Reservation>> reservation = Suppliers.memoize(this::findReservation);
+
+    Obstacles(ClusterState state, Prospects prospects) {
+        this.state = state;
+        this.prospects = prospects;
+    }
+
+    /** What keeps the job out of the queue. */
+    Optional<Obstacle> ofJob(Job job) {
+        JobRecord record = job.record();
+        if (record.getHeld()) {
+            return Optional.of(new Obstacle(Verdict.HELD, "held until `berth jobs release`"));
+        }
+        if (record.getAwaitedCount() > 0) {
+            return Optional.of(new Obstacle(Verdict.DEPENDENCY, parents(record.getAwaitedList())));
+        }
+        if (job.delayEnd() > state.now()) {
+            return Optional.of(new Obstacle(Verdict.DELAYED, "delayed until " + Text.time(job.delayEnd())));
+        }
+        if (job.isAtItsLimit()) {
+            return Optional.of(new Obstacle(
+                    Verdict.CAPPED,
+                    "waiting for its own tasks: " + job.runningCount() + " running, which is the array's limit"));
+        }
+        if (job.eligibleTime() > state.now()) {
+            return Optional.of(new Obstacle(Verdict.DELAYED, backoff(job, job.nextTask(state.now()))));
+        }
+        return Optional.empty();
+    }
+
+    /** Present if the job would not start even if everything were idle. */
+    Optional<String> never(Line line) {
+        return Misfit.of(line, state.nodes().all())
+                .or(() -> state.accounts().capsOf(line.user()).exist()
+                        ? state.accounts()
+                                .capsOf(line.user())
+                                .neverAllow(line.shape().tasksAtOnce(), smallestGrant(line))
+                        : Optional.empty());
+    }
+
+    /** What keeps a job that is in the queue from starting. */
+    Obstacle ofLine(Line line) {
+        Optional<String> never = never(line);
+        if (never.isPresent()) {
+            return new Obstacle(Verdict.NEVER_FITS, never.get());
+        }
+        if (!prospects.isWithinCaps(line, smallestGrant(line))) {
+            return new Obstacle(
+                    Verdict.CAPPED,
+                    state.accounts()
+                            .capsOf(line.user())
+                            .describeReached(
+                                    state.accounts().of(line.user()),
+                                    line.shape().tasksAtOnce()));
+        }
+        List<Node> nodes = nearestFirst(line);
+        if (nodes.size() < line.shape().tasksAtOnce()) {
+            Node closed = Misfit.capable(line, state.nodes().all())
+                    .max(Comparator.comparing(
+                            node -> !node.isOpenTo(line.shape().needs())))
+                    .orElseThrow();
+            return new Obstacle(Verdict.BUSY, "waiting for " + closed.name() + ": " + closed.trouble());
+        }
+        long withRoom = nodes.stream()
+                .filter(node -> prospects.grantNow(line, node).isPresent())
+                .count();
+        return withRoom >= line.shape().tasksAtOnce()
+                ? behindReservation(line, nodes)
+                : new Obstacle(Verdict.BUSY, lack(line, nodes, withRoom));
+    }
+
+    /** The nodes worth waiting for, those that lack least first. */
+    List<Node> nearestFirst(Line line) {
+        Resources needs = line.shape().needs();
+        record Near(Node node, int shortfalls) {}
+        return prospects.nodesWorthWaitingFor(line).stream()
+                .map(node -> new Near(node, Shortfalls.of(needs, node.ledger()).size()))
+                .sorted(Comparator.comparingInt(Near::shortfalls)
+                        .thenComparingLong(near -> -near.node().ledger().freeGpuMillionths()))
+                .map(Near::node)
+                .toList();
+    }
+
+    Optional<Reservation> reservation() {
+        return reservation.get();
+    }
+
+    private static String lack(Line line, List<Node> nodes, long withRoom) {
+        if (line.shape().tasksAtOnce() > 1) {
+            return "waiting for " + line.shape().tasksAtOnce() + " nodes to have room at once (" + withRoom + " of "
+                    + nodes.size() + " do)";
+        }
+        String others = nodes.size() > 1 ? ", the nearest of " + nodes.size() + " nodes that could take it" : "";
+        return "waiting for "
+                + String.join(
+                        " and ",
+                        Shortfalls.of(line.shape().needs(), nodes.get(0).ledger())) + " on "
+                + nodes.get(0).name() + others;
+    }
+
+    private Obstacle behindReservation(Line line, List<Node> nodes) {
+        Reservation ahead = reservation()
+                .filter(first -> isAhead(first.ticket(), line.first()))
+                .orElse(null);
+        if (ahead == null || harmlessNodes(ahead, line, nodes) >= line.shape().tasksAtOnce()) {
+            return new Obstacle(Verdict.NOT_WAITING, "about to start");
+        }
+        String when = ahead.startTime() == Holding.NO_END ? "" : " from " + Text.time(ahead.startTime());
+        return new Obstacle(
+                Verdict.BUSY,
+                "waiting behind job " + ahead.ticket().job() + ", for which the free room on "
+                        + ahead.nodes().stream().map(Node::name).collect(joining(", ")) + " is reserved" + when);
+    }
+
+    private long harmlessNodes(Reservation ahead, Line line, List<Node> nodes) {
+        return nodes.stream()
+                .filter(node -> prospects
+                        .grantNow(line, node)
+                        .flatMap(grant -> prospects.grantBehind(ahead, line, node, grant))
+                        .isPresent())
+                .count();
+    }
+
+    private boolean isAhead(Ticket first, Ticket second) {
+        return state.ranking().rank(first).compareTo(state.ranking().rank(second)) < 0;
+    }
+
+    private Optional<Reservation> findReservation() {
+        QueueWalk walk = state.queue().walk(state.ranking());
+        for (Line line = walk.best(); line != null; line = walk.best()) {
+            if (prospects.isOnlyBusy(line)) {
+                return Optional.of(prospects.reserve(line));
+            }
+            walk.skip();
+        }
+        return Optional.empty();
+    }
+
+    private long smallestGrant(Line line) {
+        return Misfit.capable(line, state.nodes().all())
+                .flatMap(node -> node.grantIfIdle(line.shape().needs()).stream())
+                .mapToLong(Holding::gpuMillionths)
+                .min()
+                .orElse(0);
+    }
+
+    private static String parents(List<Long> awaited) {
+        String named =
+                awaited.stream().limit(NAMED_PARENTS).map(String::valueOf).collect(joining(", "));
+        String more = awaited.size() > NAMED_PARENTS ? " and " + count(awaited.size() - NAMED_PARENTS, "other") : "";
+        return "waiting for " + (awaited.size() == 1 ? "job " : "jobs ") + named + more + " to end";
+    }
+
+    private static String backoff(Job job, TaskRecord task) {
+        AttemptRecord last = Tasks.lastAttempt(task);
+        String which = job.spec().hasArray() ? " of task " + Ids.task(job.id(), task.getIndex()) : "";
+        return "retry " + task.getRetriesUsed() + " of " + job.record().getMaxRetries() + " is due at "
+                + Text.time(task.getRetryTime()) + "; attempt " + last.getNumber() + which + " "
+                + Exits.describe(last.getExit(), last.getNode());
+    }
+}
