@@ -221,12 +221,26 @@
       </properties>
     </profile>
 
+    <!-- What scripts/simulate builds, in the same way. -->
+    <profile>
+      <id>simulator</id>
+      <modules>
+        <module>modules/bench</module>
+      </modules>
+      <properties>
+        <build.folder>target/simulator</build.folder>
+      </properties>
+    </profile>
+
     <!-- On unless another profile is named. -->
     <profile>
       <id>checked</id>
       <activation>
         <activeByDefault>true</activeByDefault>
       </activation>
+      <modules>
+        <module>modules/bench</module>
+      </modules>
       <build>
         <plugins>
           <plugin>
