@@ -15,6 +15,37 @@
 # How many jobs may wait. 0 is no limit.
 max_queue_size: 10000
 
+# How often a failed job runs again unless it says otherwise, and the first pause, which doubles each time.
+max_retries: 3
+retry_backoff: 10s
+
+# The walltime of a job that names none, and the most that anyone may ask for. 0 is no limit.
+# With only max_walltime set, a job that names none gets that.
+default_walltime: 0
+max_walltime: 0
+
+# Lower priorities run first. Only an admin may go below this one.
+min_priority: 0
+
+# How many tasks, and how many GPUs, each user may have running. There is no limit unless one is set.
+# user_jobs: {default: 8, override: {guest: 4}}
+# user_gpus: 4
+
+# Each doubling of a user's recent usage costs their jobs `weight` points of priority; 0 turns fair share off.
+# Usage counts half after `half_life`. See docs/scheduling.md.
+fair_share:
+  weight: 4
+  half_life: 1d
+
+# A waiting job gains a point of priority each time this long has passed. 0 is never.
+ageing: 1h
+
+# Who is told when a job ends. See docs/notifications.md.
+# on_job_end:
+#   webhook: https://example.org/berth
+#   command: "logger -t berth"
+#   timeout: 30s
+
 # How long `berth stop` waits for running jobs.
 drain_timeout: 60s
 
@@ -36,6 +67,15 @@ min_free_disk: 64M
 # gpus:
 #   - {vendor: nvidia, model: A100, memory: 80G}
 #   - {vendor: amd}
+
+# How many --gpu-slot jobs share a card, from 0 to 256: one number for all, or a list such as [4, 2].
+gpu_slots: 1
+
+# The indices of the cards that Berth may use. It leaves the others alone.
+# gpu_allow: [0, 1]
+
+# How many tasks may run on this node at once. 0 is no limit.
+max_jobs: 0
 
 # Text for requirements to match, as in ad.labels.rack == "a1".
 # labels:

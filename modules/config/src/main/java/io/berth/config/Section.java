@@ -56,6 +56,14 @@ final class Section {
                 keyPrefix + name + ".", get(name).map(Value::entries).orElse(Map.of()), env));
     }
 
+    /** A section for which a single value may stand, as the value of {@code mainKey}. */
+    Section sectionOrShorthand(String name, String mainKey) {
+        Map<String, Value> inner = get(name)
+                .map(value -> value.content() instanceof Value.Mapping ? value.entries() : Map.of(mainKey, value))
+                .orElse(Map.of());
+        return adopt(new Section(keyPrefix + name + ".", inner, env));
+    }
+
     /** A mapping inside a list, which no variable can name. */
     Section item(Value item) {
         return adopt(new Section(item.key() + ".", item.entries(), Map.of()));

@@ -22,6 +22,7 @@ import java.util.regex.Pattern;
  * @param bindAddress an IP address, never a name
  * @param keepLogs zero is for ever, as for {@code keepHistory}
  * @param cpus empty if it is to be detected, as for {@code memoryMb} and {@code gpus}
+ * @param maxJobs tasks at once on this node; 0 is no limit
  */
 public record Settings(
         String role,
@@ -37,7 +38,10 @@ public record Settings(
         OptionalDouble cpus,
         OptionalLong memoryMb,
         Optional<List<DeclaredGpu>> gpus,
-        Map<String, String> labels) {
+        GpuOffer gpuOffer,
+        int maxJobs,
+        Map<String, String> labels,
+        JobEndHooks onJobEnd) {
 
     private static final Pattern CPU_COUNT = Pattern.compile("(?=.*[1-9])\\d{1,6}(\\.\\d{1,3})?");
     private static final Pattern LABEL_NAME = Pattern.compile("[A-Za-z0-9._/-]{1,128}");
@@ -78,7 +82,12 @@ public record Settings(
                 root.get("cpus").stream().mapToDouble(Settings::cpuCount).findFirst(),
                 root.get("memory").stream().mapToLong(Settings::memory).findFirst(),
                 root.get("gpus").map(value -> DeclaredGpu.readAll(value, root)),
-                checkedLabels(root.openMapping("labels")));
+                GpuOffer.read(root),
+                root.get("max_jobs")
+                        .map(value -> value.wholeNumber(Integer.MAX_VALUE))
+                        .orElse(0),
+                checkedLabels(root.openMapping("labels")),
+                JobEndHooks.read(root.section("on_job_end")));
     }
 
     static long memory(Value value) {

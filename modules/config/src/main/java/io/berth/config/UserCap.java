@@ -14,13 +14,7 @@ public record UserCap(OptionalInt byDefault, Map<String, Integer> overrides) {
 
     /** A number for everyone, or {@code {default: 8, override: {guest: 4}}}. */
     static UserCap read(Section root, String name) {
-        Value bare = root.get(name)
-                .filter(value -> value.content() instanceof Value.Scalar)
-                .orElse(null);
-        if (bare != null) {
-            return new UserCap(OptionalInt.of(limit(bare)), Map.of());
-        }
-        Section section = root.section(name);
+        Section section = root.sectionOrShorthand(name, "default");
         Map<String, Integer> overrides = new TreeMap<>();
         section.openMapping("override").forEach((user, value) -> overrides.put(user, limit(value)));
         return new UserCap(

@@ -29,6 +29,10 @@ record Value(String key, String origin, Content content) {
         return content instanceof Scalar scalar && scalar.text().isEmpty();
     }
 
+    boolean isList() {
+        return content instanceof Sequence;
+    }
+
     String text() {
         return text("a single value");
     }
@@ -81,6 +85,14 @@ record Value(String key, String origin, Content content) {
 
     Duration duration() {
         return parsed("a duration such as 90s", Durations::parse);
+    }
+
+    Duration positiveDuration() {
+        Duration duration = duration();
+        if (duration.isZero()) {
+            throw isNot("a duration above 0");
+        }
+        return duration;
     }
 
     long mebibytes() {

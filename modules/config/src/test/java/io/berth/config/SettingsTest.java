@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,7 +43,14 @@ class SettingsTest {
             gpus:
               - {vendor: AMD, model: MI210, memory: 64G}
               - model: T4
+            gpu_slots: [4, 0]
+            gpu_allow: [1]
+            max_jobs: 1
             labels: {rack: 010, spot: no}
+            on_job_end:
+              webhook: https://example.org/hook?key=1
+              command: mail -s "$BERTH_JOB_ID" ada
+              timeout: 5
             """;
 
     private Home home;
@@ -77,6 +86,14 @@ class SettingsTest {
                 .returns(1024L, Settings::minFreeDiskMb)
                 .returns(OptionalDouble.of(1.5), Settings::cpus)
                 .returns(OptionalLong.of(65536), Settings::memoryMb)
+                .returns(new GpuOffer(Optional.of(Set.of(1)), Optional.of(List.of(4, 0)), 1), Settings::gpuOffer)
+                .returns(1, Settings::maxJobs)
+                .returns(
+                        new JobEndHooks(
+                                Optional.of(URI.create("https://example.org/hook?key=1")),
+                                Optional.of("mail -s \"$BERTH_JOB_ID\" ada"),
+                                Duration.ofSeconds(5)),
+                        Settings::onJobEnd)
                 .returns(Map.of("rack", "010", "spot", "no"), Settings::labels);
         assertThat(loaded.settings().gpus().orElseThrow())
                 .containsExactly(
@@ -172,6 +189,21 @@ class SettingsTest {
             gpus: [{vendor: nvidai}]          | gpus.vendor: expected one of nvidia, amd
             labels: {rack:a1}                 | 'rack:a1' is not a label's name
             labels: {rack: [a]}               | labels.rack: expected a single value
+            gpu_slots: 257                    | expected a number from 0 to 256, or a list
+            gpu_slots: [1, many]              | but found 'many'
+            gpu_allow: 2,3                    | expected a list of GPU indices, such as [2, 3]
+            max_jobs: -1                      | max_jobs: expected a whole number
+            max_retries: 101                  | expected a whole number from 0 to 100
+            min_priority: high                | expected a whole number from -999999
+            user_jobs: [4]                    | user_jobs: expected a whole number
+            user_gpus: {override: {ada: 0.5}} | user_gpus.override.ada: expected a whole number
+            fair_share: {weight: -1}          | fair_share.weight: expected a number from 0
+            fair_share: {half_life: 0}        | expected a duration above 0
+            on_job_end: {webhook: ftp://a/b}  | on_job_end.webhook: expected an http or https URL
+            on_job_end: {webhook: example.org} | expected an http or https URL
+            on_job_end: {webhook: http://a b} | Illegal character
+            on_job_end: {command: [a, b]}     | expected one line for the shell
+            on_job_end: {timeout: 0}          | expected a duration above 0
             role: boss                        | expected one of master, worker, both
             role: worker                      | runs on one machine, so the role must be both
             bind_addr: 0.0.0.0                | runs on one machine, so this must be a loopback address
@@ -188,6 +220,12 @@ class SettingsTest {
                 .isInstanceOf(ConfigException.class)
                 .hasMessageStartingWith(home.configFile() + ", line 3: ")
                 .hasMessageContaining(complaint);
+    }
+
+    @Test
+    void defaultWalltimeMayNotExceedTheMaximum() {
+        assertThatThrownBy(() -> load("max_walltime: 1h\ndefault_walltime: 2h"))
+                .hasMessageContaining("line 2: default_walltime: expected at most max_walltime, which is 1h");
     }
 
     @Test
