@@ -55,7 +55,12 @@ public final class GpuBinding {
 
     private GpuBinding() {}
 
-    /** Edits {@code variables} in place, so that nothing which the caller's shell held changes what the job sees. */
+    /**
+     * Edits {@code variables} in place, so that nothing which the caller's shell held changes what the job sees.
+     *
+     * @param onNode every card that is installed, offered or not
+     * @param granted in the order in which the job is to number them
+     */
     public static void apply(Map<String, String> variables, List<GpuDevice> onNode, List<GpuDevice> granted) {
         OTHER_MASKS.forEach(variables::remove);
         for (Stack stack : Stack.values()) {
@@ -91,6 +96,6 @@ public final class GpuBinding {
     }
 
     private static String commaList(IntStream indices) {
-        return indices.sorted().mapToObj(Integer::toString).collect(joining(","));
+        return indices.mapToObj(Integer::toString).collect(joining(","));
     }
 }

@@ -2,6 +2,8 @@ package io.berth.hardware;
 
 import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuSample;
+import io.berth.config.GpuOffer;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -25,6 +27,22 @@ record GpuReport(List<GpuDevice> devices, List<GpuSample> samples, String cudaVe
                 .map(device -> GpuSample.newBuilder().setGpuId(device.getId()).build())
                 .toList();
         return new GpuReport(devices, samples, "", "");
+    }
+
+    /** Only the allowed cards, each with its slots and still with its own index. */
+    GpuReport offered(GpuOffer offer) {
+        List<GpuDevice> allowed = new ArrayList<>();
+        List<GpuSample> theirSamples = new ArrayList<>();
+        for (int position = 0; position < devices.size(); position++) {
+            GpuDevice device = devices.get(position);
+            if (offer.allows(device.getIndex())) {
+                allowed.add(device.toBuilder()
+                        .setSlots(offer.slots(device.getIndex()))
+                        .build());
+                theirSamples.add(samples.get(position));
+            }
+        }
+        return new GpuReport(allowed, theirSamples, cudaVersion, problem);
     }
 
     /** The same cards, since jobs may hold them, but with their use unknown. */

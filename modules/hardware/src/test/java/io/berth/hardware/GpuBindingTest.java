@@ -23,10 +23,10 @@ class GpuBindingTest {
             "BERTH_GPU_IDS", "7");
 
     @Test
-    void nvidiaJobSeesExactlyItsGrantInBusOrder() {
+    void nvidiaJobSeesExactlyItsGrantInTheGrantsOrder() {
         assertThat(bind(List.of("nvidia", "nvidia", "nvidia", "nvidia"), 3, 1))
                 .isEqualTo(Map.of(
-                        "CUDA_VISIBLE_DEVICES", "1,3", "CUDA_DEVICE_ORDER", "PCI_BUS_ID", "BERTH_GPU_IDS", "1,3"));
+                        "CUDA_VISIBLE_DEVICES", "3,1", "CUDA_DEVICE_ORDER", "PCI_BUS_ID", "BERTH_GPU_IDS", "3,1"));
     }
 
     @Test

@@ -3,11 +3,14 @@ package io.berth.hardware;
 import static io.berth.hardware.Samples.card;
 import static io.berth.hardware.Samples.report;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuSample;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.v1.Ad;
+import io.berth.config.ConfigException;
 import io.berth.config.Home;
 import io.berth.config.Settings;
 import java.nio.file.Path;
@@ -15,6 +18,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MachineTest {
     private static final GpuProbe FORBIDDEN = () -> {
@@ -86,6 +91,61 @@ class MachineTest {
         assertThat(snapshot.node().getAd().getGpuVendor()).isEqualTo("nvidia");
         assertThat(snapshot.node().getAd().getCudaVersion()).isEqualTo("12.4");
         assertThat(snapshot.sample().getGpuProblem()).isEqualTo("It broke.");
+    }
+
+    @Test
+    void onlyAllowedCardsAreOfferedAndTheyKeepTheirIndicesAndSlots() {
+        Map<String, String> env = Map.of(
+                "BERTH_GPUS",
+                "4",
+                "BERTH_GPU_ALLOW",
+                "[3, 2]",
+                "BERTH_GPU_SLOTS",
+                "[4, 3, 0, 2]",
+                "BERTH_MAX_JOBS",
+                "5");
+        Machine.Snapshot snapshot = detect(env, FORBIDDEN).sample();
+
+        assertThat(snapshot.node().getGpusList())
+                .extracting(GpuDevice::getIndex, GpuDevice::getSlots)
+                .containsExactly(tuple(2, 0), tuple(3, 2));
+        assertThat(snapshot.node().getAd().getGpuCount()).isEqualTo(2);
+        assertThat(snapshot.node().getAd().getGpuModelsList()).hasSize(2);
+        assertThat(snapshot.node().getMaxTasks()).isEqualTo(5);
+        assertThat(snapshot.sample().getGpusList())
+                .extracting(GpuSample::getGpuId)
+                .containsExactly("declared-2", "declared-3");
+        assertThat(snapshot.installedGpus()).hasSize(4);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', 1", "3, 3"})
+    void oneNumberOfSlotsServesEveryCard(String setting, int slots) {
+        Machine machine = detect(Map.of("BERTH_GPUS", "2", "BERTH_GPU_SLOTS", setting), FORBIDDEN);
+
+        assertThat(machine.sample().node().getGpusList())
+                .extracting(GpuDevice::getSlots)
+                .containsExactly(slots, slots);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            4 | BERTH_GPU_SLOTS | [1, 2, 3] | gpu_slots lists 3 GPUs, but this machine has 4 GPUs.
+            0 | BERTH_GPU_SLOTS | [2]       | gpu_slots lists 1 GPU, but no GPUs are declared or found.
+            2 | BERTH_GPU_ALLOW | [0, 2]    | gpu_allow names GPU 2, but this machine has 2 GPUs.
+            0 | BERTH_GPU_ALLOW | 0         | gpu_allow names GPU 0, but no GPUs are declared or found.
+            """)
+    void settingForCardsThatAreNotThereIsRefused(String cards, String variable, String value, String complaint) {
+        assertThatThrownBy(() -> detect(Map.of("BERTH_GPUS", cards, variable, value), FORBIDDEN))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageStartingWith(complaint);
+    }
+
+    @Test
+    void brokenToolDoesNotMakeTheSettingsWrong() {
+        Machine machine = detect(Map.of("BERTH_GPU_ALLOW", "[2]"), () -> GpuReport.NONE.failing("It broke."));
+
+        assertThat(machine.sample().sample().getGpuProblem()).isEqualTo("It broke.");
     }
 
     private Machine detect(Map<String, String> env, GpuProbe probe) {

@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import io.berth.api.Units;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
+import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.Grant;
 import java.util.Collection;
@@ -13,7 +14,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 
 /** The worker's own account of its attempts and GPUs. An attempt stays until the leader has acknowledged its end. */
@@ -26,6 +26,7 @@ final class AttemptLedger {
     private final Set<AttemptId> unreported = new LinkedHashSet<>();
     private final Set<AttemptId> forgotten = new LinkedHashSet<>();
     private final Map<String, Integer> millionthsByGpu = new HashMap<>();
+    private final Map<String, Integer> memoryMbByGpu = new HashMap<>();
 
     boolean knows(AttemptId id) {
         return attempts.containsKey(id) || forgotten.contains(id);
@@ -39,12 +40,11 @@ final class AttemptLedger {
         return !unreported.isEmpty();
     }
 
-    /** The first GPU of the grant that has no room for its share. */
-    Optional<GpuShare> conflict(Grant grant) {
-        return grant.getGpusList().stream()
-                .filter(share ->
-                        millionthsByGpu.getOrDefault(share.getGpuId(), 0) + share.getMillionths() > Units.WHOLE_GPU)
-                .findFirst();
+    /** Memory is counted apart, because the fraction that stands for it is rounded down. */
+    boolean hasRoom(GpuDevice gpu, GpuShare share) {
+        long millionths = (long) millionthsByGpu.getOrDefault(gpu.getId(), 0) + share.getMillionths();
+        long memoryMb = (long) memoryMbByGpu.getOrDefault(gpu.getId(), 0) + share.getMemoryMb();
+        return millionths <= Units.WHOLE_GPU && (!gpu.hasMemoryMb() || memoryMb <= gpu.getMemoryMb());
     }
 
     void record(AttemptStatus status) {
@@ -68,6 +68,7 @@ final class AttemptLedger {
         running.clear();
         unreported.clear();
         millionthsByGpu.clear();
+        memoryMbByGpu.clear();
         statuses.forEach(this::record);
     }
 
@@ -98,7 +99,9 @@ final class AttemptLedger {
     }
 
     private void book(Grant grant, int sign) {
-        grant.getGpusList()
-                .forEach(share -> millionthsByGpu.merge(share.getGpuId(), sign * share.getMillionths(), Integer::sum));
+        for (GpuShare share : grant.getGpusList()) {
+            millionthsByGpu.merge(share.getGpuId(), sign * share.getMillionths(), Integer::sum);
+            memoryMbByGpu.merge(share.getGpuId(), sign * share.getMemoryMb(), Integer::sum);
+        }
     }
 }

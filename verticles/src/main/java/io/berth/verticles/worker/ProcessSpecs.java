@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.protobuf.ByteString;
 import io.berth.api.Ids;
+import io.berth.api.Text;
+import io.berth.api.Units;
 import io.berth.api.bus.Launch;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.GpuDevice;
@@ -12,6 +14,7 @@ import io.berth.api.records.JobSpec;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.v1.LogStream;
 import io.berth.hardware.GpuBinding;
+import io.berth.hardware.Machine;
 import io.berth.runner.logs.LogFiles;
 import io.berth.runner.wire.Fallback;
 import io.berth.runner.wire.ProcessSpec;
@@ -38,7 +41,8 @@ final class ProcessSpecs {
                 .toList();
     }
 
-    ProcessSpec of(Launch launch, NodeRecord node) {
+    ProcessSpec of(Launch launch, Machine.Snapshot machine) {
+        NodeRecord node = machine.node();
         JobSpec job = launch.getSpec();
         AttemptId id = launch.getId();
         boolean otherOs = !job.getCallerOs().isEmpty()
@@ -49,10 +53,10 @@ final class ProcessSpecs {
         ProcessSpec.Builder process = ProcessSpec.newBuilder()
                 .setId(id)
                 .setGrant(launch.getGrant())
-                .addAllArgv(job.getArgvList())
+                .addAllArgv(Placeholders.command(launch))
                 .setShell(job.getShell())
                 .addAllEnvironment(environment(
-                        inherits ? launch.getEnvironment().getVariablesList() : nodeEnvironment, launch, node))
+                        inherits ? launch.getEnvironment().getVariablesList() : nodeEnvironment, launch, machine))
                 .setStdoutPath(logs.path(id, LogStream.STDOUT).toString())
                 .setStderrPath(logs.path(id, LogStream.STDERR).toString())
                 .setWalltimeMs(launch.getWalltimeMs())
@@ -64,7 +68,7 @@ final class ProcessSpecs {
         return process.setDirectory(otherOs ? ByteString.EMPTY : job.getCallerDirectory())
                 .setFallback(Fallback.newBuilder()
                         .setDirectory(ByteString.copyFromUtf8(fresh.toString()))
-                        .addAllEnvironment(environment(nodeEnvironment, launch, node))
+                        .addAllEnvironment(environment(nodeEnvironment, launch, machine))
                         .setNote("ran in the fresh directory " + fresh + " with the node's environment, because "
                                 + whyFresh(job, node, otherOs)))
                 .build();
@@ -80,7 +84,7 @@ final class ProcessSpecs {
     }
 
     /** Variables are held as ISO 8859-1 text, which maps every byte to itself. */
-    private static List<ByteString> environment(List<ByteString> base, Launch launch, NodeRecord node) {
+    private static List<ByteString> environment(List<ByteString> base, Launch launch, Machine.Snapshot machine) {
         Map<String, String> variables = new LinkedHashMap<>();
         base.forEach(variable -> assign(variables, variable));
         variables.putIfAbsent("PYTHONUNBUFFERED", "1");
@@ -90,20 +94,24 @@ final class ProcessSpecs {
         variables.put("BERTH_JOB_ID", Long.toString(id.getJob()));
         variables.put("BERTH_TASK_INDEX", Integer.toString(id.getIndex()));
         variables.put("BERTH_ATTEMPT", Integer.toString(id.getNumber()));
-        variables.put("BERTH_NODE", node.getName());
-        GpuBinding.apply(variables, node.getGpusList(), granted(launch, node));
+        variables.put("BERTH_NODE", machine.node().getName());
+        GpuBinding.apply(variables, machine.installedGpus(), granted(launch, machine));
+        variables.remove("BERTH_GPU_FRACTION");
+        launch.getGrant().getGpusList().stream()
+                .mapToInt(GpuShare::getMillionths)
+                .filter(millionths -> millionths < Units.WHOLE_GPU)
+                .min()
+                .ifPresent(millionths -> variables.put("BERTH_GPU_FRACTION", Text.number(Units.gpus(millionths))));
 
         return variables.entrySet().stream()
                 .map(variable -> ByteString.copyFrom(variable.getKey() + "=" + variable.getValue(), ISO_8859_1))
                 .toList();
     }
 
-    /** By identity, with the index that each card has now. */
-    private static List<GpuDevice> granted(Launch launch, NodeRecord node) {
-        List<String> ids =
-                launch.getGrant().getGpusList().stream().map(GpuShare::getGpuId).toList();
-        return node.getGpusList().stream()
-                .filter(gpu -> ids.contains(gpu.getId()))
+    /** In the grant's order. Cards are found by identity, so each has the index that it has now. */
+    private static List<GpuDevice> granted(Launch launch, Machine.Snapshot machine) {
+        return launch.getGrant().getGpusList().stream()
+                .flatMap(share -> machine.offeredGpu(share.getGpuId()).stream())
                 .toList();
     }
 

@@ -13,6 +13,7 @@ import io.berth.api.records.GpuShare;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.records.NodeSample;
 import io.berth.api.records.StopCause;
+import io.berth.hardware.Machine;
 import io.berth.runner.Supervisor;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -37,8 +38,8 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
     private final Promise<Void> registered = Promise.promise();
     private final Promise<Void> drained = Promise.promise();
 
-    private NodeRecord node = NodeRecord.getDefaultInstance();
-    private NodeSample sample = NodeSample.getDefaultInstance();
+    private Machine.Snapshot machine =
+            new Machine.Snapshot(NodeRecord.getDefaultInstance(), NodeSample.getDefaultInstance(), List.of());
     private long epoch;
     private boolean connected;
     private boolean draining;
@@ -86,9 +87,8 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
         ledger.running().forEach(id -> supervisor.stop(id, StopCause.STOP_SHUTDOWN));
     }
 
-    void onSample(NodeRecord offer, NodeSample measured) {
-        node = offer;
-        sample = measured;
+    void onSample(Machine.Snapshot snapshot) {
+        machine = snapshot;
     }
 
     void onHeartbeat() {
@@ -147,13 +147,16 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
     }
 
     private Optional<String> gpuObjection(Launch launch) {
-        List<String> present = node.getGpusList().stream().map(GpuDevice::getId).toList();
         for (GpuShare share : launch.getGrant().getGpusList()) {
-            if (!present.contains(share.getGpuId())) {
+            Optional<GpuDevice> gpu = machine.offeredGpu(share.getGpuId());
+            if (gpu.isEmpty()) {
                 return Optional.of("GPU " + share.getIndex() + " is no longer there");
             }
+            if (!ledger.hasRoom(gpu.get(), share)) {
+                return Optional.of("GPU " + share.getIndex() + " is still in use");
+            }
         }
-        return ledger.conflict(launch.getGrant()).map(share -> "GPU " + share.getIndex() + " is still in use");
+        return Optional.empty();
     }
 
     private void start(Launch launch) {
@@ -161,7 +164,7 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
                 .setId(launch.getId())
                 .setGrant(launch.getGrant())
                 .build());
-        supervisor.launch(specs.of(launch, node));
+        supervisor.launch(specs.of(launch, machine));
     }
 
     private void refuse(Launch launch, String why) {
@@ -178,8 +181,8 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
             return;
         }
         WorkerReport report = WorkerReport.newBuilder()
-                .setNode(node)
-                .setSample(sample)
+                .setNode(machine.node())
+                .setSample(machine.sample())
                 .setProblem(problem)
                 .setDraining(draining)
                 .setComplete(mustRegister)

@@ -101,12 +101,13 @@ public final class WorkerVerticle extends VerticleBase {
     /** The next sample is timed from the end of this one, so slow probes never pile up. */
     private Future<?> sample(Worker worker) {
         return vertx.executeBlocking(machine::sample, false)
-                .onSuccess(snapshot -> worker.onSample(
+                .onSuccess(snapshot -> worker.onSample(new Machine.Snapshot(
                         snapshot.node().toBuilder()
                                 .setId(nodeId)
                                 .setBootId(bootId)
                                 .build(),
-                        snapshot.sample()))
+                        snapshot.sample(),
+                        snapshot.installedGpus())))
                 .onFailure(failure -> LOG.warn("The hardware could not be sampled", failure))
                 .onComplete(done -> vertx.setTimer(SAMPLE_PAUSE_MS, timer -> sample(worker)));
     }
