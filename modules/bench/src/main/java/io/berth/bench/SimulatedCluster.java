@@ -1,5 +1,7 @@
 package io.berth.bench;
 
+import io.berth.api.bus.JobRef;
+import io.berth.api.bus.CancelJob;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
@@ -14,7 +16,7 @@ import io.berth.api.records.JobRecord;
 import io.berth.api.records.JobSpec;
 import io.berth.config.Policy;
 import io.berth.scheduling.Scheduler;
-import io.berth.scheduling.requirement.Requirements;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -65,12 +67,12 @@ final class SimulatedCluster {
                         .setPriority(DEFAULT_PRIORITY)
                         .setWalltimeMs(walltimeMs));
         return Ids.parseJob(scheduler
-                .submit(command.build(), Requirements.compile(spec.getRequirement()), now)
+                .submit(command.build(), Map.of(), now)
                 .getId());
     }
 
     void cancel(long job) {
-        scheduler.cancel(job, "the simulator", now);
+        scheduler.cancel(CancelJob.newBuilder().setTarget(JobRef.newBuilder().setJob(job)).setBy("the simulator").build(), now);
     }
 
     void finish(RunningTask task) {
