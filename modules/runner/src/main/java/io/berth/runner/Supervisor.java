@@ -2,9 +2,12 @@ package io.berth.runner;
 
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
+import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
+import io.berth.runner.wire.HereAnswer;
 import io.berth.runner.wire.ProcessSpec;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 
 /**
  * The daemon's handle on the process that runs its jobs. Any thread may call it; the calls never block and keep their
@@ -16,6 +19,15 @@ public interface Supervisor extends AutoCloseable {
 
     /** Sends TERM to every process of the attempt, and KILL after its grace. An unknown one ends as NOT_STARTED. */
     void stop(AttemptId id, StopCause cause);
+
+    /** Counted from the attempt's start; 0 is no limit. It does nothing to one that is unknown or ending. */
+    void setWalltime(AttemptId id, long walltimeMs);
+
+    /** Asks for the command of an attempt that is held for its caller. Fails if no answer comes. */
+    CompletionStage<HereAnswer> claim(AttemptId id);
+
+    /** Tells how a claimed command ended. The first report counts. Fails if no answer comes. */
+    CompletionStage<HereAnswer> finish(AttemptId id, Exit exit);
 
     /** Drops the result of an attempt that has ended. It does nothing to one that is running. */
     void forget(AttemptId id);

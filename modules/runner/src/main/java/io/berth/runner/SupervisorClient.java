@@ -4,13 +4,17 @@ import io.berth.api.Ids;
 import io.berth.api.Limits;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
+import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
 import io.berth.api.v1.LogStream;
 import io.berth.runner.link.Connection;
 import io.berth.runner.logs.LogFiles;
+import io.berth.runner.wire.HereAnswer;
+import io.berth.runner.wire.HereCall;
 import io.berth.runner.wire.ProcessSpec;
 import io.berth.runner.wire.Report;
 import io.berth.runner.wire.Request;
+import io.berth.runner.wire.SetWalltime;
 import io.berth.runner.wire.Stop;
 import java.io.EOFException;
 import java.io.IOException;
@@ -19,8 +23,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +41,7 @@ final class SupervisorClient implements Supervisor {
     private final Launcher launcher;
     private final LogFiles logs;
     private final Listener listener;
+    private final PendingCalls calls = new PendingCalls();
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile @Nullable Connection connection;
 
@@ -76,6 +83,23 @@ final class SupervisorClient implements Supervisor {
     }
 
     @Override
+    public void setWalltime(AttemptId id, long walltimeMs) {
+        send(Request.newBuilder()
+                .setSetWalltime(SetWalltime.newBuilder().setId(id).setWalltimeMs(walltimeMs))
+                .build());
+    }
+
+    @Override
+    public CompletionStage<HereAnswer> claim(AttemptId id) {
+        return call(call -> Request.newBuilder().setClaim(call.setId(id)));
+    }
+
+    @Override
+    public CompletionStage<HereAnswer> finish(AttemptId id, Exit exit) {
+        return call(call -> Request.newBuilder().setFinish(call.setId(id).setExit(exit)));
+    }
+
+    @Override
     public void forget(AttemptId id) {
         send(Request.newBuilder().setForget(id).build());
     }
@@ -87,6 +111,14 @@ final class SupervisorClient implements Supervisor {
         if (current != null) {
             current.closeWhenSent();
         }
+    }
+
+    private CompletionStage<HereAnswer> call(Function<HereCall.Builder, Request.Builder> request) {
+        if (connection == null) {
+            return CompletableFuture.failedFuture(new IOException("the supervisor is not connected"));
+        }
+        return calls.begin(number ->
+                send(request.apply(HereCall.newBuilder().setCall(number)).build()));
     }
 
     private void send(Request request) {
@@ -130,6 +162,8 @@ final class SupervisorClient implements Supervisor {
                 if (report.hasChanged() && isOpen()) {
                     AttemptStatus status = withLogs(report.getChanged());
                     tell(() -> listener.onStatus(status));
+                } else if (report.hasAnswer()) {
+                    calls.onAnswer(report.getAnswer());
                 }
             }
         } catch (EOFException e) {
@@ -169,6 +203,7 @@ final class SupervisorClient implements Supervisor {
         boolean repeated = why.equals(lastFailure);
         connection = null;
         lastFailure = why;
+        calls.failAll(why);
         if (wasConnected || (repeated && !failureReported)) {
             tell(() -> listener.onDisconnected(why));
         }

@@ -32,6 +32,10 @@ final class AttemptLedger {
         return attempts.containsKey(id) || forgotten.contains(id);
     }
 
+    boolean hasEnded(AttemptId id) {
+        return knows(id) && !running.contains(id);
+    }
+
     Set<AttemptId> running() {
         return running;
     }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.protobuf.ByteString;
 import io.berth.api.bus.Launch;
+import io.berth.api.records.AttemptId;
+import io.berth.runner.wire.Output;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +15,8 @@ import java.util.regex.Pattern;
 final class Placeholders {
     /** After a dollar sign, the braces are the shell's. */
     private static final Pattern IN_COMMAND = Pattern.compile("(?<!\\$)\\{([a-z]+)\\}");
+
+    private static final Pattern IN_PATH = Pattern.compile("\\{([a-z]+)\\}");
 
     private Placeholders() {}
 
@@ -26,6 +30,15 @@ final class Placeholders {
         return launch.getSpec().getArgvList().stream()
                 .map(word -> fill(word, IN_COMMAND, values))
                 .toList();
+    }
+
+    static Output output(ByteString template, AttemptId id) {
+        Map<String, Object> values =
+                Map.of("id", id.getJob(), "index", Integer.toUnsignedString(id.getIndex()), "attempt", id.getNumber());
+        return Output.newBuilder()
+                .setPath(fill(template, IN_PATH, values))
+                .setSharedByAttempts(!template.toString(ISO_8859_1).contains("{attempt}"))
+                .build();
     }
 
     private static ByteString fill(ByteString text, Pattern placeholder, Map<String, ?> values) {

@@ -17,6 +17,7 @@ import io.berth.hardware.GpuBinding;
 import io.berth.hardware.Machine;
 import io.berth.runner.logs.LogFiles;
 import io.berth.runner.wire.Fallback;
+import io.berth.runner.wire.Here;
 import io.berth.runner.wire.ProcessSpec;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,6 +27,8 @@ import java.util.Map;
 
 /** Decides where and with what environment an attempt runs. */
 final class ProcessSpecs {
+    private static final Duration PATIENCE_WITH_CALLER = Duration.ofSeconds(30);
+
     private final LogFiles logs;
     private final Path workDirectories;
     private final Duration killGrace;
@@ -60,7 +63,21 @@ final class ProcessSpecs {
                 .setStdoutPath(logs.path(id, LogStream.STDOUT).toString())
                 .setStderrPath(logs.path(id, LogStream.STDERR).toString())
                 .setWalltimeMs(launch.getWalltimeMs())
+                .setWarningSignal(job.getWarningSignal())
+                .setWarningMs(job.getWarningMs())
                 .setKillGraceMs(killGrace.toMillis());
+        if (job.getHerePid() != 0) {
+            return process.setDirectory(job.getCwd().isEmpty() ? job.getCallerDirectory() : job.getCwd())
+                    .setHere(Here.newBuilder()
+                            .setPid(job.getHerePid())
+                            .setSubmitTime(launch.getSubmitTime())
+                            .setPatienceMs(PATIENCE_WITH_CALLER.toMillis()))
+                    .setNote("ran on its caller's terminal, so its output is not in the log")
+                    .build();
+        }
+        if (!job.getOutput().isEmpty()) {
+            process.setOutput(Placeholders.output(job.getOutput(), id));
+        }
         if (!job.getCwd().isEmpty()) {
             return process.setDirectory(job.getCwd()).build();
         }
@@ -118,6 +135,9 @@ final class ProcessSpecs {
     private static void assign(Map<String, String> variables, ByteString assignment) {
         String text = assignment.toString(ISO_8859_1);
         int equals = text.indexOf('=');
-        variables.put(text.substring(0, equals), text.substring(equals + 1));
+        // A process's environment may hold any string, and the caller's is passed on as it was.
+        if (equals > 0) {
+            variables.put(text.substring(0, equals), text.substring(equals + 1));
+        }
     }
 }

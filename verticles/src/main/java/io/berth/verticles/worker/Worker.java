@@ -43,6 +43,7 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
     private long epoch;
     private boolean connected;
     private boolean draining;
+    private boolean killing;
     private boolean mustRegister = true;
     private boolean hasNews;
     private boolean reporting;
@@ -83,7 +84,9 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
         return drained.future();
     }
 
+    /** Stops what runs, also if the supervisor is away just now, and starts nothing more. */
     void killAll() {
+        killing = true;
         ledger.running().forEach(id -> supervisor.stop(id, StopCause.STOP_SHUTDOWN));
     }
 
@@ -100,19 +103,27 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
 
     @Override
     public void onOrders(WorkerOrders orders) {
-        // Without the supervisor the ledger may be wrong. Registering afterwards makes the leader repeat its orders.
-        if (orders.getEpoch() < epoch || !connected) {
+        if (orders.getEpoch() < epoch) {
             return;
         }
         epoch = orders.getEpoch();
-        Optional<String> shortage = orders.getLaunchesCount() > 0 ? diskShortage.get() : Optional.empty();
+        // Without the supervisor the ledger may be wrong. Registering afterwards makes the leader repeat its orders.
+        if (!connected) {
+            return;
+        }
+        Optional<String> objection = orders.getLaunchesCount() > 0 ? nodeObjection() : Optional.empty();
         for (Launch launch : orders.getLaunchesList()) {
             if (!ledger.knows(launch.getId())) {
-                shortage.or(() -> gpuObjection(launch))
+                objection
+                        .or(() -> gpuObjection(launch))
                         .ifPresentOrElse(why -> refuse(launch, why), () -> start(launch));
             }
         }
-        orders.getStopsList().forEach(stop -> supervisor.stop(stop.getId(), stop.getCause()));
+        orders.getWalltimesList().forEach(change -> supervisor.setWalltime(change.getId(), change.getWalltimeMs()));
+        // The supervisor would answer for an attempt that it has forgotten with a second, false result.
+        orders.getStopsList().stream()
+                .filter(stop -> !ledger.hasEnded(stop.getId()))
+                .forEach(stop -> supervisor.stop(stop.getId(), stop.getCause()));
     }
 
     @Override
@@ -126,6 +137,9 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
         connected = true;
         problem = diskShortage.get().orElse("");
         ledger.replaceAll(all);
+        if (killing) {
+            killAll();
+        }
         onReset();
     }
 
@@ -144,6 +158,10 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
         connected = false;
         problem = "its supervisor cannot be reached: " + why;
         report();
+    }
+
+    private Optional<String> nodeObjection() {
+        return killing ? Optional.of("the node is stopping") : diskShortage.get();
     }
 
     private Optional<String> gpuObjection(Launch launch) {

@@ -7,6 +7,7 @@ import io.berth.api.bus.WorkerDrained;
 import io.berth.api.records.AttemptId;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.HereAddresses;
 import io.berth.config.Home;
 import io.berth.config.Retention;
 import io.berth.config.Settings;
@@ -66,10 +67,13 @@ public final class WorkerVerticle extends VerticleBase {
         ProcessSpecs specs = new ProcessSpecs(logs, home.workDirectories(), settings.killGrace(), System.getenv());
         Worker worker = new Worker(link, supervisor, specs, disk::shortage, clock);
         LogReader reader = new LogReader(vertx, logs, id -> worker.running().contains(id));
+        HereCalls here = new HereCalls(vertx, supervisor);
         return Future.all(
                         sample(worker),
                         link.open(worker),
                         bus.serve(Addresses.logs(nodeId), reader::read),
+                        bus.serve(HereAddresses.claim(nodeId), here::claim),
+                        bus.serve(HereAddresses.finish(nodeId), here::finish),
                         bus.serve(Addresses.drain(settings.nodeName()), request -> drain(worker, request)))
                 .compose(serving -> {
                     relay.deliverTo(worker);

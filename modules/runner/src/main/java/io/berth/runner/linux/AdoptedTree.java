@@ -1,13 +1,9 @@
 package io.berth.runner.linux;
 
 import java.util.Comparator;
-import java.util.List;
 
 /** An attempt that an earlier supervisor started. Its orphans went to init, so they are sought in all of /proc. */
 final class AdoptedTree extends LinuxTree {
-    /** One scan can miss a process that forks and exits, or is in the middle of an exec. */
-    private static final int SCANS_TO_BE_SURE = 2;
-
     private AdoptedTree(int pid, long birth, String mark) {
         super(pid, birth, mark);
     }
@@ -17,7 +13,7 @@ final class AdoptedTree extends LinuxTree {
         if (pid != 0) {
             return new AdoptedTree(pid, birth, mark);
         }
-        return everyProcess().stream()
+        return Candidate.everyProcess().stream()
                 .filter(candidate -> candidate.hasMark(mark))
                 .map(Candidate::stat)
                 .min(Comparator.comparingLong(ProcessStat::birth)
@@ -28,16 +24,6 @@ final class AdoptedTree extends LinuxTree {
 
     @Override
     boolean survey() {
-        for (int scan = 0; scan < SCANS_TO_BE_SURE; scan++) {
-            findMembers(Lineage.now(), everyProcess());
-            if (members().stream().anyMatch(ProcessStat::running)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static List<Candidate> everyProcess() {
-        return ProcFs.everyProcess().stream().map(Candidate::new).toList();
+        return surveyEveryProcess();
     }
 }

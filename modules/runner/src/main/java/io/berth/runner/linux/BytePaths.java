@@ -2,15 +2,25 @@ package io.berth.runner.linux;
 
 import com.google.protobuf.ByteString;
 import io.berth.api.Text;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
 
 /** Paths as bytes, which stay exact under any locale, as {@code java.nio.file.Path} does not. */
 final class BytePaths {
+    static final int PRIVATE_FOLDER = 0700;
+
+    /** How Java spells file names, so that the daemon finds the logs where it asked for them. */
+    private static final Charset FILE_NAMES = Charset.forName(System.getProperty("sun.jnu.encoding"));
+
     private static final ByteString SLASH = ByteString.copyFromUtf8("/");
     private static final ByteString ITSELF = ByteString.copyFromUtf8("/.");
-    private static final int OWNER_ONLY = 0700;
     private static final int MAX_QUOTED_CHARACTERS = 500;
 
     private BytePaths() {}
+
+    static ByteString of(Path path) {
+        return ByteString.copyFrom(path.toString(), FILE_NAMES);
+    }
 
     static boolean isAbsolute(ByteString path) {
         return path.startsWith(SLASH);
@@ -43,10 +53,24 @@ final class BytePaths {
         return Errno.of(LibC.access(LibC.terminated(directory.concat(ITSELF)), LibC.X_OK));
     }
 
-    /** Makes the folders above {@code path} that are missing, for this account alone. Returns an errno, or 0. */
-    static int makeParents(ByteString path) {
+    /** Opens a file, first making its folders if they are missing. Returns the descriptor, or minus an errno. */
+    static int create(ByteString path, int flags, int fileMode, int folderMode) {
+        int descriptor = LibC.open(LibC.terminated(path), flags, fileMode);
+        int error = Errno.of(descriptor);
+        if (error == Errno.ENOENT) {
+            error = makeParents(path, folderMode);
+            if (error == 0) {
+                descriptor = LibC.open(LibC.terminated(path), flags, fileMode);
+                error = Errno.of(descriptor);
+            }
+        }
+        return error == 0 ? descriptor : -error;
+    }
+
+    /** Makes the folders above {@code path} that are missing. Returns an errno, or 0. */
+    private static int makeParents(ByteString path, int mode) {
         for (int end = indexOrEnd(path, '/', 1); end < path.size(); end = indexOrEnd(path, '/', end + 1)) {
-            int error = Errno.of(LibC.mkdir(LibC.terminated(path.substring(0, end)), OWNER_ONLY));
+            int error = Errno.of(LibC.mkdir(LibC.terminated(path.substring(0, end)), mode));
             if (error != 0 && error != Errno.EEXIST) {
                 return error;
             }
@@ -55,7 +79,7 @@ final class BytePaths {
     }
 
     static int makeDirectories(ByteString directory) {
-        int error = makeParents(directory.concat(ITSELF));
+        int error = makeParents(directory.concat(ITSELF), PRIVATE_FOLDER);
         return error != 0 ? error : enterError(directory);
     }
 

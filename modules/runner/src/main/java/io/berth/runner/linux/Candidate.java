@@ -1,5 +1,6 @@
 package io.berth.runner.linux;
 
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,10 @@ final class Candidate {
 
     Candidate(ProcessStat stat) {
         this.stat = stat;
+    }
+
+    static List<Candidate> everyProcess() {
+        return ProcFs.everyProcess().stream().map(Candidate::new).toList();
     }
 
     /** As it was when first seen. */

@@ -88,13 +88,15 @@ record Command(List<ByteString> argv, ByteString directory, List<ByteString> env
                 : words;
     }
 
-    private static List<ByteString> environment(List<ByteString> given, ByteString directory, String mark)
+    static List<ByteString> environment(List<ByteString> given, ByteString directory, String mark)
             throws StartException {
         requireNoNul(given, "the environment");
         // A job that was submitted from inside another brings that one's mark along.
         List<ByteString> variables = new ArrayList<>(given);
         variables.removeIf(variable -> variable.startsWith(MARK) || variable.startsWith(PWD));
-        variables.add(PWD.concat(directory));
+        if (!directory.isEmpty()) {
+            variables.add(PWD.concat(directory));
+        }
         // Last, because a process that rewrites its title overwrites the start of its environment.
         variables.add(MARK.concat(ByteString.copyFromUtf8(mark)));
         return variables;

@@ -6,6 +6,7 @@ import java.util.Locale;
 /** The error numbers that the supervisor tells apart. */
 final class Errno {
     static final int ENOENT = 2;
+    static final int ENXIO = 6;
     static final int E2BIG = 7;
     static final int ENOEXEC = 8;
     static final int EBADF = 9;

@@ -19,10 +19,13 @@ final class LibC {
     static final int O_RDONLY = 0;
     static final int O_WRONLY = 0x1;
     static final int O_CREAT = 0x40;
+    static final int O_NOCTTY = 0x100;
     static final int O_TRUNC = 0x200;
     static final int O_APPEND = 0x400;
+    static final int O_NONBLOCK = 0x800;
     static final int O_CLOEXEC = 0x80000;
     static final int O_PATH = 0x200000;
+    static final int F_SETFL = 4;
     static final int F_OK = 0;
     static final int X_OK = 1;
 
@@ -33,6 +36,7 @@ final class LibC {
     static final int SIGINFO_BYTES = 128;
 
     static final int PR_SET_CHILD_SUBREAPER = 36;
+    static final int CLOCK_BOOTTIME = 7;
 
     static {
         Native.register(LibC.class, NativeLibrary.getProcess());
@@ -68,6 +72,18 @@ final class LibC {
     static native int access(byte[] path, int mode);
 
     static native int mkdir(byte[] path, int mode);
+
+    static native int fcntl(int descriptor, int command, long argument);
+
+    static native int rename(byte[] from, byte[] to);
+
+    static native int unlink(byte[] path);
+
+    static native int symlink(byte[] target, byte[] link);
+
+    static native long readlink(byte[] link, byte[] target, long size);
+
+    static native int clock_gettime(int clock, long[] secondsAndNanos);
 
     static native int chdir(byte[] path);
 

@@ -20,12 +20,18 @@ sealed interface Lineage {
     /** The supervisor's children that it did not start itself, and possibly some that it did. */
     List<Integer> orphans();
 
+    default List<ProcessStat> statsOfChildren(int pid) {
+        return children(pid).stream()
+                .flatMap(child -> ProcFs.stat(child).stream())
+                .toList();
+    }
+
     /** Adds a process and its descendants, parents first. The supervisor is never among them. */
     default void collect(ProcessStat root, Map<Integer, ProcessStat> found) {
         Queue<ProcessStat> waiting = new ArrayDeque<>(List.of(root));
         for (ProcessStat next = waiting.poll(); next != null; next = waiting.poll()) {
             if (next.pid() != ProcFs.SELF && found.putIfAbsent(next.pid(), next) == null) {
-                children(next.pid()).forEach(child -> ProcFs.stat(child).ifPresent(waiting::add));
+                waiting.addAll(statsOfChildren(next.pid()));
             }
         }
     }

@@ -1,8 +1,10 @@
 package io.berth.runner.linux;
 
 import io.berth.api.records.Exit;
+import io.berth.runner.os.CallerTree;
 import io.berth.runner.os.ProcessTree;
 import io.berth.runner.os.Processes;
+import io.berth.runner.wire.HoldState;
 import io.berth.runner.wire.ProcessSpec;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -27,15 +29,22 @@ final class LinuxProcesses implements Processes {
     public Outcome start(ProcessSpec spec, String mark) {
         boolean fallBack = Command.needsFallback(spec);
         String note = fallBack ? spec.getFallback().getNote() : spec.getNote();
-        try (OpenLogs logs = OpenLogs.create(spec)) {
+        try {
+            Warning.requireKnown(spec.getWarningSignal());
+            if (spec.hasHere()) {
+                return hold(spec, mark);
+            }
+            // Before the logs, or the folders made for an output could supply a directory that is missing.
             Command command = fallBack ? Command.ofFallback(spec, mark) : Command.of(spec, mark);
-            int pid = new ProgramSearch(posix, command, logs).start();
-            ProcessTree tree = new SpawnedTree(pid, mark, orphans);
-            spawned.release();
-            return new Started(tree, note);
+            return new Started(spawn(command, spec, mark), note);
         } catch (StartException e) {
             return new Failed(e.exit(), note);
         }
+    }
+
+    @Override
+    public CallerTree adoptHeld(int pid, long birth, String mark, HoldState state) {
+        return new HeldTree(pid, birth, mark, state);
     }
 
     @Override
@@ -72,6 +81,25 @@ final class LinuxProcesses implements Processes {
         Map<Integer, ProcessStat> strays = new LinkedHashMap<>();
         orphans.list(lineage).forEach(orphan -> lineage.collect(orphan.stat(), strays));
         strays.keySet().forEach(pid -> LibC.kill(pid, LibC.SIGKILL));
+    }
+
+    private ProcessTree spawn(Command command, ProcessSpec spec, String mark) throws StartException {
+        try (OpenLogs logs = OpenLogs.create(spec)) {
+            ProcessTree tree = new SpawnedTree(new ProgramSearch(posix, command, logs).start(), mark, orphans);
+            spawned.release();
+            return tree;
+        }
+    }
+
+    private static Held hold(ProcessSpec spec, String mark) throws StartException {
+        HeldTree tree = HeldTree.of(spec.getHere(), mark);
+        // They stay empty. Without them the logs would seem to have expired.
+        OpenLogs.create(spec).close();
+        return new Held(
+                tree,
+                spec.getArgvList(),
+                Command.environment(spec.getEnvironmentList(), spec.getDirectory(), mark),
+                spec.getNote());
     }
 
     private static Exit decode(int status) {

@@ -12,7 +12,10 @@ import java.util.Set;
  * An attempt's processes. One is a member if it was at the last survey, descends from a member, shares a member's
  * session, or carries the attempt's mark. Subclasses know where to look for those that have lost their parent.
  */
-abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, AdoptedTree {
+abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, AdoptedTree, HeldTree {
+    /** One scan can miss a process that forks and exits, or is in the middle of an exec. */
+    private static final int SCANS_TO_BE_SURE = 2;
+
     private final int pid;
     private final long birth;
     private final String mark;
@@ -33,6 +36,21 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
     /** Brings the members up to date, and returns false if it is certain that none is left. */
     abstract boolean survey();
 
+    /** The members from which the others descend. */
+    List<ProcessStat> roots(Lineage lineage) {
+        return ProcFs.stat(pid, birth).stream().toList();
+    }
+
+    /** No older process can be a member. */
+    long earliestBirth() {
+        return birth;
+    }
+
+    /** Whether members share that session with processes that are not the attempt's. */
+    boolean isCallersSession(int session) {
+        return false;
+    }
+
     @Override
     public final int pid() {
         return pid;
@@ -50,6 +68,12 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
             trustFirstSession();
         }
         return running;
+    }
+
+    @Override
+    public final void warn(String signal) {
+        Lineage lineage = Lineage.now();
+        Warning.send(signal, roots(lineage), lineage);
     }
 
     @Override
@@ -89,6 +113,21 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
         return members.values();
     }
 
+    final boolean anyMemberRuns() {
+        return members.values().stream().anyMatch(ProcessStat::running);
+    }
+
+    /** A {@link #survey} for when orphans go to init. */
+    final boolean surveyEveryProcess() {
+        for (int scan = 0; scan < SCANS_TO_BE_SURE; scan++) {
+            findMembers(Lineage.now(), Candidate.everyProcess());
+            if (anyMemberRuns()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** For when the first process is known to have lived a moment ago, so that its pid cannot have been reused. */
     final void trustFirstSession() {
         sessions.add(pid);
@@ -97,10 +136,10 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
     /** Replaces the members, and returns whether a candidate remains that could be neither claimed nor ruled out. */
     final boolean findMembers(Lineage lineage, List<Candidate> candidates) {
         Map<Integer, ProcessStat> found = new LinkedHashMap<>();
-        ProcFs.stat(pid, birth).ifPresent(first -> lineage.collect(first, found));
+        roots(lineage).forEach(root -> lineage.collect(root, found));
         members.values().forEach(member -> claim(member, lineage, found));
         List<Candidate> youngEnough = candidates.stream()
-                .filter(candidate -> candidate.stat().birth() >= birth)
+                .filter(candidate -> candidate.stat().birth() >= earliestBirth())
                 .toList();
         int before;
         do {
@@ -125,8 +164,9 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
     }
 
     /** Not if a stranger leads it: the number was reused, or someone copied the mark into a shell of their own. */
-    private static boolean isOwnSession(int session, Map<Integer, ProcessStat> found) {
+    private boolean isOwnSession(int session, Map<Integer, ProcessStat> found) {
         return session > 1
+                && !isCallersSession(session)
                 && (found.containsKey(session) || ProcFs.stat(session).isEmpty());
     }
 

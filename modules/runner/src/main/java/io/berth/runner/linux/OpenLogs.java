@@ -3,24 +3,28 @@ package io.berth.runner.linux;
 import com.google.protobuf.ByteString;
 import io.berth.runner.wire.ProcessSpec;
 import java.io.File;
-import java.nio.charset.Charset;
+import java.nio.file.Path;
 
-/** The descriptors that become a job's stdout and stderr. */
+/** The descriptors that become a job's stdout and stderr. They are the same if the job named an output. */
 record OpenLogs(int stdout, int stderr) implements AutoCloseable {
-    private static final int FLAGS = LibC.O_WRONLY | LibC.O_CREAT | LibC.O_TRUNC | LibC.O_APPEND | LibC.O_CLOEXEC;
+    static final int FLAGS = LibC.O_WRONLY | LibC.O_CREAT | LibC.O_TRUNC | LibC.O_APPEND | LibC.O_CLOEXEC;
+
     private static final int OWNER_ONLY = 0600;
     private static final long MIN_FREE_BYTES = 1 << 20;
 
-    /** How Java spells file names, so that the daemon finds the logs where it asked for them. */
-    private static final Charset FILE_NAMES = Charset.forName(System.getProperty("sun.jnu.encoding"));
-
     static OpenLogs create(ProcessSpec spec) throws StartException {
-        int stdout = create(spec.getStdoutPath());
+        // Also beside an output, where it stays empty and bears the date by which the attempt's logs expire.
+        int stderr = create(spec.getStderrPath());
         try {
-            requireRoom(new File(spec.getStdoutPath()));
-            return new OpenLogs(stdout, create(spec.getStderrPath()));
+            requireRoom(new File(spec.getStderrPath()));
+            if (!spec.hasOutput()) {
+                return new OpenLogs(create(spec.getStdoutPath()), stderr);
+            }
+            int both = new UserOutput(spec).open();
+            LibC.close(stderr);
+            return new OpenLogs(both, both);
         } catch (StartException e) {
-            LibC.close(stdout);
+            LibC.close(stderr);
             throw e;
         }
     }
@@ -28,23 +32,17 @@ record OpenLogs(int stdout, int stderr) implements AutoCloseable {
     @Override
     public void close() {
         LibC.close(stdout);
-        LibC.close(stderr);
+        if (stderr != stdout) {
+            LibC.close(stderr);
+        }
     }
 
     private static int create(String name) throws StartException {
-        ByteString path = ByteString.copyFrom(name, FILE_NAMES);
-        int descriptor = LibC.open(LibC.terminated(path), FLAGS, OWNER_ONLY);
-        int error = Errno.of(descriptor);
-        if (error == Errno.ENOENT) {
-            error = BytePaths.makeParents(path);
-            if (error == 0) {
-                descriptor = LibC.open(LibC.terminated(path), FLAGS, OWNER_ONLY);
-                error = Errno.of(descriptor);
-            }
-        }
-        if (error != 0) {
+        ByteString path = BytePaths.of(Path.of(name));
+        int descriptor = BytePaths.create(path, FLAGS, OWNER_ONLY, BytePaths.PRIVATE_FOLDER);
+        if (descriptor < 0) {
             throw StartException.ofNode(
-                    "cannot create the log " + BytePaths.quote(path) + ": " + Errno.describe(error));
+                    "cannot create the log " + BytePaths.quote(path) + ": " + Errno.describe(-descriptor));
         }
         return descriptor;
     }

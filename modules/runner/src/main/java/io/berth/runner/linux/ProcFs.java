@@ -5,6 +5,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +13,9 @@ import java.util.Optional;
 /** Reads /proc, where any process may vanish between two reads. */
 final class ProcFs {
     static final int SELF = (int) ProcessHandle.current().pid();
+
+    /** The unit of a process's birth, which the kernel fixes at this for every supported architecture. */
+    static final int TICK_MILLIS = 10;
 
     private static final int READ_BYTES = 1024;
 
@@ -26,6 +30,22 @@ final class ProcFs {
     /** Empty unless the pid still names the process that was born then. */
     static Optional<ProcessStat> stat(int pid, long birth) {
         return stat(pid).filter(process -> process.birth() == birth);
+    }
+
+    /** The birth of a process that starts now. Not from /proc/uptime, which a container may count from its own start. */
+    static long ticksSinceBoot() {
+        long[] secondsAndNanos = new long[2];
+        LibC.clock_gettime(LibC.CLOCK_BOOTTIME, secondsAndNanos);
+        return Duration.ofSeconds(secondsAndNanos[0], secondsAndNanos[1]).toMillis() / TICK_MILLIS;
+    }
+
+    /** One field of /proc/PID/status. */
+    static Optional<String> status(int pid, String field) {
+        return read("/proc/" + pid + "/status").stream()
+                .flatMap(String::lines)
+                .filter(line -> line.startsWith(field + ":"))
+                .map(line -> line.substring(field.length() + 1).strip())
+                .findFirst();
     }
 
     /** Costs some 25 microseconds a process, so it is kept off the path of an ordinary job. */

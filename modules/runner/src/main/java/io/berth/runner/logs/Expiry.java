@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** One sweep for old logs. It deletes an attempt's two logs together, and no file that is not a log. */
+/** One sweep for old logs. It deletes an attempt's two logs together, and no file that is not a log or that a log links to. */
 record Expiry(Instant before, Set<String> keptAttempts) {
     static final String STDOUT_SUFFIX = ".out";
     static final String STDERR_SUFFIX = ".err";
@@ -59,6 +59,7 @@ record Expiry(Instant before, Set<String> keptAttempts) {
         if (!isOldOrMissing(stdout) || !isOldOrMissing(stderr)) {
             return false;
         }
+        Files.deleteIfExists(LogLinks.successor(stdout));
         boolean hadStdout = Files.deleteIfExists(stdout);
         boolean hadStderr = Files.deleteIfExists(stderr);
         return hadStdout || hadStderr;
@@ -66,7 +67,9 @@ record Expiry(Instant before, Set<String> keptAttempts) {
 
     private boolean isOldOrMissing(Path path) throws IOException {
         try {
-            return Files.getLastModifiedTime(path).toInstant().isBefore(before);
+            return Files.getLastModifiedTime(path, LinkOption.NOFOLLOW_LINKS)
+                    .toInstant()
+                    .isBefore(before);
         } catch (NoSuchFileException e) {
             return true;
         }

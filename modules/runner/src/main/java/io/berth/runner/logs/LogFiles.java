@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A node's job logs: two plain files for each attempt, which the job writes itself. A missing log reads as an empty
+ * A node's job logs: two plain files for each attempt, which the job writes itself, or for stdout a link to the output that the job named. A missing log reads as an empty
  * one. Any thread may call this, and every method but {@link #path} blocks.
  */
 public final class LogFiles {
@@ -44,16 +44,15 @@ public final class LogFiles {
         return root.resolve(Long.toString(id.getJob() / JOBS_PER_FOLDER)).resolve(Ids.format(id) + suffix);
     }
 
-    public boolean exists(AttemptId id) {
-        return STREAMS.stream().anyMatch(stream -> Files.exists(path(id, stream)));
+    /** False also if the user has removed the output that the attempt wrote to. */
+    public boolean exists(AttemptId id) throws IOException {
+        return Files.isSymbolicLink(path(id, LogStream.STDOUT))
+                ? withLog(id, LogStream.STDOUT, file -> true, false)
+                : STREAMS.stream().anyMatch(stream -> Files.exists(path(id, stream)));
     }
 
     public long size(AttemptId id, LogStream stream) throws IOException {
-        try {
-            return Files.size(path(id, stream));
-        } catch (NoSuchFileException e) {
-            return 0;
-        }
+        return withLog(id, stream, FileChannel::size, 0L);
     }
 
     /** Up to {@code maxBytes} from {@code offset}; empty past the end. */
@@ -61,17 +60,7 @@ public final class LogFiles {
         if (offset < 0 || maxBytes < 0) {
             throw new IllegalArgumentException("Cannot read " + maxBytes + " bytes at offset " + offset);
         }
-        try (FileChannel file = FileChannel.open(path(id, stream))) {
-            ByteBuffer bytes = ByteBuffer.allocate((int) Math.max(0, Math.min(maxBytes, file.size() - offset)));
-            while (bytes.hasRemaining()) {
-                if (file.read(bytes, offset + bytes.position()) < 0) {
-                    break; // The job has truncated its log.
-                }
-            }
-            return ByteString.copyFrom(bytes.flip());
-        } catch (NoSuchFileException e) {
-            return ByteString.EMPTY;
-        }
+        return withLog(id, stream, file -> read(file, offset, maxBytes), ByteString.EMPTY);
     }
 
     /** The last {@code maxBytes}. */
@@ -85,11 +74,7 @@ public final class LogFiles {
      * line, and 256 MiB in all, before the end.
      */
     public long tailOffset(AttemptId id, LogStream stream, int lines) throws IOException {
-        try (FileChannel file = FileChannel.open(path(id, stream))) {
-            return LastLines.offset(file, lines);
-        } catch (NoSuchFileException e) {
-            return 0;
-        }
+        return withLog(id, stream, file -> LastLines.offset(file, lines), 0L);
     }
 
     /** Of the jobs that have logs here, or 0. */
@@ -110,7 +95,10 @@ public final class LogFiles {
     public void markEnded(AttemptId id, Instant end) throws IOException {
         for (LogStream stream : STREAMS) {
             try {
-                Files.setLastModifiedTime(path(id, stream), FileTime.from(end));
+                // A link leads to the user's own file.
+                if (!Files.isSymbolicLink(path(id, stream))) {
+                    Files.setLastModifiedTime(path(id, stream), FileTime.from(end));
+                }
             } catch (NoSuchFileException e) {
                 // An attempt that never started has no logs.
             }
@@ -125,5 +113,25 @@ public final class LogFiles {
      */
     public int expire(Instant before, Set<AttemptId> keep) throws IOException {
         return new Expiry(before, keep.stream().map(Ids::format).collect(Collectors.toSet())).sweep(root);
+    }
+
+    private <T> T withLog(AttemptId id, LogStream stream, Reading<T> reading, T ifMissing) throws IOException {
+        try (FileChannel file = LogLinks.open(path(id, stream)).orElse(null)) {
+            return file == null ? ifMissing : reading.from(file);
+        }
+    }
+
+    private static ByteString read(FileChannel file, long offset, int maxBytes) throws IOException {
+        ByteBuffer bytes = ByteBuffer.allocate((int) Math.max(0, Math.min(maxBytes, file.size() - offset)));
+        while (bytes.hasRemaining()) {
+            if (file.read(bytes, offset + bytes.position()) < 0) {
+                break; // The job has truncated its log.
+            }
+        }
+        return ByteString.copyFrom(bytes.flip());
+    }
+
+    private interface Reading<T> {
+        T from(FileChannel file) throws IOException;
     }
 }

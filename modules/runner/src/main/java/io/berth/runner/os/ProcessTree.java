@@ -10,6 +10,9 @@ public interface ProcessTree {
 
     boolean firstIsRunning();
 
+    /** Sends a signal, named as in {@code USR1}, to the program that is meant to act on it. */
+    void warn(String signal);
+
     /**
      * Asks every process to end, once. Calling it again spares what they have started in order to clean up.
      *

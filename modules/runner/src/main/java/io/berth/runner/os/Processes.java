@@ -1,7 +1,10 @@
 package io.berth.runner.os;
 
+import com.google.protobuf.ByteString;
 import io.berth.api.records.Exit;
+import io.berth.runner.wire.HoldState;
 import io.berth.runner.wire.ProcessSpec;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -10,7 +13,7 @@ import java.util.Map;
  */
 public interface Processes {
     /**
-     * Blocks for as long as the job's file systems do.
+     * Blocks for as long as the job's file systems do. For a spec with {@code here}, it only finds the caller.
      *
      * @param mark unique to the attempt; a later supervisor finds its processes by it
      */
@@ -18,6 +21,9 @@ public interface Processes {
 
     /** Finds what an earlier supervisor of this boot started. The pid is 0 if that one died before recording it. */
     ProcessTree adopt(int pid, long birth, String mark);
+
+    /** Finds what an earlier supervisor of this boot held for a caller. */
+    CallerTree adoptHeld(int pid, long birth, String mark, HoldState state);
 
     /** Blocks until {@link #reap} is likely to have something. */
     void awaitExit() throws InterruptedException;
@@ -34,6 +40,9 @@ public interface Processes {
     }
 
     record Started(ProcessTree tree, String note) implements Outcome {}
+
+    /** The command is for the caller to run, with this environment. */
+    record Held(CallerTree tree, List<ByteString> argv, List<ByteString> environment, String note) implements Outcome {}
 
     record Failed(Exit exit, String note) implements Outcome {}
 }

@@ -4,9 +4,12 @@ import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
+import io.berth.runner.os.CallerTree;
 import io.berth.runner.os.ProcessTree;
 import io.berth.runner.wire.AttemptState;
+import io.berth.runner.wire.HereAnswer;
 import io.berth.runner.wire.ProcessSpec;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +25,8 @@ final class Attempt {
     private static final long MIN_POLL_MILLIS = 2;
     private static final long MAX_POLL_MILLIS = 100;
 
-    /** Each look at an adopted attempt that is ending reads the machine's whole process table. */
-    private static final long MAX_ADOPTED_POLL_MILLIS = 1000;
+    /** Each look at a watched attempt that is ending reads the machine's whole process table. */
+    private static final long MAX_WATCHED_POLL_MILLIS = 1000;
 
     private static final Exit UNSEEN = Exit.newBuilder()
             .setKind(Exit.Kind.UNKNOWN)
@@ -32,7 +35,10 @@ final class Attempt {
 
     private AttemptState state;
     private @Nullable ProcessTree tree;
-    private boolean adopted;
+    private @Nullable Hold hold;
+    /** Its processes are not the supervisor's children, so their ends are found only by looking. */
+    private boolean watched;
+
     private boolean killing;
     private long due = NEVER;
     private long pollMillis = MIN_POLL_MILLIS;
@@ -52,6 +58,9 @@ final class Attempt {
                 .setStartUptimeMs(now)
                 .setWalltimeMs(bounded(spec.getWalltimeMs()))
                 .setKillGraceMs(bounded(spec.getKillGraceMs()))
+                .setWarningSignal(spec.getWarningSignal())
+                .setWarningMs(bounded(spec.getWarningMs()))
+                .setPatienceMs(bounded(spec.getHere().getPatienceMs()))
                 .build());
     }
 
@@ -100,15 +109,66 @@ final class Attempt {
 
     void adopt(ProcessTree processes) {
         attach(processes);
-        adopted = true;
+        watched = true;
         if (!firstHasEnded() && !processes.firstIsRunning()) {
             state = state.toBuilder().setFirstExit(UNSEEN).build(); // With no run time, which would be a guess.
         }
     }
 
+    void hold(CallerTree processes, Optional<Hold.Command> command) {
+        attach(processes);
+        watched = true;
+        hold = new Hold(processes, state.getPatienceMs(), command);
+        state = state.toBuilder().setHold(processes.state()).build();
+    }
+
+    void setDaemonPresent(boolean present) {
+        if (hold != null) {
+            hold.setDaemonPresent(present);
+        }
+    }
+
+    HereAnswer.Builder claim() {
+        if (hasEnded()) {
+            String detail = status().getExit().getDetail();
+            return refusal(detail.isEmpty() ? "has ended" : "has ended: " + detail);
+        }
+        if (hold == null) {
+            return refusal("is run by its node");
+        }
+        if (isEnding()) {
+            return refusal("is being stopped");
+        }
+        return hold.claim()
+                .map(command ->
+                        HereAnswer.newBuilder().addAllArgv(command.argv()).addAllEnvironment(command.environment()))
+                .orElseGet(() -> refusal("lost its command when the node's supervisor was killed; submit it again"));
+    }
+
+    HereAnswer.Builder finish(Exit exit, long now) {
+        if (hasEnded() || firstHasEnded()) {
+            return HereAnswer.newBuilder();
+        }
+        if (hold == null || !hold.isClaimed()) {
+            return refusal("has not been claimed");
+        }
+        onFirstExit(exit, now);
+        return HereAnswer.newBuilder();
+    }
+
+    /** If the warning's time moves into the future, it is sent again then. */
+    void setWalltime(long walltimeMs, long now) {
+        if (!isEnding()) {
+            state = state.toBuilder().setWalltimeMs(bounded(walltimeMs)).build();
+            state = state.toBuilder()
+                    .setWarned(state.getWarned() && now >= warningTime())
+                    .build();
+        }
+    }
+
     /** The first cause counts, and none does once the first process has ended by itself. */
     void requestStop(StopCause cause) {
-        if (!isStopping() && !firstHasEnded()) {
+        if (!isEnding()) {
             state = state.toBuilder().setStopCause(cause).build();
         }
     }
@@ -126,28 +186,68 @@ final class Attempt {
         if (processes == null) {
             return;
         }
-        if (adopted && !firstHasEnded() && !processes.firstIsRunning()) {
-            onFirstExit(UNSEEN, now);
+        if (hold != null && !hold.isClaimed()) {
+            awaitClaim(hold, now);
+            return;
         }
-        long walltimeEnd = state.getWalltimeMs() == 0 ? NEVER : state.getStartUptimeMs() + state.getWalltimeMs();
-        if (now >= walltimeEnd) {
-            requestStop(StopCause.STOP_WALLTIME);
+        if (watched && !firstHasEnded()) {
+            lookForFirstExit(processes, now).ifPresent(exit -> onFirstExit(exit, now));
         }
-        if (isStopping() || firstHasEnded()) {
+        stopAtWalltime(now);
+        if (isEnding()) {
             windDown(processes, now);
-        } else {
-            due = adopted ? Math.min(walltimeEnd, now + MAX_POLL_MILLIS) : walltimeEnd;
+            return;
         }
+        if (!state.getWarned() && now >= warningTime()) {
+            processes.warn(state.getWarningSignal());
+            state = state.toBuilder().setWarned(true).build();
+        }
+        long deadline = state.getWarned() ? walltimeEnd() : Math.min(walltimeEnd(), warningTime());
+        due = watched ? Math.min(deadline, now + MAX_POLL_MILLIS) : deadline;
     }
 
     void end(Exit exit) {
         tree = null;
+        hold = null;
         due = NEVER;
         state = AttemptState.newBuilder()
                 .setStatus(status().toBuilder()
                         .setExit(exit.toBuilder().setStopCauseValue(state.getStopCauseValue()))
                         .setEndTime(System.currentTimeMillis()))
                 .build();
+    }
+
+    /** No process is the attempt's yet, so none is signalled. */
+    private void awaitClaim(Hold unclaimed, long now) {
+        stopAtWalltime(now);
+        due = now + MAX_POLL_MILLIS;
+        unclaimed.watch(now, isStopping()).ifPresent(this::end);
+    }
+
+    private Optional<Exit> lookForFirstExit(ProcessTree processes, long now) {
+        if (hold != null) {
+            return hold.watch(now, isStopping());
+        }
+        return processes.firstIsRunning() ? Optional.empty() : Optional.of(UNSEEN);
+    }
+
+    private void stopAtWalltime(long now) {
+        if (now >= walltimeEnd()) {
+            requestStop(StopCause.STOP_WALLTIME);
+        }
+    }
+
+    private long walltimeEnd() {
+        return state.getWalltimeMs() == 0 ? NEVER : state.getStartUptimeMs() + state.getWalltimeMs();
+    }
+
+    /** A warning that does not fit comes halfway, for at the start it would meet a program with no handler yet. */
+    private long warningTime() {
+        long walltime = state.getWalltimeMs();
+        if (walltime == 0 || state.getWarningSignal().isEmpty()) {
+            return NEVER;
+        }
+        return walltimeEnd() - (state.getWarningMs() < walltime ? state.getWarningMs() : walltime / 2);
     }
 
     private void windDown(ProcessTree processes, long now) {
@@ -168,11 +268,19 @@ final class Attempt {
         }
         // A child's exit is an event. Polling is for the processes that are not children, and for new ones.
         due = now < state.getKillUptimeMs() ? Math.min(now + pollMillis, state.getKillUptimeMs()) : now + pollMillis;
-        pollMillis = Math.min(2 * pollMillis, adopted ? MAX_ADOPTED_POLL_MILLIS : MAX_POLL_MILLIS);
+        pollMillis = Math.min(2 * pollMillis, watched ? MAX_WATCHED_POLL_MILLIS : MAX_POLL_MILLIS);
     }
 
     private boolean isStopping() {
         return state.getStopCause() != StopCause.NOT_STOPPED;
+    }
+
+    private boolean isEnding() {
+        return isStopping() || firstHasEnded();
+    }
+
+    private static HereAnswer.Builder refusal(String why) {
+        return HereAnswer.newBuilder().setRefusal(why);
     }
 
     private static long bounded(long unsignedMillis) {

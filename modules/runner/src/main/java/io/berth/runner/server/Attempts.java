@@ -7,6 +7,8 @@ import io.berth.api.records.StopCause;
 import io.berth.runner.os.OperatingSystem;
 import io.berth.runner.os.Processes;
 import io.berth.runner.wire.AttemptState;
+import io.berth.runner.wire.HereAnswer;
+import io.berth.runner.wire.HereCall;
 import io.berth.runner.wire.ProcessSpec;
 import io.berth.runner.wire.Report;
 import java.io.IOException;
@@ -19,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,7 +67,7 @@ final class Attempts {
             }
             add(attempt);
             if (state.getBootId().equals(bootId)) {
-                attempt.adopt(processes.adopt(attempt.status().getPid(), state.getBirth(), state.getMark()));
+                adopt(attempt, state);
                 attempt.advance(system.uptimeMillis());
             } else if (attempt.firstHasEnded()) {
                 attempt.end(state.getFirstExit());
@@ -83,6 +86,7 @@ final class Attempts {
         }
         daemon = reports;
         awaitDaemonUntil = 0;
+        running.forEach(attempt -> attempt.setDaemonPresent(true));
         for (Attempt attempt : byId.values()) {
             reports.accept(Report.newBuilder().setKnown(attempt.status()).build());
         }
@@ -92,6 +96,7 @@ final class Attempts {
 
     synchronized void disconnect() {
         daemon = null;
+        running.forEach(attempt -> attempt.setDaemonPresent(false));
         notifyAll();
     }
 
@@ -125,6 +130,11 @@ final class Attempts {
                 byFirstPid.put(pid, attempt);
                 advance(attempt, attempt.state());
             });
+        } else if (outcome instanceof Processes.Held held) {
+            earlyExits.onStartFinished(attempt, 0);
+            attempt.hold(held.tree(), Optional.of(new Hold.Command(held.argv(), held.environment())));
+            attempt.setDaemonPresent(daemon != null);
+            advance(attempt, before);
         } else if (outcome instanceof Processes.Failed failed) {
             earlyExits.onStartFinished(attempt, 0);
             end(attempt, failed.exit());
@@ -146,6 +156,24 @@ final class Attempts {
             commit(attempt, before);
             advance(attempt, attempt.state());
         }
+    }
+
+    synchronized void setWalltime(AttemptId id, long walltimeMs) {
+        Attempt attempt = byId.get(Ids.format(id));
+        if (attempt != null && !attempt.hasEnded()) {
+            AttemptState before = attempt.state();
+            attempt.setWalltime(walltimeMs, system.uptimeMillis());
+            commit(attempt, before);
+            advance(attempt, attempt.state());
+        }
+    }
+
+    synchronized void claim(HereCall call) {
+        answer(call, Attempt::claim);
+    }
+
+    synchronized void finish(HereCall call) {
+        answer(call, attempt -> attempt.finish(call.getExit(), system.uptimeMillis()));
     }
 
     synchronized void forget(AttemptId id) {
@@ -202,6 +230,31 @@ final class Attempts {
                 return;
             }
             wait(Math.max(1, wakeAt - system.uptimeMillis()));
+        }
+    }
+
+    private void adopt(Attempt attempt, AttemptState state) {
+        int pid = attempt.status().getPid();
+        if (state.hasHold()) {
+            attempt.hold(
+                    processes.adoptHeld(pid, state.getBirth(), state.getMark(), state.getHold()), Optional.empty());
+        } else {
+            attempt.adopt(processes.adopt(pid, state.getBirth(), state.getMark()));
+        }
+    }
+
+    private void answer(HereCall call, Function<Attempt, HereAnswer.Builder> handler) {
+        Attempt attempt = byId.get(Ids.format(call.getId()));
+        HereAnswer.Builder answer = HereAnswer.newBuilder().setNotYet(true);
+        if (attempt != null && (attempt.hasEnded() || attempt.status().getPid() != 0)) {
+            AttemptState before = attempt.state();
+            answer = handler.apply(attempt);
+            advance(attempt, before);
+        }
+        if (daemon != null) {
+            daemon.accept(Report.newBuilder()
+                    .setAnswer(answer.setCall(call.getCall()))
+                    .build());
         }
     }
 

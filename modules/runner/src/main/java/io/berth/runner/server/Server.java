@@ -104,6 +104,12 @@ public final class Server {
             case LAUNCH -> starter.launch(request.getLaunch());
             case STOP ->
                 attempts.stop(request.getStop().getId(), request.getStop().getCause());
+            case SET_WALLTIME ->
+                attempts.setWalltime(
+                        request.getSetWalltime().getId(),
+                        request.getSetWalltime().getWalltimeMs());
+            case CLAIM -> attempts.claim(request.getClaim());
+            case FINISH -> attempts.finish(request.getFinish());
             case FORGET -> attempts.forget(request.getForget());
             case KIND_NOT_SET -> output.print("Ignored a request that only a later release knows");
         }

@@ -1,0 +1,109 @@
+package io.berth.runner.linux;
+
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Chooses who gets the signal before the walltime. Most signals end a process that has no handler, so it goes to the
+ * topmost programs that have one: not to the wrappers above them, nor to the helpers below. An instance serves one
+ * warning.
+ */
+record Warning(int signal, Lineage lineage) {
+    private static final Map<String, Integer> NUMBERS = Map.ofEntries(
+            Map.entry("HUP", LibC.SIGHUP),
+            Map.entry("INT", LibC.SIGINT),
+            Map.entry("QUIT", 3),
+            Map.entry("USR1", 10),
+            Map.entry("USR2", 12),
+            Map.entry("ALRM", 14),
+            Map.entry("TERM", LibC.SIGTERM),
+            Map.entry("CONT", LibC.SIGCONT),
+            Map.entry("URG", 23),
+            Map.entry("XCPU", 24),
+            Map.entry("WINCH", 28));
+    private static final int SIGVTALRM = 26;
+    private static final Set<String> SHELLS =
+            Set.of("sh", "ash", "dash", "bash", "ksh", "ksh93", "mksh", "zsh", "busybox");
+
+    /** Keeps the recursion within a thread's small stack. */
+    private static final int MAX_DEPTH = 64;
+
+    static void requireKnown(String name) throws StartException {
+        if (!name.isEmpty() && !NUMBERS.containsKey(name)) {
+            throw StartException.ofJob("this node cannot send the warning signal " + name);
+        }
+    }
+
+    static void send(String name, List<ProcessStat> roots, Lineage lineage) {
+        Integer signal = NUMBERS.get(name);
+        if (signal != null) {
+            new Warning(signal, lineage).recipients(roots).forEach(pid -> LibC.kill(pid, signal));
+        }
+    }
+
+    /** A program that waits for the signal shows no handler, so without any handler the topmost programs get it. */
+    private List<Integer> recipients(List<ProcessStat> roots) {
+        List<Integer> handlers = topmostHandlers(roots, 0);
+        return handlers.isEmpty() ? topmostPrograms(roots, 0) : handlers;
+    }
+
+    private List<Integer> topmostHandlers(List<ProcessStat> processes, int depth) {
+        List<Integer> found = new ArrayList<>();
+        for (ProcessStat process : processes) {
+            int pid = process.pid();
+            boolean handles = catches(pid, signal);
+            List<Integer> below =
+                    handles && !isShell(pid) ? List.of() : topmostHandlers(children(pid, depth), depth + 1);
+            if (handles && (below.isEmpty() || isTrappedOnPurpose(pid))) {
+                found.add(pid);
+            }
+            found.addAll(below);
+        }
+        return found;
+    }
+
+    private List<Integer> topmostPrograms(List<ProcessStat> processes, int depth) {
+        List<Integer> found = new ArrayList<>();
+        for (ProcessStat process : processes) {
+            int pid = process.pid();
+            List<Integer> below = isShell(pid) ? topmostPrograms(children(pid, depth), depth + 1) : List.of();
+            found.addAll(below.isEmpty() ? List.of(pid) : below);
+        }
+        return found;
+    }
+
+    /** Shells catch INT by themselves, and bash with an EXIT trap catches every fatal signal, only to die of it. */
+    private boolean isTrappedOnPurpose(int shell) {
+        return signal != LibC.SIGINT && !catches(shell, SIGVTALRM);
+    }
+
+    private List<ProcessStat> children(int pid, int depth) {
+        return depth < MAX_DEPTH
+                ? lineage.statsOfChildren(pid).stream()
+                        .filter(ProcessStat::running)
+                        .toList()
+                : List.of();
+    }
+
+    private static boolean catches(int pid, int signal) {
+        return ProcFs.status(pid, "SigCgt")
+                .map(mask -> new BigInteger(mask, 16).testBit(signal - 1))
+                .orElse(false);
+    }
+
+    /** By its executable, since a script's process bears the script's name. */
+    private static boolean isShell(int pid) {
+        try {
+            Path program = Files.readSymbolicLink(Path.of("/proc/" + pid + "/exe"));
+            return SHELLS.contains(String.valueOf(program.getFileName()).replace(" (deleted)", ""));
+        } catch (IOException goneOrForbidden) {
+            return false;
+        }
+    }
+}
