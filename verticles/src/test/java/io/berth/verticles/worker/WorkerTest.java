@@ -1,0 +1,251 @@
+package io.berth.verticles.worker;
+
+import static io.berth.verticles.worker.Fixtures.launch;
+import static io.berth.verticles.worker.Fixtures.share;
+import static io.berth.verticles.worker.Fixtures.whole;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.berth.api.bus.ChangeWalltime;
+import io.berth.api.bus.Launch;
+import io.berth.api.bus.ReportAccepted;
+import io.berth.api.bus.StopAttempt;
+import io.berth.api.bus.WorkerOrders;
+import io.berth.api.bus.WorkerReport;
+import io.berth.api.records.AttemptStatus;
+import io.berth.api.records.Exit;
+import io.berth.api.records.StopCause;
+import io.vertx.core.Future;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class WorkerTest {
+    private static final Launch FIRST = launch(1, whole(0));
+
+    private final FakeLink link = new FakeLink();
+    private final FakeSupervisor supervisor = new FakeSupervisor();
+    private Optional<String> diskShortage = Optional.empty();
+    private final Worker worker = new Worker(link, supervisor, Fixtures.SPECS, () -> diskShortage, Clock.systemUTC());
+
+    @BeforeEach
+    void register() {
+        worker.onSample(Fixtures.MACHINE);
+        worker.onHeartbeat();
+        assertThat(link.isQuiet())
+                .as("it cannot register without the supervisor")
+                .isTrue();
+        worker.onConnected(List.of());
+        assertThat(link.accept().getComplete()).isTrue();
+        assertThat(worker.registered().succeeded()).isTrue();
+    }
+
+    @AfterEach
+    void everyCallIsAccountedFor() {
+        expectCalls();
+    }
+
+    @Test
+    void aRepeatedLaunchStartsNothingEvenOnceTheAttemptIsForgotten() {
+        order(FIRST, FIRST);
+        worker.onStatus(ended(FIRST));
+        order(FIRST);
+        link.accept();
+        order(FIRST);
+
+        expectCalls("launch 1", "forget 1");
+    }
+
+    @Test
+    void anOlderLeaderIsIgnored() {
+        worker.onOrders(WorkerOrders.newBuilder().setEpoch(2).build());
+        worker.onOrders(orders().addLaunches(FIRST).addStops(stop(FIRST)).build());
+
+        assertThat(worker.running()).isEmpty();
+    }
+
+    @Test
+    void aNewLeaderFencesTheOldOneEvenWhileTheSupervisorIsAway() {
+        worker.onDisconnected("it was killed");
+        worker.onOrders(WorkerOrders.newBuilder().setEpoch(2).build());
+        worker.onConnected(List.of());
+
+        order(FIRST);
+
+        assertThat(worker.running()).isEmpty();
+    }
+
+    @Test
+    void aResultIsKeptUntilItIsAcknowledged() {
+        order(FIRST);
+        worker.onStatus(started(FIRST));
+        worker.onStatus(ended(FIRST));
+
+        assertThat(link.accept().getAttemptsList()).containsExactly(started(FIRST));
+        assertThat(link.lose().getAttemptsList()).containsExactly(ended(FIRST));
+        expectCalls("launch 1");
+        assertThat(link.isQuiet()).as("it waits for the heartbeat").isTrue();
+
+        worker.onHeartbeat();
+        assertThat(link.accept())
+                .returns(true, WorkerReport::getComplete)
+                .returns(List.of(ended(FIRST)), WorkerReport::getAttemptsList);
+        expectCalls("forget 1");
+        worker.onHeartbeat();
+        assertThat(link.accept().getAttemptsList()).isEmpty();
+    }
+
+    @Test
+    void aLeaderThatDoesNotKnowTheWorkerAcknowledgesNothing() {
+        worker.onStatus(ended(FIRST));
+        link.answer(Future.succeededFuture(
+                ReportAccepted.newBuilder().setEpoch(2).setRegisterAgain(true).build()));
+        expectCalls();
+
+        assertThat(link.accept().getComplete()).isTrue();
+        expectCalls("forget 1");
+    }
+
+    @Test
+    void aGpuIsRefusedUntilItsHolderHasEnded() {
+        order(FIRST, launch(2, whole(1), share(0, 1)));
+        assertThat(refusal()).isEqualTo("GPU 0 is still in use");
+
+        worker.onStatus(ended(FIRST));
+        order(launch(3, whole(0), whole(1)));
+
+        expectCalls("launch 1", "forget 2", "launch 3");
+    }
+
+    @Test
+    void aGpuThatIsGoneIsRefused() {
+        order(launch(1, whole(7)));
+
+        assertThat(refusal()).isEqualTo("GPU 7 is no longer there");
+        expectCalls("forget 1");
+    }
+
+    @Test
+    void aFullDiskRefusesLaunchesUntilAHeartbeatFindsRoom() {
+        diskShortage = Optional.of("the disk is full");
+        order(FIRST);
+        assertThat(refusal()).isEqualTo("the disk is full");
+        assertThat(worker.problem()).isEqualTo("the disk is full");
+
+        diskShortage = Optional.empty();
+        worker.onHeartbeat();
+
+        assertThat(link.accept().getProblem()).isEmpty();
+        expectCalls("forget 1");
+    }
+
+    @Test
+    void afterAReconnectionTheSupervisorsWordCountsAndALostLaunchCanBeRepeated() {
+        Launch lost = launch(2, whole(1));
+        order(FIRST, lost);
+        worker.onDisconnected("it was killed");
+        assertThat(link.accept().getProblem()).contains("it was killed");
+        order(launch(3));
+        expectCalls("launch 1", "launch 2");
+
+        worker.onConnected(List.of(started(FIRST)));
+        assertThat(link.accept())
+                .returns(true, WorkerReport::getComplete)
+                .returns("", WorkerReport::getProblem)
+                .returns(List.of(started(FIRST)), WorkerReport::getAttemptsList);
+        order(FIRST, lost, launch(4, whole(0)));
+
+        assertThat(refusal()).isEqualTo("GPU 0 is still in use");
+        expectCalls("launch 2", "forget 4");
+    }
+
+    @Test
+    void walltimesAndStopsFollowTheLaunchesOfTheSameOrders() {
+        worker.onOrders(orders().addLaunches(FIRST)
+                .addWalltimes(ChangeWalltime.newBuilder().setId(FIRST.getId()).setWalltimeMs(5000))
+                .addStops(stop(FIRST))
+                .addStops(stop(launch(2)))
+                .build());
+
+        expectCalls("launch 1", "walltime 1 5000", "stop 1 STOP_CANCELLED", "stop 2 STOP_CANCELLED");
+    }
+
+    @Test
+    void aLateStopDoesNotGiveAnAttemptASecondResult() {
+        worker.onStatus(ended(FIRST));
+        link.accept();
+
+        worker.onOrders(orders().addStops(stop(FIRST)).build());
+
+        expectCalls("forget 1");
+    }
+
+    @Test
+    void aDrainIsOverWhenTheLeaderKnowsThatNothingRuns() {
+        order(FIRST);
+        Future<Void> drained = worker.drain();
+        assertThat(link.accept().getDraining()).isTrue();
+        worker.onStatus(ended(FIRST));
+        assertThat(drained.isComplete()).isFalse();
+
+        link.accept();
+
+        assertThat(drained.succeeded()).isTrue();
+        expectCalls("launch 1", "forget 1");
+    }
+
+    @Test
+    void killingAllCoversALaunchOnItsWayAndASupervisorThatWasAway() {
+        worker.onDisconnected("it was killed");
+        link.accept();
+        worker.killAll();
+        worker.onConnected(List.of(started(FIRST)));
+        link.accept();
+
+        order(launch(2));
+
+        assertThat(refusal()).isEqualTo("the node is stopping");
+        expectCalls("stop 1 STOP_SHUTDOWN", "forget 2");
+    }
+
+    private void order(Launch... launches) {
+        worker.onOrders(orders().addAllLaunches(List.of(launches)).build());
+    }
+
+    private String refusal() {
+        Exit exit = link.accept().getAttempts(0).getExit();
+        assertThat(exit.getKind()).isEqualTo(Exit.Kind.NOT_STARTED);
+        return exit.getDetail();
+    }
+
+    private void expectCalls(String... calls) {
+        assertThat(supervisor.takeCalls()).containsExactly(calls);
+    }
+
+    private static WorkerOrders.Builder orders() {
+        return WorkerOrders.newBuilder().setEpoch(1);
+    }
+
+    private static StopAttempt stop(Launch launch) {
+        return StopAttempt.newBuilder()
+                .setId(launch.getId())
+                .setCause(StopCause.STOP_CANCELLED)
+                .build();
+    }
+
+    private static AttemptStatus started(Launch launch) {
+        return AttemptStatus.newBuilder()
+                .setId(launch.getId())
+                .setGrant(launch.getGrant())
+                .setPid(4242)
+                .build();
+    }
+
+    private static AttemptStatus ended(Launch launch) {
+        return started(launch).toBuilder()
+                .setExit(Exit.newBuilder().setKind(Exit.Kind.EXITED))
+                .build();
+    }
+}
