@@ -1,6 +1,7 @@
 package io.berth.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,7 +36,7 @@ record CsvRow(Path file, long line, CSVRecord values) {
         } catch (IOException failure) {
             throw TraceException.unreadable(file, failure);
         } catch (UncheckedIOException failure) {
-            throw TraceException.unreadable(file, failure.getCause());
+            throw TraceException.unreadable(file, requireNonNull(failure.getCause()));
         }
         if (rows.isEmpty()) {
             throw new TraceException(file + " has no rows; expected a line of column names and then one for each row.");

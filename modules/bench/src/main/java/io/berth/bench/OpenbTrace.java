@@ -27,8 +27,8 @@ record OpenbTrace(List<Machine> machines, List<Pod> pods) {
         return new OpenbTrace(machines, pods);
     }
 
-    long gpus() {
-        return machines.stream().mapToLong(Machine::gpus).sum();
+    int gpus() {
+        return machines.stream().mapToInt(Machine::gpus).sum();
     }
 
     private static Machine machine(CsvRow row) {

@@ -21,7 +21,7 @@ final class Packing {
 
     /** The share of GPU capacity that ends up allocated, for each seed in turn. */
     static double[] allocatedShares(OpenbTrace trace, Policy policy, long firstSeed) {
-        long capacity = trace.gpus() * Units.WHOLE_GPU;
+        long capacity = (long) trace.gpus() * Units.WHOLE_GPU;
         return LongStream.range(0, SEEDS)
                 .parallel()
                 .mapToObj(turn -> sample(trace.pods(), capacity * DEMAND_PERCENT / 100, firstSeed + turn))
