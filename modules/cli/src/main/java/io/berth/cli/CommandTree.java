@@ -2,16 +2,27 @@ package io.berth.cli;
 
 import io.berth.cli.commands.BerthCommand;
 import io.berth.cli.commands.CancelCommand;
+import io.berth.cli.commands.FailedCommand;
 import io.berth.cli.commands.GpusCommand;
+import io.berth.cli.commands.HoldCommand;
 import io.berth.cli.commands.JobsCommand;
 import io.berth.cli.commands.LogsCommand;
 import io.berth.cli.commands.NodesCommand;
+import io.berth.cli.commands.PriorityCommand;
+import io.berth.cli.commands.ReleaseCommand;
+import io.berth.cli.commands.ReleaseGpusCommand;
+import io.berth.cli.commands.RemoveScheduleCommand;
+import io.berth.cli.commands.RetryCommand;
 import io.berth.cli.commands.RunCommand;
+import io.berth.cli.commands.SchedulesCommand;
 import io.berth.cli.commands.StatusCommand;
 import io.berth.cli.commands.StopCommand;
 import io.berth.cli.commands.SubmitCommand;
 import io.berth.cli.commands.TaschSubmitCommand;
+import io.berth.cli.commands.UpdateCommand;
+import io.berth.cli.commands.UsageCommand;
 import io.berth.cli.commands.WaitCommand;
+import io.berth.cli.commands.WhyCommand;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine;
@@ -26,9 +37,39 @@ final class CommandTree {
     /** Each parent's commands, in the order of its help. A new command goes here and in {@link #create}. */
     private static final Map<String, List<String>> CHILDREN = Map.of(
             "berth",
-            List.of("run", "submit", "jobs", "status", "logs", "cancel", "wait", "nodes", "gpus", "start", "stop"),
+            List.of(
+                    "run",
+                    "submit",
+                    "jobs",
+                    "status",
+                    "logs",
+                    "why",
+                    "cancel",
+                    "wait",
+                    "nodes",
+                    "gpus",
+                    "usage",
+                    "schedules",
+                    "start",
+                    "stop"),
             "berth jobs",
-            List.of("submit", "status", "logs", "cancel", "wait"));
+            List.of(
+                    "submit",
+                    "status",
+                    "logs",
+                    "why",
+                    "cancel",
+                    "wait",
+                    "failed",
+                    "retry",
+                    "hold",
+                    "release",
+                    "priority",
+                    "update"),
+            "berth gpus",
+            List.of("release"),
+            "berth schedules",
+            List.of("remove"));
 
     private final ForegroundNode node;
 
@@ -46,8 +87,19 @@ final class CommandTree {
             case "berth logs", "berth jobs logs" -> new LogsCommand();
             case "berth cancel", "berth jobs cancel" -> new CancelCommand();
             case "berth wait", "berth jobs wait" -> new WaitCommand();
+            case "berth why", "berth jobs why" -> new WhyCommand();
+            case "berth jobs failed" -> new FailedCommand();
+            case "berth jobs retry" -> new RetryCommand();
+            case "berth jobs hold" -> new HoldCommand();
+            case "berth jobs release" -> new ReleaseCommand();
+            case "berth jobs priority" -> new PriorityCommand();
+            case "berth jobs update" -> new UpdateCommand();
             case "berth nodes" -> new NodesCommand();
             case "berth gpus" -> new GpusCommand();
+            case "berth gpus release" -> new ReleaseGpusCommand();
+            case "berth usage" -> new UsageCommand();
+            case "berth schedules" -> new SchedulesCommand();
+            case "berth schedules remove" -> new RemoveScheduleCommand();
             case "berth start" -> new StartCommand(node);
             case "berth stop" -> new StopCommand();
             default -> throw new IllegalArgumentException("no command is defined for " + path);

@@ -18,13 +18,8 @@ import io.berth.config.Endpoint;
 import io.berth.config.NodeLock;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -33,35 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What only a real process shows: raw bytes, signals, pipes, and starting a node. */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "exact bytes come from /proc, and the launcher needs GNU env")
-class ProcessTest extends CommandFixture {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
-
-    private final List<Process> processes = new ArrayList<>();
-
-    @BeforeEach
-    void writeLauncher() throws IOException {
-        // The signals are reset because a test run in the background, or under nohup, inherits them ignored.
-        Path launcher = Files.writeString(directory.resolve("berth"), """
-                #!/bin/sh
-                exec env --default-signal=HUP,INT LC_ALL="${JVM_LOCALE:-C.UTF-8}" "$JAVA" -XX:+UseSerialGC \\
-                    -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Dberth.launcher="$0" -Dberth.caller.LC_ALL=set:POSIX \\
-                    io.berth.cli.StandInMain "$@"
-                """);
-        assertThat(launcher.toFile().setExecutable(true)).isTrue();
-        environment.put("PATH", directory + ":" + System.getenv("PATH"));
-        environment.put("JAVA", System.getProperty("java.home") + "/bin/java");
-        environment.put("CLASSPATH", System.getProperty("java.class.path"));
-    }
-
-    @AfterEach
-    void endProcesses() {
-        processes.forEach(Process::destroyForcibly);
-        Endpoint.read(home)
-                .flatMap(endpoint -> ProcessHandle.of(endpoint.pid()))
-                .filter(daemonProcess -> !daemonProcess.equals(ProcessHandle.current()))
-                .ifPresent(ProcessHandle::destroyForcibly);
-    }
-
+class ProcessTest extends ProcessFixture {
     @Test
     void bytesThatAreNotUtf8ReachTheRequest() throws Exception {
         node.on("Submit", answer(JOB_7));
@@ -85,6 +52,21 @@ class ProcessTest extends CommandFixture {
                 .containsExactly(where, where + "/" + odd);
         assertThat(latin1(request.getCaller().getEnvironmentList())).contains("ODD=" + odd, "LC_ALL=POSIX");
         assertThat(latin1(requests.get(1).getRawArgvList())).containsExactly("./" + odd);
+    }
+
+    @Test
+    void aMillionCommandsComeThroughAPipe() throws Exception {
+        node.on("Submit", answer(JOB_7));
+
+        assertThat(start("seq 1000000 | sed 's/^/echo /' | berth submit --from -")
+                        .finish())
+                .isEqualTo(new Result(0, "7\n", ""));
+        String lines = node.requests("Submit", SubmitRequest.parser())
+                .get(0)
+                .getCommandLines()
+                .toStringUtf8();
+        assertThat(lines.lines().count()).isEqualTo(1_000_000);
+        assertThat(lines.substring(lines.length() - 13)).isEqualTo("echo 1000000\n");
     }
 
     @Test
@@ -124,6 +106,7 @@ class ProcessTest extends CommandFixture {
         assertThat(Files.readAllLines(directory.resolve("classes")))
                 .anyMatch(line -> line.contains("Initializing 'io/berth/cli/commands/RunCommand'"))
                 .noneMatch(line -> line.contains("Initializing 'io/berth/cli/commands/JobsCommand'"))
+                .noneMatch(line -> line.contains("Initializing 'com/sun/jna"))
                 .noneMatch(line -> line.contains("Initializing 'com/google/protobuf/DescriptorProtos"));
     }
 
@@ -250,32 +233,7 @@ class ProcessTest extends CommandFixture {
         return run;
     }
 
-    private Shell start(String script) throws IOException {
-        Path stdout = Files.createTempFile(directory, "stdout", "");
-        Path stderr = Files.createTempFile(directory, "stderr", "");
-        ProcessBuilder builder = new ProcessBuilder("sh", "-c", script)
-                .directory(directory.toFile())
-                .redirectOutput(stdout.toFile())
-                .redirectError(stderr.toFile());
-        builder.environment().clear();
-        builder.environment().putAll(environment);
-        Process process = builder.start();
-        processes.add(process);
-        return new Shell(process, stdout, stderr);
-    }
-
     private static List<String> latin1(List<ByteString> words) {
         return words.stream().map(word -> word.toString(ISO_8859_1)).toList();
-    }
-
-    private record Shell(Process process, Path stdout, Path stderr) {
-        void signal(String name) throws IOException, InterruptedException {
-            Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start();
-            assertThat(kill.waitFor()).isZero();
-        }
-
-        Result finish() throws IOException, InterruptedException {
-            return new Result(process.waitFor(), Files.readString(stdout), Files.readString(stderr));
-        }
     }
 }

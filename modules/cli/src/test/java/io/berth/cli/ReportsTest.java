@@ -25,6 +25,7 @@ import io.berth.api.v1.Node;
 import io.berth.api.v1.NodeState;
 import io.berth.api.v1.StopNodeRequest;
 import io.berth.api.v1.StopNodeResponse;
+import io.berth.api.v1.TaskCounts;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -119,6 +120,63 @@ class ReportsTest extends CommandFixture {
                         Output:    99%
                                    \\x1b[2Jdone
                         """);
+    }
+
+    @Test
+    void anArrayIsOneRowAndItsStatusShowsSampledTasks() {
+        Job array = job("9", RUNNING)
+                .setArray("0-99%4")
+                .setGpuMemoryMb(8192)
+                .setGpuModel("A100")
+                .setCpus(1)
+                .addAfter("7")
+                .setTasks(TaskCounts.newBuilder()
+                        .setTotal(100)
+                        .setCompleted(37)
+                        .setRunning(4)
+                        .setQueued(58)
+                        .setFailed(1))
+                .addAttempts(FAILED_JOB.getAttempts(0).toBuilder().setTask("9.3"))
+                .addAttempts(Attempt.newBuilder().setTask("9.40").setNumber(2).setNode("gpu-1"))
+                .build();
+        node.on("ListJobs", answer(page("", array))).on("GetJob", answer(array));
+
+        assertThat(berth("jobs").stdout())
+                .hasLineCount(3)
+                .contains(" 8GiB ")
+                .endsWith("37/100 completed, 4 running, 58 queued, 1 failed\n");
+        assertThat(berth("status", "9").stdout()).isEqualTo("""
+                Job:       9
+                State:     RUNNING
+                Array:     0-99%4
+                Tasks:     37/100 completed, 4 running, 58 queued, 1 failed
+                Priority:  0
+                Resources: 8 GiB of a GPU (A100), 1 CPU
+                After:     7
+                Attempts:  9.3 #1 on gpu-1, GPU 0,3, pid 4242: exited with code 3
+                           9.40 #2 on gpu-1
+                Log of:    9.3 #1
+                Output:    99%
+                           \\x1b[2Jdone
+                """);
+        assertThat(berth("status", "9", "--json").stdout())
+                .contains("\"array\": \"0-99%4\"", "\"completed\": 37", "\"held\": false", "\"after_any\": []");
+    }
+
+    @Test
+    void deadLettersComeFromTheWholeHistoryUnderTaschsColumns() {
+        node.on("ListJobs", answer(page("", FAILED_JOB)));
+
+        assertThat(berth("jobs", "failed").stdout()).isEqualTo("""
+                JOB_ID  STATE   USER  WORKER  COMMAND          REASON
+                ------  ------  ----  ------  ---------------  ------
+                7       FAILED  ada   gpu-1   python train.py  exited with code 3
+                """);
+        assertThat(node.requests("ListJobs", ListJobsRequest.parser()))
+                .containsExactly(ListJobsRequest.newBuilder()
+                        .addStates(FAILED)
+                        .setAll(true)
+                        .build());
     }
 
     @Test

@@ -6,14 +6,22 @@ import static io.berth.cli.StandInNode.refuse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.TextFormat;
+import com.google.protobuf.Timestamp;
 import io.berth.api.ErrorCode;
 import io.berth.api.Limits;
+import io.berth.api.v1.Explanation;
+import io.berth.api.v1.Schedule;
 import io.berth.api.v1.SubmitRequest;
+import io.berth.api.v1.SubmitResponse;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.ZoneId;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SubmitTest extends CommandFixture {
     @BeforeEach
@@ -82,6 +90,74 @@ class SubmitTest extends CommandFixture {
         assertThat(text(request.getCaller().getEnvironmentList())).containsExactly("BERTH_HOME=" + home, "LANG=C");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --gpus 0.25                           | gpus: 0.25
+            --gpus MIG:1g:2                       | gpus: 2 gpu_model: "MIG:1g"
+            --gpus a100:.5                        | gpus: 0.5 gpu_model: "a100"
+            --gpus a100:1 --gpu-memory 8G         | gpus: 1 gpu_model: "a100" gpu_memory_mb: 8192
+            --gpu-slot --exclusive --prefer true  | gpu_slot: true exclusive: true prefer: "true"
+            --prefer-gpus 3,1 --force-gpus [2,0]  | prefer_gpus: [3, 1] force_gpus: [2, 0]
+            --retries 0 --hold --delay 2m         | retries: 0 hold: true delay_seconds: 120
+            --after 1,2 --after 3 --after-any 4   | after: ["1", "2", "3"] after_any: "4"
+            --array 0-99:3%8                      | array { last: 99 step: 3 } max_running: 8
+            --array 7 --max-running 2             | array { first: 7 last: 7 step: 1 } max_running: 2
+            --signal sigUsr1@5m                   | warning_signal: "USR1" warning_seconds: 300
+            --cwd /data --output logs/{id}.txt    | raw_cwd: "/data" output: "/data/logs/{id}.txt"
+            --name a --every 1h                   | name: "a" every_seconds: 3600
+            --name a --cron x --time-zone UTC     | name: "a" cron: "x" time_zone: "UTC"
+            """)
+    void eachOptionSetsItsFieldsAndNoOthers(String options, String fields) throws IOException {
+        SubmitRequest request = submitted((options + " x y").split(" ", -1));
+
+        assertThat(request.toBuilder().clearKey().clearCaller().clearRawArgv().build())
+                .isEqualTo(TextFormat.parse(fields, SubmitRequest.class));
+    }
+
+    @Test
+    void aCommandListTakesThePlaceOfTheCommand() throws IOException {
+        Files.writeString(directory.resolve("list"), "echo 1\necho 2");
+
+        SubmitRequest request = submitted("--from", "list", "--cwd", "elsewhere", "--max-running", "1");
+
+        assertThat(request.getCommandLines().toStringUtf8()).isEqualTo("echo 1\necho 2\n");
+        assertThat(request.getRawArgvList()).isEmpty();
+        assertThat(request.getMaxRunning()).isEqualTo(1);
+    }
+
+    @Test
+    void aSchedulePrintsItsNameAndSaysWhenItRunsInThisMachinesZone() {
+        Schedule.Builder schedule = Schedule.newBuilder()
+                .setName("backup")
+                .setNextTime(Timestamp.newBuilder().setSeconds(1_700_000_000));
+        node.on(
+                "Submit",
+                answer(SubmitResponse.newBuilder().setSchedule(schedule).build()));
+
+        Result result = berth("submit", "--name", "backup", "--cron", "0 3 * * *", "true");
+
+        assertThat(result.stdout()).isEqualTo("backup\n");
+        assertThat(result.stderr()).startsWith("berth: the next run is at 2023-11-1");
+        assertThat(requests().get(0).getTimeZone())
+                .isEqualTo(ZoneId.systemDefault().getId());
+    }
+
+    @Test
+    void aDryRunOnlyExplains() {
+        Explanation.Builder explanation = Explanation.newBuilder().setVerdict(Explanation.Verdict.NOT_WAITING);
+        node.on(
+                "Submit",
+                answer(SubmitResponse.newBuilder().setExplanation(explanation).build()));
+
+        Result expected =
+                new Result(0, "Verdict:   would start at once\n", "berth: this was a dry run; nothing was submitted\n");
+        assertThat(berth("run", "--dry-run", "true")).isEqualTo(expected);
+        assertThat(berth("jobs", "submit", "true", "true", "--dry-run")).isEqualTo(expected);
+        assertThat(berth("submit", "--dry-run", "--json", "true").stdout())
+                .contains("\"schedule\": null", "\"verdict\": \"NOT_WAITING\"");
+        assertThat(requests()).hasSize(3).allMatch(SubmitRequest::getDryRun);
+    }
+
     @Test
     void taschsFormTakesFlagsLastAndPrintsItsLines() {
         Result result = berth("jobs", "submit", "ad.os == 'linux'", "echo $A", "-e", "A=1,B=2", "--gpus", "1");
@@ -120,9 +196,9 @@ class SubmitTest extends CommandFixture {
 
     @Test
     void anOversizedRequestIsNeverSent() {
-        Result result = berth("submit", "echo", "x".repeat(Limits.REQUEST_BYTES));
+        Result result = berth("submit", "--require", "x".repeat(Limits.REQUEST_BYTES), "true");
 
-        assertThat(result.stderr()).startsWith("berth: TOO_LARGE: ").contains("limit is 4194304");
+        assertThat(result.stderr()).startsWith("berth: TOO_LARGE: ").contains("limit is " + Limits.REQUEST_BYTES);
         assertThat(node.calls("Submit")).isZero();
     }
 

@@ -29,6 +29,18 @@ class UsageTest extends CommandFixture {
                 "wait",
                 "nodes",
                 "gpus",
+                "why",
+                "jobs why",
+                "jobs failed",
+                "jobs retry",
+                "jobs hold",
+                "jobs release",
+                "jobs priority",
+                "jobs update",
+                "gpus release",
+                "usage",
+                "schedules",
+                "schedules remove",
                 "start",
                 "stop"
             })
@@ -53,9 +65,9 @@ class UsageTest extends CommandFixture {
             jobs cancle 7                    | unknown command 'cancle'. Did you mean 'cancel'?
             run --gpu 1 true                 | unknown option '--gpu'. Did you mean '--gpus'?
             run --gpu=1 true                 | unknown option '--gpu'. Did you mean '--gpus'?
-            run --gpus 1                     | Missing required parameter: 'CMD'
-            run --gpus 0.5 true              | expected a whole number from 0 to 1024, but got '0.5'
-            run --gpus -1 true               | expected a whole number from 0 to 1024, but got '-1'
+            run --gpus 1                     | there is no command
+            run --gpus 1.5 true              | a fraction below 1
+            run --gpus -1 true               | but got '-1'
             run --gpus 4294967297 true       | but got '4294967297'
             run --cpus NaN true              | expected a number from 0 to 1000000
             run --cpus -1 true               | but got '-1'
@@ -70,6 +82,40 @@ class UsageTest extends CommandFixture {
             jobs -u ada cancel 7             | --user cannot come before 'cancel'
             logs 7 --stdout --stderr         | exclude each other
             logs 7 --attempt 0               | from 1 to
+            run --gpus A100 true             | such as 2, 0.25 or A100:2
+            run --gpus A100:0 true           | but got 'A100:0'
+            run --gpus :1 true               | but got ':1'
+            run --gpus 0.0000001 true        | but got '0.0000001'
+            run --gpus 0.5 --gpu-slot true   | --gpus 0.5 and --gpu-slot exclude each other
+            run --gpus 2 --gpu-memory 8G x   | --gpu-memory is a share of one GPU
+            run --gpu-slot --force-gpus 1,2 x | --gpu-slot is a share of one GPU
+            run --gpus 0 --force-gpus 1 x    | --gpus 0 asks for no GPU
+            run --gpu-memory 0 true          | more than 0
+            run --force-gpus 1,1 true        | each once
+            run --prefer-gpus [1,3 true      | such as 1,3 or [1,3]
+            run --retries 101 true           | from 0 to 100
+            run --after 7.1 true             | the id of a whole job
+            run --after= true                | the id of a whole job
+            run --array 9-1 true             | the lower index first
+            run --array 1,2 true             | FIRST-LAST[:STEP][%MAX]
+            run --array 0-9:0 true           | from 1 to
+            run --array 0-10000000 true      | at most 10000000 tasks
+            run --array 0-9%2 --max-running 3 x | disagree
+            run --max-running 3 true         | needs --array or --from
+            run --from list true             | no command may follow
+            run --from list --array 0-9      | --from and --array exclude each other
+            run --signal USR1 true           | such as USR1@5m
+            run --signal USR1@5m -w 5m true  | --walltime must be longer
+            run --every 1h true              | only `berth submit`
+            run --here --array 1 true        | excludes --array and --from
+            run --here --retries 1 true      | excludes --retries
+            run --here --output log true     | excludes --output
+            submit --every 1h true           | needs --name
+            submit --every 0 --name a true   | at least 1s
+            submit --cron= --name a true     | needs an expression
+            submit --every 1h --cron x true  | exclude each other
+            submit --time-zone UTC true      | needs --cron
+            jobs update 7                    | --walltime
             """)
     void wrongUsageSaysWhatWasExpectedAndSendsNothing(String line, String message) {
         Result result = berth(line.split(" ", -1));

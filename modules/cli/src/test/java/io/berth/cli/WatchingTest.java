@@ -14,13 +14,14 @@ import static io.berth.cli.StandInNode.refuse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.google.protobuf.Timestamp;
 import io.berth.api.ErrorCode;
 import io.berth.api.v1.Attempt;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.JobState;
 import io.berth.api.v1.LogChunk;
 import io.berth.api.v1.StreamLogsRequest;
+import io.berth.api.v1.SubmitRequest;
+import io.berth.api.v1.TaskCounts;
 import io.berth.api.v1.WaitJobRequest;
 import java.io.IOException;
 import java.util.Map;
@@ -67,22 +68,19 @@ class WatchingTest extends CommandFixture {
 
     @ParameterizedTest
     @CsvSource(textBlock = """
-            FAILED,      3,  , 10,   3, false
-            FAILED,    137,  , 10, 137, false
-            FAILED,    126,  , 10, 126, true
-            FAILED,    127,  , 10, 127, true
-            FAILED,       , 9, 10, 137, true
-            FAILED,       ,  , 10,   1, true
-            FAILED,      0,  , 60,   1, true
-            FAILED,      3,  , 60,   3, true
-            CANCELLED,   3,  , 10,   3, true
+            FAILED,      3,  , false,   3, false
+            FAILED,    137,  , false, 137, false
+            FAILED,    126,  , false, 126, true
+            FAILED,    127,  , false, 127, true
+            FAILED,       , 9, false, 137, true
+            FAILED,       ,  , false,   1, true
+            FAILED,      0,  ,  true,   1, true
+            FAILED,      3,  ,  true,   3, true
+            CANCELLED,   3,  , false,   3, true
             """)
     void runExitsAsTheJobDidAndExplainsWhatTheJobCouldNot(
-            JobState state, Integer code, Integer signal, int secondsRun, int exitCode, boolean explained) {
-        Job.Builder ended = job("7", state)
-                .setReason("the reason")
-                .setWalltimeSeconds(60)
-                .setEndTime(Timestamp.newBuilder().setSeconds(secondsRun));
+            JobState state, Integer code, Integer signal, boolean timedOut, int exitCode, boolean explained) {
+        Job.Builder ended = job("7", state).setReason("the reason").setTimedOut(timedOut);
         if (code != null) {
             ended.setExitCode(code);
         }
@@ -95,6 +93,52 @@ class WatchingTest extends CommandFixture {
 
         assertThat(result.exitCode()).isEqualTo(exitCode);
         assertThat(result.stderr()).matches(explained ? "berth: job 7 .*: the reason\n" : "");
+    }
+
+    @Test
+    void runRetriesOnlyIfAskedAndStreamsFromTheFirstAttempt() {
+        Job backingOff =
+                job("7", QUEUED).addAttempts(Attempt.newBuilder().setNumber(1)).build();
+        node.on("Submit", answer(JOB_7))
+                .on("WaitJob", answer(backingOff), answer(job("7", COMPLETED).build()))
+                .on("StreamLogs", answer());
+
+        assertThat(berth("run", "--retries", "2", "true")).isEqualTo(new Result(0, "", ""));
+        berth("run", "true");
+
+        assertThat(node.requests("Submit", SubmitRequest.parser()))
+                .allMatch(SubmitRequest::hasRetries)
+                .extracting(SubmitRequest::getRetries)
+                .containsExactly(2, 0);
+        StreamLogsRequest logs =
+                node.requests("StreamLogs", StreamLogsRequest.parser()).get(0);
+        assertThat(logs.getAttempt()).isZero();
+        assertThat(logs.getResume().getAttempt()).isEqualTo(1);
+    }
+
+    @Test
+    void runFailsIfAnyTaskOfAnArrayDoes() {
+        Job array = job("7", FAILED)
+                .setArray("0-2")
+                .setExitCode(3)
+                .setTasks(TaskCounts.newBuilder().setTotal(3).setCompleted(2).setFailed(1))
+                .build();
+        node.on("Submit", answer(JOB_7)).on("WaitJob", answer(array)).on("StreamLogs", answer());
+
+        assertThat(berth("run", "--array", "0-2", "true"))
+                .isEqualTo(new Result(1, "", "berth: job 7 failed: 2/3 completed, 1 failed\n"));
+    }
+
+    @Test
+    void waitCountsTheTasksOfArrays() {
+        onTerminal = true;
+        Job array = job("1", RUNNING)
+                .setArray("0-99")
+                .setTasks(TaskCounts.newBuilder().setTotal(100).setCompleted(30).setFailed(7))
+                .build();
+        node.on("WaitJob", answer(array), answer(job("2", COMPLETED).build()));
+
+        assertThat(berth("wait", "1", "2").stderr()).contains("] 37/101 tasks ended", "] 38/101 tasks ended");
     }
 
     @Test

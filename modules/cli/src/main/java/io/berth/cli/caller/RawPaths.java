@@ -27,13 +27,17 @@ public final class RawPaths {
     }
 
     public static boolean isRegularFile(String absolutePath) {
+        return UNIX ? Files.isRegularFile(toPath(absolutePath)) : new File(absolutePath).isFile();
+    }
+
+    public static Path toPath(String absolutePath) {
         if (!UNIX) {
-            return new File(absolutePath).isFile();
+            return Path.of(absolutePath);
         }
         String escaped = HexFormat.of()
                 .withPrefix("%")
                 .formatHex(RawText.encode(absolutePath).substring(1).toByteArray());
-        return Files.isRegularFile(Path.of(URI.create("file:///" + escaped)));
+        return Path.of(URI.create("file:///" + escaped));
     }
 
     static String text(Path absoluteUnixPath) {

@@ -7,19 +7,36 @@ import io.berth.api.ErrorCode;
 import io.berth.api.Limits;
 import io.berth.api.v1.CancelJobRequest;
 import io.berth.api.v1.CancelJobResponse;
+import io.berth.api.v1.ClaimHereRequest;
+import io.berth.api.v1.ClaimHereResponse;
+import io.berth.api.v1.ExplainJobRequest;
+import io.berth.api.v1.Explanation;
+import io.berth.api.v1.FinishHereRequest;
+import io.berth.api.v1.FinishHereResponse;
 import io.berth.api.v1.GetJobRequest;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.ListJobsRequest;
 import io.berth.api.v1.ListJobsResponse;
 import io.berth.api.v1.ListNodesRequest;
 import io.berth.api.v1.ListNodesResponse;
+import io.berth.api.v1.ListSchedulesRequest;
+import io.berth.api.v1.ListSchedulesResponse;
+import io.berth.api.v1.ListUsageRequest;
+import io.berth.api.v1.ListUsageResponse;
 import io.berth.api.v1.LogChunk;
 import io.berth.api.v1.Node;
+import io.berth.api.v1.RemoveScheduleRequest;
+import io.berth.api.v1.RemoveScheduleResponse;
+import io.berth.api.v1.RetryJobRequest;
+import io.berth.api.v1.RetryJobResponse;
+import io.berth.api.v1.Schedule;
 import io.berth.api.v1.StopNodeRequest;
 import io.berth.api.v1.StopNodeResponse;
 import io.berth.api.v1.StreamLogsRequest;
 import io.berth.api.v1.SubmitRequest;
 import io.berth.api.v1.SubmitResponse;
+import io.berth.api.v1.UpdateJobRequest;
+import io.berth.api.v1.Usage;
 import io.berth.api.v1.WaitJobRequest;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -63,6 +80,26 @@ public final class BerthClient {
         return unary("CancelJob", CancelJobRequest.newBuilder().setId(id).build(), CancelJobResponse.parser());
     }
 
+    public Job updateJob(UpdateJobRequest request) {
+        return unary("UpdateJob", request, Job.parser());
+    }
+
+    public RetryJobResponse retryJob(String id) {
+        return unary("RetryJob", RetryJobRequest.newBuilder().setId(id).build(), RetryJobResponse.parser());
+    }
+
+    public Explanation explainJob(String id) {
+        return unary("ExplainJob", ExplainJobRequest.newBuilder().setId(id).build(), Explanation.parser());
+    }
+
+    public ClaimHereResponse claimHere(String id) {
+        return unary("ClaimHere", ClaimHereRequest.newBuilder().setId(id).build(), ClaimHereResponse.parser());
+    }
+
+    public void finishHere(FinishHereRequest request) {
+        unary("FinishHere", request, FinishHereResponse.parser());
+    }
+
     /** The job as it is when it starts or ends, or after the timeout. */
     public Job waitForStart(String id, Duration timeout) {
         return waitJob(WaitJobRequest.newBuilder().setId(id).setUntilStarted(true), timeout);
@@ -80,6 +117,23 @@ public final class BerthClient {
     public List<Node> listNodes() {
         return unary("ListNodes", ListNodesRequest.getDefaultInstance(), ListNodesResponse.parser())
                 .getNodesList();
+    }
+
+    public List<Usage> listUsage() {
+        return unary("ListUsage", ListUsageRequest.getDefaultInstance(), ListUsageResponse.parser())
+                .getUsersList();
+    }
+
+    public List<Schedule> listSchedules() {
+        return unary("ListSchedules", ListSchedulesRequest.getDefaultInstance(), ListSchedulesResponse.parser())
+                .getSchedulesList();
+    }
+
+    public void removeSchedule(String name) {
+        unary(
+                "RemoveSchedule",
+                RemoveScheduleRequest.newBuilder().setName(name).build(),
+                RemoveScheduleResponse.parser());
     }
 
     public StopNodeResponse stopNode(StopNodeRequest request) {

@@ -47,6 +47,24 @@ public final class Retry {
                 "Jobs run on without the node; once it is back, reattach with `" + reattachCommand + "`.");
     }
 
+    /** For a job that will run as the caller's child, and so cannot be left to itself. */
+    public static Retry forClaiming(Consumer<String> say) {
+        return new Retry(WATCH_PATIENCE, Deadline.never(), say, "The command has not run.");
+    }
+
+    /** For the end of a command that ran as the caller's child, which only the caller saw. */
+    public static Retry forReporting(Consumer<String> say) {
+        return new Retry(
+                SUBMISSION_PATIENCE, Deadline.never(), say, "The job's exit status will be recorded as unknown.");
+    }
+
+    public void run(Runnable call) {
+        call(() -> {
+            call.run();
+            return true;
+        });
+    }
+
     public <T> T call(Supplier<T> call) {
         while (true) {
             try {

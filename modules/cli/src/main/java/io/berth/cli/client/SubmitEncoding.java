@@ -19,7 +19,10 @@ final class SubmitEncoding {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         CodedOutputStream out = CodedOutputStream.newInstance(bytes);
         try {
-            writeFields(request, out);
+            writeJob(request, out);
+            writePlacement(request, out);
+            writeTiming(request, out);
+            writeTasks(request, out);
             out.flush();
         } catch (IOException impossibleInMemory) {
             throw new UncheckedIOException(impossibleInMemory);
@@ -27,7 +30,7 @@ final class SubmitEncoding {
         return bytes.toByteArray();
     }
 
-    private static void writeFields(SubmitRequest request, CodedOutputStream out) throws IOException {
+    private static void writeJob(SubmitRequest request, CodedOutputStream out) throws IOException {
         for (ByteString word : request.getRawArgvList()) {
             out.writeBytes(SubmitRequest.RAW_ARGV_FIELD_NUMBER, word);
         }
@@ -52,5 +55,49 @@ final class SubmitEncoding {
             out.writeMessage(SubmitRequest.CALLER_FIELD_NUMBER, request.getCaller());
         }
         out.writeString(SubmitRequest.KEY_FIELD_NUMBER, request.getKey());
+        out.writeBytes(SubmitRequest.OUTPUT_FIELD_NUMBER, request.getOutput());
+        out.writeUInt32(SubmitRequest.HERE_PID_FIELD_NUMBER, request.getHerePid());
+        out.writeBool(SubmitRequest.DRY_RUN_FIELD_NUMBER, request.getDryRun());
+    }
+
+    private static void writePlacement(SubmitRequest request, CodedOutputStream out) throws IOException {
+        out.writeUInt32(SubmitRequest.GPU_MEMORY_MB_FIELD_NUMBER, request.getGpuMemoryMb());
+        out.writeBool(SubmitRequest.GPU_SLOT_FIELD_NUMBER, request.getGpuSlot());
+        out.writeString(SubmitRequest.GPU_MODEL_FIELD_NUMBER, request.getGpuModel());
+        for (int index : request.getPreferGpusList()) {
+            out.writeUInt32(SubmitRequest.PREFER_GPUS_FIELD_NUMBER, index);
+        }
+        for (int index : request.getForceGpusList()) {
+            out.writeUInt32(SubmitRequest.FORCE_GPUS_FIELD_NUMBER, index);
+        }
+        out.writeBool(SubmitRequest.EXCLUSIVE_FIELD_NUMBER, request.getExclusive());
+        out.writeString(SubmitRequest.PREFER_FIELD_NUMBER, request.getPrefer());
+    }
+
+    private static void writeTiming(SubmitRequest request, CodedOutputStream out) throws IOException {
+        if (request.hasRetries()) {
+            out.writeUInt32(SubmitRequest.RETRIES_FIELD_NUMBER, request.getRetries());
+        }
+        out.writeBool(SubmitRequest.HOLD_FIELD_NUMBER, request.getHold());
+        out.writeUInt32(SubmitRequest.DELAY_SECONDS_FIELD_NUMBER, request.getDelaySeconds());
+        for (String id : request.getAfterList()) {
+            out.writeString(SubmitRequest.AFTER_FIELD_NUMBER, id);
+        }
+        for (String id : request.getAfterAnyList()) {
+            out.writeString(SubmitRequest.AFTER_ANY_FIELD_NUMBER, id);
+        }
+        out.writeString(SubmitRequest.WARNING_SIGNAL_FIELD_NUMBER, request.getWarningSignal());
+        out.writeUInt32(SubmitRequest.WARNING_SECONDS_FIELD_NUMBER, request.getWarningSeconds());
+        out.writeUInt32(SubmitRequest.EVERY_SECONDS_FIELD_NUMBER, request.getEverySeconds());
+        out.writeString(SubmitRequest.CRON_FIELD_NUMBER, request.getCron());
+        out.writeString(SubmitRequest.TIME_ZONE_FIELD_NUMBER, request.getTimeZone());
+    }
+
+    private static void writeTasks(SubmitRequest request, CodedOutputStream out) throws IOException {
+        if (request.hasArray()) {
+            out.writeMessage(SubmitRequest.ARRAY_FIELD_NUMBER, request.getArray());
+        }
+        out.writeBytes(SubmitRequest.COMMAND_LINES_FIELD_NUMBER, request.getCommandLines());
+        out.writeUInt32(SubmitRequest.MAX_RUNNING_FIELD_NUMBER, request.getMaxRunning());
     }
 }

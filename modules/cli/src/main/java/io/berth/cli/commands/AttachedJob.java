@@ -4,6 +4,7 @@ import io.berth.api.JobStates;
 import io.berth.api.v1.Attempt;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.JobState;
+import io.berth.api.v1.LogPosition;
 import io.berth.api.v1.StreamLogsRequest;
 import io.berth.cli.caller.Signal;
 import io.berth.cli.client.BerthClient;
@@ -13,6 +14,7 @@ import io.berth.cli.client.Retry;
 import io.berth.cli.output.JobText;
 import io.berth.cli.output.LogPrinter;
 import io.berth.cli.output.OutputException;
+import io.berth.cli.output.Tasks;
 import io.berth.cli.output.Terminal;
 import java.time.Duration;
 import java.util.HashSet;
@@ -42,9 +44,13 @@ final class AttachedJob {
 
     /** Returns the code for {@code run} to exit with. */
     int watchToEnd() {
-        showNotes(awaitStart());
+        showNotes(awaitStart(id, client, retry, terminal));
         try {
-            StreamLogsRequest logs = StreamLogsRequest.newBuilder().setId(id).build();
+            // Not the latest attempt: a quick failure may have been retried already.
+            StreamLogsRequest logs = StreamLogsRequest.newBuilder()
+                    .setId(id)
+                    .setResume(LogPosition.newBuilder().setAttempt(1))
+                    .build();
             new LogFollower(client, retry, logs).follow(new LogPrinter(terminal));
         } catch (OutputException failure) {
             return afterLosingOutput(failure);
@@ -69,15 +75,24 @@ final class AttachedJob {
         return failure.readerLeft() ? Signal.exitCode(SIGPIPE) : BerthCommand.FAILED;
     }
 
-    private Job awaitStart() {
+    /** Returns once the job has begun, or has ended without beginning. Says why if that takes more than a moment. */
+    static Job awaitStart(String id, BerthClient client, Retry retry, Terminal terminal) {
         Job job = retry.call(() -> client.waitForStart(id, MOMENT));
-        if (job.getState() == JobState.QUEUED) {
+        if (hasYetToBegin(job)) {
             terminal.say(JobText.summary(job));
         }
-        while (job.getState() == JobState.QUEUED && job.getAttemptsCount() == 0) {
+        while (hasYetToBegin(job)) {
             job = retry.call(() -> client.waitForStart(id, BerthClient.LONGEST_WAIT));
         }
         return job;
+    }
+
+    /** A job is also QUEUED before a retry, and an array between its tasks. */
+    private static boolean hasYetToBegin(Job job) {
+        return job.getState() == JobState.QUEUED
+                && job.getAttemptsCount() == 0
+                && !job.hasStartTime()
+                && Tasks.ended(job) == 0;
     }
 
     private Job awaitEnd() {
@@ -96,6 +111,10 @@ final class AttachedJob {
         if (job.getState() == JobState.COMPLETED) {
             return BerthCommand.OK;
         }
+        if (Tasks.isArray(job)) {
+            terminal.say(JobText.summary(job));
+            return BerthCommand.FAILED;
+        }
         if (!speaksForItself(job)) {
             terminal.say(JobText.summary(job));
         }
@@ -112,13 +131,7 @@ final class AttachedJob {
                 && code != 0
                 && code != CANNOT_EXECUTE
                 && code != NOT_FOUND
-                && !reachedWalltime(job);
-    }
-
-    /** Such a job may have caught the TERM and exited with a code of its own. */
-    private static boolean reachedWalltime(Job job) {
-        long seconds = job.getEndTime().getSeconds() - job.getStartTime().getSeconds();
-        return job.getWalltimeSeconds() > 0 && seconds >= job.getWalltimeSeconds();
+                && !job.getTimedOut();
     }
 
     private void showNotes(Job job) {

@@ -16,10 +16,28 @@ import picocli.CommandLine.TypeConversionException;
 final class Converters {
     private Converters() {}
 
-    static final class Gpus implements ITypeConverter<Integer> {
+    static final class GpuIndex implements ITypeConverter<Integer> {
         @Override
         public Integer convert(String text) {
-            return wholeNumber(text, 0, Limits.GPUS);
+            return wholeNumber(text, 0, Limits.GPUS - 1);
+        }
+    }
+
+    static final class Retries implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return wholeNumber(text, 0, Limits.RETRIES);
+        }
+    }
+
+    /** A whole job, not one of its tasks. */
+    static final class JobId implements ITypeConverter<String> {
+        @Override
+        public String convert(String text) {
+            if (!text.strip().matches("[0-9]+")) {
+                throw expected("the id of a whole job, such as 42", text);
+            }
+            return text.strip();
         }
     }
 
@@ -68,6 +86,17 @@ final class Converters {
         }
     }
 
+    static final class PositiveSpan implements ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String text) {
+            Duration span = parse(text, Durations::parse);
+            if (span.isZero()) {
+                throw expected("a duration of at least 1s", text);
+            }
+            return span;
+        }
+    }
+
     static final class State implements ITypeConverter<JobState> {
         private static final List<JobState> STATES =
                 List.of(JobState.QUEUED, JobState.RUNNING, JobState.COMPLETED, JobState.FAILED, JobState.CANCELLED);
@@ -89,7 +118,7 @@ final class Converters {
         }
     }
 
-    private static int wholeNumber(String text, int min, int max) {
+    static int wholeNumber(String text, int min, int max) {
         if (text.matches("[-+]?[0-9]+")) {
             BigInteger value = new BigInteger(text);
             if (value.bitLength() < Integer.SIZE && value.intValue() >= min && value.intValue() <= max) {
@@ -99,7 +128,7 @@ final class Converters {
         throw expected("a whole number from " + min + " to " + max, text);
     }
 
-    private static TypeConversionException expected(String what, String text) {
+    static TypeConversionException expected(String what, String text) {
         return new TypeConversionException("expected " + what + ", but got '" + Text.abbreviate(text, 40) + "'");
     }
 }

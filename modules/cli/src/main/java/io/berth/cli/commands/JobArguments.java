@@ -2,12 +2,14 @@ package io.berth.cli.commands;
 
 import io.berth.api.v1.SubmitRequest;
 import io.berth.cli.caller.Caller;
+import io.berth.cli.caller.CommandList;
 import io.berth.cli.caller.RawPaths;
 import io.berth.cli.caller.RawText;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Stack;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.ArgSpec;
@@ -23,15 +25,40 @@ final class JobArguments {
     @Option(names = "--require", paramLabel = "EXPR", description = "Only on nodes where this CEL expression holds.")
     String requirement = "";
 
+    @Option(
+            names = "--from",
+            paramLabel = "FILE",
+            description = "In place of CMD: one task for each line of shell in FILE, or in stdin for -.")
+    @Nullable
+    String commandList;
+
     @Parameters(
             paramLabel = "CMD",
-            arity = "1..*",
+            arity = "0..*",
             parameterConsumer = EveryRemainingWord.class,
             description = "A program and its arguments, or one line for the shell.")
     List<String> words = new ArrayList<>();
 
-    SubmitRequest toRequest(Caller caller) {
+    SubmitRequest.Builder toRequest(Caller caller) {
         SubmitRequest.Builder request = options.toRequest(caller).setRequire(requirement);
+        if (commandList == null) {
+            options.array.requireRangeIfCapped();
+            addCommand(request, caller);
+            return request;
+        }
+        if (!words.isEmpty()) {
+            throw new UsageException("--from takes the commands from its file, so no command may follow");
+        }
+        if (request.hasArray()) {
+            throw new UsageException("--from and --array exclude each other; --max-running caps the tasks of either");
+        }
+        return request.setCommandLines(CommandList.read(commandList, caller.directory()));
+    }
+
+    private void addCommand(SubmitRequest.Builder request, Caller caller) {
+        if (words.isEmpty()) {
+            throw new UsageException("there is no command: give CMD, or --from FILE");
+        }
         String first = words.get(0);
         if (first.isBlank()) {
             throw new UsageException("the command is empty");
@@ -45,7 +72,6 @@ final class JobArguments {
         } else {
             request.addRawArgv(RawText.encode(first)).setRawShell(true);
         }
-        return request.build();
     }
 
     /** Keeps picocli from giving any meaning to the words after the command's first. */

@@ -12,16 +12,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that submits. A new one is a field here and a line in {@link #toRequest}. */
 final class JobOptions {
-    @Option(
-            names = "--gpus",
-            paramLabel = "N",
-            converter = Converters.Gpus.class,
-            description = "Whole GPUs, for this job alone (default 0).")
-    int gpus;
+    @Mixin
+    GpuOptions gpus = new GpuOptions();
 
     @Option(
             names = "--cpus",
@@ -38,6 +35,15 @@ final class JobOptions {
             description = "Memory to reserve, such as 512M or 8G.")
     int memoryMebibytes;
 
+    @Option(names = "--exclusive", description = "Share the node with no other job.")
+    boolean exclusive;
+
+    @Option(
+            names = "--prefer",
+            paramLabel = "EXPR",
+            description = "If one has room, on a node where this CEL expression holds.")
+    String preference = "";
+
     @Option(
             names = {"-p", "--priority"},
             paramLabel = "N",
@@ -52,6 +58,35 @@ final class JobOptions {
             converter = Converters.Span.class,
             description = "End the job after this long, such as 90s or 2h30m.")
     Duration walltime = Duration.ZERO;
+
+    @Option(
+            names = "--signal",
+            paramLabel = "NAME@DURATION",
+            converter = WarningSignal.Converter.class,
+            description = "Send a signal that long before the walltime, such as USR1@5m.")
+    @Nullable
+    WarningSignal warning;
+
+    @Option(
+            names = "--retries",
+            paramLabel = "N",
+            converter = Converters.Retries.class,
+            description = "Try again this often after a failure (default: 0 for `run`, else the node's max_retries).")
+    @Nullable
+    Integer retries;
+
+    @Mixin
+    StartOptions start = new StartOptions();
+
+    @Mixin
+    ArrayOptions array = new ArrayOptions();
+
+    @Option(
+            names = "--output",
+            paramLabel = "FILE",
+            description = "Write both streams there; {id}, {index} and {attempt} are filled in.")
+    @Nullable
+    String output;
 
     @Option(
             names = {"-e", "--env"},
@@ -72,6 +107,9 @@ final class JobOptions {
             description = "Book the usage to this user (admins only).")
     String user = "";
 
+    @Option(names = "--dry-run", description = "Say whether and when it would start, and submit nothing.")
+    boolean dryRun;
+
     /** Tasch reads {@code -e A=1,B=2} as two variables. */
     void splitVariablesAtCommas() {
         variables = variables.stream()
@@ -90,9 +128,26 @@ final class JobOptions {
                 .setCaller(context(caller))
                 .setName(name)
                 .setUser(user)
-                .setGpus(gpus)
                 .setMemoryMb(memoryMebibytes)
-                .setWalltimeSeconds(Math.toIntExact(walltime.toSeconds()));
+                .setExclusive(exclusive)
+                .setPrefer(preference)
+                .setWalltimeSeconds(Math.toIntExact(walltime.toSeconds()))
+                .setDryRun(dryRun);
+        gpus.addTo(request);
+        start.addTo(request);
+        array.addTo(request);
+        if (warning != null) {
+            warning.addTo(request);
+        }
+        if (retries != null) {
+            request.setRetries(retries);
+        }
+        if (output != null) {
+            if (output.isEmpty()) {
+                throw new UsageException("--output needs the name of a file");
+            }
+            request.setOutput(RawText.encode(RawPaths.resolve(directory(caller), output)));
+        }
         if (cpus != null) {
             request.setCpus(cpus);
         }

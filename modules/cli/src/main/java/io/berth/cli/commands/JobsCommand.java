@@ -6,6 +6,7 @@ import io.berth.cli.client.BerthClient;
 import io.berth.cli.output.JobJson;
 import io.berth.cli.output.JobText;
 import io.berth.cli.output.Json;
+import io.berth.cli.output.Terminal;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -45,14 +46,18 @@ public final class JobsCommand implements BerthCommand {
                 .build();
         BerthClient client = invocation.connect();
         if (json.enabled) {
-            Json.print(invocation.terminal(), out -> {
-                out.beginArray();
-                client.listJobs(filter, page -> page.forEach(job -> JobJson.job(out, job)));
-                out.endArray();
-            });
+            printJson(client, filter, invocation.terminal());
         } else {
             client.listJobs(filter, JobText.table(invocation.terminal())::print);
         }
         return OK;
+    }
+
+    static void printJson(BerthClient client, ListJobsRequest filter, Terminal terminal) {
+        Json.print(terminal, out -> {
+            out.beginArray();
+            client.listJobs(filter, page -> page.forEach(job -> JobJson.job(out, job)));
+            out.endArray();
+        });
     }
 }

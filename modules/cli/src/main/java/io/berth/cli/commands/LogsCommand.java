@@ -16,7 +16,9 @@ import picocli.CommandLine.Parameters;
         description = {"Print a job's output.", "The bytes are unchanged, and each stream goes to its own."},
         footer = {"  berth logs 42", "  berth logs -f --tail 20 42", "  berth logs --stdout 42 > results.csv"})
 public final class LogsCommand implements BerthCommand {
-    @Parameters(paramLabel = "ID", description = "The job.")
+    @Parameters(
+            paramLabel = "ID",
+            description = "The job, or one task as JOB.INDEX. An array's logs come task by task.")
     String id = "";
 
     @Option(

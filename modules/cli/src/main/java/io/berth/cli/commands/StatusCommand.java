@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
         description = "Show a job, its attempts and the end of its output.",
         footer = {"  berth status 42", "  berth status 42 --json | jq .exit_code"})
 public final class StatusCommand implements BerthCommand {
-    @Parameters(paramLabel = "ID", description = "The job.")
+    @Parameters(paramLabel = "ID", description = "The job, or one task as JOB.INDEX.")
     String id = "";
 
     @Mixin

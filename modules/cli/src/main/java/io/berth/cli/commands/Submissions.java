@@ -4,8 +4,13 @@ import io.berth.api.v1.SubmitRequest;
 import io.berth.api.v1.SubmitResponse;
 import io.berth.cli.client.BerthClient;
 import io.berth.cli.client.Retry;
+import io.berth.cli.output.ExplanationText;
 import io.berth.cli.output.Json;
+import io.berth.cli.output.Printable;
+import io.berth.cli.output.ScheduleText;
+import io.berth.cli.output.SchedulingJson;
 import io.berth.cli.output.Terminal;
+import java.util.function.UnaryOperator;
 
 /** What the commands that submit have in common. */
 final class Submissions {
@@ -20,13 +25,23 @@ final class Submissions {
         return response;
     }
 
-    static void printJson(SubmitResponse response, Terminal terminal) {
-        Json.print(
-                terminal,
-                json -> json.beginObject()
-                        .field("id", response.getId())
-                        .key("warnings")
-                        .array(response.getWarningsList(), Json::text)
-                        .endObject());
+    /** The whole of a command that submits and does not stay. {@code idText} is what it prints for a new job. */
+    static int submitAndReport(
+            Invocation invocation, SubmitRequest request, boolean json, UnaryOperator<String> idText) {
+        Terminal terminal = invocation.terminal();
+        SubmitResponse response = submit(invocation.connectOrStart(), request, terminal);
+        if (json) {
+            Json.print(terminal, out -> SchedulingJson.submission(out, response));
+        } else if (request.getDryRun()) {
+            ExplanationText.printDryRun(terminal, response.getExplanation());
+        } else if (response.hasSchedule()) {
+            terminal.print(Printable.line(response.getSchedule().getName()));
+        } else {
+            terminal.print(idText.apply(response.getId()));
+        }
+        if (response.hasSchedule() && !json) {
+            terminal.say(ScheduleText.nextRun(response.getSchedule()));
+        }
+        return BerthCommand.OK;
     }
 }

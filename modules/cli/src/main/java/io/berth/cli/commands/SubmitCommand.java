@@ -1,7 +1,6 @@
 package io.berth.cli.commands;
 
 import io.berth.api.v1.SubmitRequest;
-import io.berth.api.v1.SubmitResponse;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -10,6 +9,9 @@ import picocli.CommandLine.Mixin;
         footer = {
             "  berth submit --gpus 1 --name sweep python train.py --lr 0.01",
             "  berth submit -w 2h 'make data && make model'",
+            "  berth submit --gpus 0.25 --array 0-99%%8 python train.py --seed {index}",
+            "  berth submit --from commands.txt --max-running 4 --after 41,42",
+            "  berth submit --name backup --cron '0 3 * * *' ./backup.sh",
             "  berth wait $(berth submit ./evaluate.sh)"
         })
 public final class SubmitCommand implements BerthCommand {
@@ -17,17 +19,15 @@ public final class SubmitCommand implements BerthCommand {
     JobArguments job = new JobArguments();
 
     @Mixin
+    ScheduleOptions schedule = new ScheduleOptions();
+
+    @Mixin
     JsonOption json = new JsonOption();
 
     @Override
     public int run(Invocation invocation) {
-        SubmitRequest request = job.toRequest(invocation.caller());
-        SubmitResponse response = Submissions.submit(invocation.connectOrStart(), request, invocation.terminal());
-        if (json.enabled) {
-            Submissions.printJson(response, invocation.terminal());
-        } else {
-            invocation.terminal().print(response.getId());
-        }
-        return OK;
+        SubmitRequest.Builder request = job.toRequest(invocation.caller());
+        schedule.addTo(request);
+        return Submissions.submitAndReport(invocation, request.build(), json.enabled, id -> id);
     }
 }

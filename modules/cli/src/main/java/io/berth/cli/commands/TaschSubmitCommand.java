@@ -1,7 +1,6 @@
 package io.berth.cli.commands;
 
 import io.berth.api.v1.SubmitRequest;
-import io.berth.api.v1.SubmitResponse;
 import io.berth.cli.caller.RawText;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,18 +28,13 @@ public final class TaschSubmitCommand implements BerthCommand {
 
     @Override
     public int run(Invocation invocation) {
+        options.array.requireRangeIfCapped();
         options.splitVariablesAtCommas();
         SubmitRequest request = options.toRequest(invocation.caller())
                 .setRequire(requirement)
                 .addRawArgv(RawText.encode(line))
                 .setRawShell(true)
                 .build();
-        SubmitResponse response = Submissions.submit(invocation.connectOrStart(), request, invocation.terminal());
-        if (json.enabled) {
-            Submissions.printJson(response, invocation.terminal());
-        } else {
-            invocation.terminal().print("ID: " + response.getId() + "\nStatus: QUEUED");
-        }
-        return OK;
+        return Submissions.submitAndReport(invocation, request, json.enabled, id -> "ID: " + id + "\nStatus: QUEUED");
     }
 }

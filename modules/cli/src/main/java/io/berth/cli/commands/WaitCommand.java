@@ -9,6 +9,7 @@ import io.berth.cli.client.Retry;
 import io.berth.cli.output.JobJson;
 import io.berth.cli.output.JobText;
 import io.berth.cli.output.Json;
+import io.berth.cli.output.Tasks;
 import io.berth.cli.output.Terminal;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -31,7 +32,7 @@ import picocli.CommandLine.Parameters;
 public final class WaitCommand implements BerthCommand {
     private static final Duration TURN_WITH_PROGRESS = Duration.ofMillis(250);
 
-    @Parameters(paramLabel = "ID", arity = "1..*", description = "The jobs.")
+    @Parameters(paramLabel = "ID", arity = "1..*", description = "The jobs, or tasks as JOB.INDEX.")
     List<String> ids = new ArrayList<>();
 
     @Option(
@@ -83,8 +84,17 @@ public final class WaitCommand implements BerthCommand {
             if (!JobStates.hasEnded(job.getState()) && !lastLook) {
                 pending.add(id);
             }
-            terminal.showProgress(total - pending.size(), total, "jobs ended");
+            if (terminal.isAnimated()) {
+                showProgress(seen.values(), total - seen.size(), terminal);
+            }
         }
         return seen.values();
+    }
+
+    private static void showProgress(Collection<Job> jobs, int unseenJobs, Terminal terminal) {
+        terminal.showProgress(
+                jobs.stream().mapToLong(Tasks::ended).sum(),
+                jobs.stream().mapToLong(Tasks::total).sum() + unseenJobs,
+                jobs.stream().anyMatch(Tasks::isArray) ? "tasks ended" : "jobs ended");
     }
 }

@@ -2,6 +2,7 @@ package io.berth.cli.output;
 
 import io.berth.api.v1.Attempt;
 import io.berth.api.v1.Job;
+import io.berth.api.v1.TaskCounts;
 
 /** Jobs for scripts. Every key is always present, and keys are only ever added. */
 public final class JobJson {
@@ -13,7 +14,7 @@ public final class JobJson {
 
     /** The members alone, for an object that adds its own. */
     public static Json fields(Json json, Job job) {
-        return json.field("id", job.getId())
+        json.field("id", job.getId())
                 .field("name", job.getName())
                 .field("user", job.getUser())
                 .field("owner", job.getOwner())
@@ -33,8 +34,32 @@ public final class JobJson {
                 .time("submit_time", job.hasSubmitTime() ? job.getSubmitTime() : null)
                 .time("start_time", job.hasStartTime() ? job.getStartTime() : null)
                 .time("end_time", job.hasEndTime() ? job.getEndTime() : null)
-                .key("attempts")
-                .array(job.getAttemptsList(), JobJson::attempt);
+                .field("timed_out", job.getTimedOut())
+                .field("gpu_memory_mb", job.getGpuMemoryMb())
+                .field("gpu_slot", job.getGpuSlot())
+                .field("gpu_model", job.getGpuModel())
+                .field("exclusive", job.getExclusive())
+                .field("prefer", job.getPrefer())
+                .field("retries", job.getRetries())
+                .field("held", job.getHeld())
+                .field("output", job.getOutput())
+                .field("schedule", job.getSchedule())
+                .field("array", job.getArray());
+        tasks(json.key("tasks"), Tasks.counts(job));
+        json.key("after").array(job.getAfterList(), Json::text);
+        json.key("after_any").array(job.getAfterAnyList(), Json::text);
+        return json.key("attempts").array(job.getAttemptsList(), JobJson::attempt);
+    }
+
+    private static void tasks(Json json, TaskCounts tasks) {
+        json.beginObject()
+                .field("total", tasks.getTotal())
+                .field("queued", tasks.getQueued())
+                .field("running", tasks.getRunning())
+                .field("completed", tasks.getCompleted())
+                .field("failed", tasks.getFailed())
+                .field("cancelled", tasks.getCancelled())
+                .endObject();
     }
 
     private static void attempt(Json json, Attempt attempt) {

@@ -18,7 +18,6 @@ public final class JobText {
     private static final int NAME_CHARACTERS = 20;
     private static final int COMMAND_CHARACTERS = 40;
     private static final int TAIL_LINES = 10;
-    private static final int LABEL_WIDTH = 11;
 
     private JobText() {}
 
@@ -29,11 +28,27 @@ public final class JobText {
                 .column("USER", Job::getUser)
                 .column("NODE", Job::getNode)
                 .column("PRI", job -> Integer.toString(job.getPriority()))
-                .column("GPUS", job -> Text.number(job.getGpus()))
+                .column("GPUS", JobText::gpuCell)
                 .column("TIME", JobText::runTime)
                 .column("NAME", job -> Text.abbreviate(job.getName(), NAME_CHARACTERS))
                 .column("COMMAND", job -> Text.abbreviate(job.getCommand(), COMMAND_CHARACTERS))
-                .column("REASON", Job::getReason);
+                .column("REASON", JobText::progressAndReason);
+    }
+
+    /** Tasch's columns, and then the reason. */
+    public static Table<Job> deadLetterTable(Terminal terminal) {
+        return new Table<Job>(terminal)
+                .column("JOB_ID", Job::getId)
+                .column("STATE", job -> job.getState().name(), job -> color(job.getState()))
+                .column("USER", Job::getUser)
+                .column("WORKER", Job::getNode)
+                .column("COMMAND", job -> Text.abbreviate(job.getCommand(), COMMAND_CHARACTERS))
+                .column("REASON", JobText::progressAndReason);
+    }
+
+    /** "7 QUEUED held": what a command that changes a job prints. */
+    public static String outcome(Job job, String message) {
+        return job.getId() + " " + job.getState().name() + " " + message;
     }
 
     /** "job 7 failed: the reason". */
@@ -44,63 +59,87 @@ public final class JobText {
             case CANCELLED -> "was cancelled";
             default -> job.getState().name().toLowerCase(Locale.ROOT);
         };
-        return "job " + job.getId() + " " + state
-                + (job.getReason().isEmpty() ? "" : ": " + Printable.line(job.getReason()));
+        String detail = progressAndReason(job);
+        return "job " + job.getId() + " " + state + (detail.isEmpty() ? "" : ": " + Printable.line(detail));
     }
 
     public static void printStatus(Terminal terminal, Job job) {
-        List<String> lines = new ArrayList<>();
-        addField(lines, "Job", job.getId());
-        addField(lines, "Name", job.getName());
-        lines.add(label("State")
-                + terminal.paint(color(job.getState()), job.getState().name()));
-        addField(lines, job.getState() == JobState.FAILED ? "Error" : "Reason", job.getReason());
-        addField(lines, "Command", job.getCommand());
-        addField(lines, "Directory", job.getCwd());
-        addField(lines, "User", job.getUser());
-        addField(lines, "Owner", job.getOwner().equals(job.getUser()) ? "" : job.getOwner());
-        addField(lines, "Priority", Integer.toString(job.getPriority()));
-        addField(lines, "Resources", resources(job));
-        addField(lines, "Require", job.getRequire());
-        addField(lines, "Worker", job.getNode());
-        addField(lines, "Submit", job.hasSubmitTime() ? Times.local(job.getSubmitTime()) : "");
-        addField(lines, "Start", job.hasStartTime() ? Times.local(job.getStartTime()) : "");
-        addField(lines, "End", job.hasEndTime() ? Times.local(job.getEndTime()) : "");
-        addField(lines, "Duration", runTime(job));
-        addField(lines, "Exit code", job.hasExitCode() ? Integer.toString(job.getExitCode()) : "");
-        addField(lines, "Signal", job.hasSignal() ? Integer.toString(job.getSignal()) : "");
+        Fields fields = new Fields(terminal)
+                .add("Job", job.getId())
+                .add("Name", job.getName())
+                .add("State", job.getState().name(), color(job.getState()))
+                .add(job.getState() == JobState.FAILED ? "Error" : "Reason", job.getReason())
+                .add("Held", job.getHeld() ? "until `berth jobs release`" : "")
+                .add("Array", job.getArray())
+                .add("Tasks", Tasks.isArray(job) ? Tasks.progress(job) : "")
+                .add("Command", job.getCommand())
+                .add("Directory", job.getCwd())
+                .add("Log file", job.getOutput())
+                .add("User", job.getUser())
+                .add("Owner", job.getOwner().equals(job.getUser()) ? "" : job.getOwner())
+                .add("Schedule", job.getSchedule())
+                .add("Priority", Integer.toString(job.getPriority()))
+                .add("Resources", resources(job))
+                .add("Require", job.getRequire())
+                .add("Prefer", job.getPrefer())
+                .add("After", String.join(", ", job.getAfterList()))
+                .add("After any", String.join(", ", job.getAfterAnyList()))
+                .add("Retries", job.getRetries() > 0 ? "up to " + job.getRetries() : "")
+                .add("Worker", job.getNode())
+                .add("Submit", job.hasSubmitTime() ? Times.local(job.getSubmitTime()) : "")
+                .add("Start", job.hasStartTime() ? Times.local(job.getStartTime()) : "")
+                .add("End", job.hasEndTime() ? Times.local(job.getEndTime()) : "")
+                .add("Duration", runTime(job) + (job.getTimedOut() ? " (stopped at the walltime)" : ""))
+                .add("Exit code", job.hasExitCode() ? Integer.toString(job.getExitCode()) : "")
+                .add("Signal", job.hasSignal() ? Integer.toString(job.getSignal()) : "")
+                .addBlock("Attempts", attempts(job));
         if (job.getAttemptsCount() > 0) {
-            Attempt last = job.getAttempts(job.getAttemptsCount() - 1);
-            addBlock(lines, "Attempts", attempts(job));
-            addBlock(lines, "Output", lastLines(last.getStdoutTail().toStringUtf8()));
-            addBlock(lines, "Stderr", lastLines(last.getStderrTail().toStringUtf8()));
+            addEndOfLogs(fields, job);
         }
-        terminal.print(String.join("\n", lines));
+        fields.print();
     }
 
-    private static void addField(List<String> lines, String name, String value) {
-        if (!value.isEmpty()) {
-            lines.add(label(name) + Printable.line(value));
+    /** An array's sample has failed and running tasks first, so its first attempt has most to tell. */
+    private static void addEndOfLogs(Fields fields, Job job) {
+        Attempt shown = job.getAttempts(Tasks.isArray(job) ? 0 : job.getAttemptsCount() - 1);
+        List<String> stdout = lastLines(shown.getStdoutTail().toStringUtf8());
+        List<String> stderr = lastLines(shown.getStderrTail().toStringUtf8());
+        if (Tasks.isArray(job) && !(stdout.isEmpty() && stderr.isEmpty())) {
+            fields.add("Log of", shown.getTask() + " #" + shown.getNumber());
         }
+        fields.addBlock("Output", stdout).addBlock("Stderr", stderr);
     }
 
-    private static void addBlock(List<String> lines, String name, List<String> values) {
-        String margin = label(name);
-        for (String value : values) {
-            lines.add((margin + Printable.line(value)).stripTrailing());
-            margin = " ".repeat(LABEL_WIDTH);
+    private static String progressAndReason(Job job) {
+        if (!Tasks.isArray(job)) {
+            return job.getReason();
         }
+        return Tasks.progress(job) + (job.getReason().isEmpty() ? "" : "; " + job.getReason());
     }
 
-    private static String label(String name) {
-        return name + ":" + " ".repeat(LABEL_WIDTH - name.length() - 1);
+    private static String gpuCell(Job job) {
+        if (job.getGpuMemoryMb() > 0) {
+            return Sizes.formatMebibytes(job.getGpuMemoryMb()).replace(" ", "");
+        }
+        return job.getGpuSlot() ? "slot" : Text.number(job.getGpus());
+    }
+
+    private static String gpus(Job job) {
+        if (job.getGpuMemoryMb() > 0) {
+            return Sizes.formatMebibytes(job.getGpuMemoryMb()) + " of a GPU";
+        }
+        return job.getGpuSlot() ? "1 GPU slot" : Text.count(job.getGpus(), "GPU");
     }
 
     private static String resources(Job job) {
         StringJoiner resources = new StringJoiner(", ");
-        resources.add(Text.count(job.getGpus(), "GPU")).add(Text.count(job.getCpus(), "CPU"));
+        resources.add(gpus(job) + (job.getGpuModel().isEmpty() ? "" : " (" + job.getGpuModel() + ")"));
+        resources.add(Text.count(job.getCpus(), "CPU"));
         if (job.getMemoryMb() > 0) {
             resources.add(Sizes.formatMebibytes(job.getMemoryMb()) + " of memory");
+        }
+        if (job.getExclusive()) {
+            resources.add("the node to itself");
         }
         if (job.getWalltimeSeconds() > 0) {
             resources.add("for at most " + Durations.format(Duration.ofSeconds(job.getWalltimeSeconds())));
@@ -111,7 +150,9 @@ public final class JobText {
     private static List<String> attempts(Job job) {
         List<String> lines = new ArrayList<>();
         for (Attempt attempt : job.getAttemptsList()) {
-            StringJoiner where = new StringJoiner(", ").add("#" + attempt.getNumber() + " on " + attempt.getNode());
+            String task = Tasks.isArray(job) ? attempt.getTask() + " " : "";
+            StringJoiner where =
+                    new StringJoiner(", ").add(task + "#" + attempt.getNumber() + " on " + attempt.getNode());
             if (attempt.getGpuIndicesCount() > 0) {
                 List<String> indices = attempt.getGpuIndicesList().stream()
                         .map(String::valueOf)

@@ -89,6 +89,16 @@ public final class Json {
         return key(name).write(() -> generator.writeBoolean(value));
     }
 
+    /** Writes null for a value that is absent. */
+    <T> Json optional(String name, @Nullable T value, BiConsumer<Json, T> writer) {
+        key(name);
+        if (value == null) {
+            return write(generator::writeNull);
+        }
+        writer.accept(this, value);
+        return this;
+    }
+
     Json time(String name, @Nullable Timestamp value) {
         return key(name).text(value == null ? null : Times.instant(value).toString());
     }

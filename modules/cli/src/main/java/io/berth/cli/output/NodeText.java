@@ -3,13 +3,17 @@ package io.berth.cli.output;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import io.berth.api.Text;
 import io.berth.api.v1.Gpu;
+import io.berth.api.v1.GpuHolder;
 import io.berth.api.v1.Node;
 import io.berth.api.v1.NodeState;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 
 /** Nodes and GPUs for people to read. A pair such as 3/8 is the part taken and the whole. */
 public final class NodeText {
@@ -38,7 +42,7 @@ public final class NodeText {
                 .column("MODEL", row -> row.gpu().getModel())
                 .column(
                         "RESERVED",
-                        row -> Math.round(row.gpu().getReserved() * 100) + "%",
+                        row -> percent(row.gpu().getReserved()),
                         row -> row.gpu().getReserved() == 0 ? Color.GREEN : Color.CYAN)
                 .column("BUSY", row -> utilization(row.gpu()))
                 .column("MEMORY", row -> memory(row.gpu()))
@@ -73,17 +77,38 @@ public final class NodeText {
         return (gpu.hasUsedMemoryMb() ? gibibytes(gpu.getUsedMemoryMb()) : "-") + "/" + gibibytes(gpu.getMemoryMb());
     }
 
+    /** One entry for each job, since an array may have many tasks on a card. */
     private static String holders(Gpu gpu) {
         return gpu.getHoldersList().stream()
-                .map(holder -> holder.getJob() + " (" + holder.getUser() + ")")
+                .collect(groupingBy(GpuHolder::getJob, LinkedHashMap::new, toList()))
+                .values()
+                .stream()
+                .map(NodeText::holdersOfOneJob)
                 .collect(joining(", "));
+    }
+
+    private static String holdersOfOneJob(List<GpuHolder> holders) {
+        GpuHolder first = holders.get(0);
+        StringJoiner detail = new StringJoiner(", ", " (", ")").add(first.getUser());
+        if (holders.size() > 1) {
+            detail.add(Text.count(holders.size(), "task"));
+        }
+        double share = holders.stream().mapToDouble(GpuHolder::getShare).sum();
+        if (share > 0 && share < 1) {
+            detail.add(percent(share));
+        }
+        return first.getJob() + detail;
+    }
+
+    private static String percent(double share) {
+        return Math.round(share * 100) + "%";
     }
 
     private static String gibibytes(long mebibytes) {
         return Text.number(Math.round(mebibytes * 10 / 1024.0) / 10.0) + "G";
     }
 
-    private static String rounded(double amount) {
+    static String rounded(double amount) {
         return Text.number(Math.round(amount * 100) / 100.0);
     }
 

@@ -81,9 +81,9 @@ public final class Terminal {
     }
 
     /** Draws a bar over the previous one, if stderr is a terminal. */
-    public void showProgress(int done, int total, String label) {
+    public void showProgress(long done, long total, String label) {
         if (animated) {
-            int filled = BAR_WIDTH * done / total;
+            int filled = (int) (BAR_WIDTH * done / total);
             String bar = "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled);
             tell(ERASE_LINE + "[" + bar + "] " + done + "/" + total + " " + label);
             progressShown = true;

@@ -22,6 +22,12 @@ final class Times {
                 instant(time).truncatedTo(ChronoUnit.SECONDS).atZone(ZoneId.systemDefault()));
     }
 
+    /** With how far off it is, unless it is already due. */
+    static String upcoming(Timestamp time) {
+        Duration away = Duration.between(Instant.now(), instant(time));
+        return local(time) + (away.toSeconds() > 0 ? " (in " + Durations.format(away) + ")" : "");
+    }
+
     static String between(Instant start, Instant end) {
         return Durations.format(Duration.between(start, end));
     }

@@ -1,0 +1,145 @@
+package io.berth.cli.caller;
+
+import com.google.protobuf.ByteString;
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.api.Limits;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.util.Arrays;
+
+/**
+ * The file of {@code --from}, however an editor saved it. Line ends, byte order marks and UTF-16 make no difference;
+ * blank lines and comments are dropped; every other byte of a command stays as it is.
+ */
+public final class CommandList {
+    /** Leaves room for what is dropped, and for the second byte of each character of UTF-16. */
+    private static final int MAX_FILE_BYTES = 2 * Limits.COMMAND_LIST_BYTES;
+
+    private static final byte[] UTF_8_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+    private static final byte[] UTF_16_LITTLE_ENDIAN_MARK = {(byte) 0xFF, (byte) 0xFE};
+    private static final byte[] UTF_16_BIG_ENDIAN_MARK = {(byte) 0xFE, (byte) 0xFF};
+
+    private final String source;
+
+    private CommandList(String source) {
+        this.source = source;
+    }
+
+    /** The commands, each ended by a line feed. {@code file} is "-" for stdin. */
+    public static ByteString read(String file, String directory) {
+        boolean stdin = file.equals("-");
+        CommandList list = new CommandList(stdin ? "stdin" : file);
+        try (InputStream input =
+                stdin ? System.in : Files.newInputStream(RawPaths.toPath(RawPaths.resolve(directory, file)))) {
+            return list.commandsIn(list.withoutUtf16(list.readAll(input)));
+        } catch (NoSuchFileException e) {
+            throw list.refusal("does not exist.");
+        } catch (AccessDeniedException e) {
+            throw list.refusal("cannot be read: permission denied.");
+        } catch (IOException e) {
+            throw list.refusal("cannot be read: " + e.getMessage() + ".");
+        }
+    }
+
+    /** Not by the stream's own bulk methods, some of which seek, and so fail on a pipe. */
+    private byte[] readAll(InputStream input) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        byte[] buffer = new byte[64 << 10];
+        for (int count = input.read(buffer); count >= 0; count = input.read(buffer)) {
+            if (bytes.size() + count > MAX_FILE_BYTES) {
+                throw tooLarge();
+            }
+            bytes.write(buffer, 0, count);
+        }
+        return bytes.toByteArray();
+    }
+
+    private byte[] withoutUtf16(byte[] bytes) {
+        if (!startsWith(bytes, 0, UTF_16_LITTLE_ENDIAN_MARK) && !startsWith(bytes, 0, UTF_16_BIG_ENDIAN_MARK)) {
+            return bytes;
+        }
+        try {
+            return StandardCharsets.UTF_16
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString()
+                    .getBytes(StandardCharsets.UTF_8);
+        } catch (CharacterCodingException e) {
+            throw refusal("begins as UTF-16 but does not go on so. Save it as UTF-8.");
+        }
+    }
+
+    private ByteString commandsIn(byte[] text) {
+        // Beside line feeds, a carriage return within a line is part of its command.
+        char lineEnd = indexOf(text, '\n', 0, text.length) < text.length ? '\n' : '\r';
+        ByteString.Output commands = ByteString.newOutput();
+        int number = 1;
+        for (int start = 0; start < text.length; number++) {
+            int end = indexOf(text, lineEnd, start, text.length);
+            if (indexOf(text, '\0', start, end) < end) {
+                throw refusal(
+                        "has a NUL byte in line " + number + ", which no command can hold. Save it as UTF-8 text.");
+            }
+            addIfCommand(text, start, end, commands);
+            start = end + 1;
+        }
+        if (commands.size() == 0) {
+            throw refusal("holds no commands. Write one to a line; blank lines and # comments are skipped.");
+        }
+        return commands.toByteString();
+    }
+
+    private void addIfCommand(byte[] text, int start, int end, ByteString.Output commands) {
+        // On any line, since files get joined.
+        while (startsWith(text, start, UTF_8_MARK)) {
+            start += UTF_8_MARK.length;
+        }
+        while (end > start && text[end - 1] == '\r') {
+            end--;
+        }
+        int firstWord = start;
+        while (firstWord < end && (text[firstWord] == ' ' || text[firstWord] == '\t')) {
+            firstWord++;
+        }
+        if (firstWord == end || text[firstWord] == '#') {
+            return;
+        }
+        if (commands.size() + end - start + 1 > Limits.COMMAND_LIST_BYTES) {
+            throw tooLarge();
+        }
+        commands.write(text, start, end - start);
+        commands.write('\n');
+    }
+
+    /** Gives {@code end} if there is none. */
+    private static int indexOf(byte[] text, char wanted, int start, int end) {
+        int at = start;
+        while (at < end && text[at] != wanted) {
+            at++;
+        }
+        return at;
+    }
+
+    private static boolean startsWith(byte[] text, int start, byte[] mark) {
+        return Arrays.equals(text, start, Math.min(text.length, start + mark.length), mark, 0, mark.length);
+    }
+
+    private BerthException refusal(String problem) {
+        return new BerthException(ErrorCode.BAD_REQUEST, "the command list '" + source + "' " + problem);
+    }
+
+    private BerthException tooLarge() {
+        return new BerthException(
+                ErrorCode.TOO_LARGE,
+                "the command list '" + source + "' is over the limit of " + (Limits.COMMAND_LIST_BYTES >> 20)
+                        + " MiB. Split it, or use --array with {index}.");
+    }
+}

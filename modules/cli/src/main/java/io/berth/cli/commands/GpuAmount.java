@@ -1,0 +1,36 @@
+package io.berth.cli.commands;
+
+import io.berth.api.Limits;
+import io.berth.api.Units;
+import picocli.CommandLine.ITypeConverter;
+
+/** The value of {@code --gpus}: whole GPUs or a share of one, of any model if {@code model} is empty. */
+record GpuAmount(String model, double count) {
+    boolean isShare() {
+        return count > 0 && count < 1;
+    }
+
+    static final class Converter implements ITypeConverter<GpuAmount> {
+        @Override
+        public GpuAmount convert(String text) {
+            int colon = text.lastIndexOf(':');
+            String number = text.substring(colon + 1);
+            if (number.matches("[0-9]*\\.?[0-9]+")) {
+                GpuAmount amount =
+                        new GpuAmount(text.substring(0, Math.max(0, colon)).strip(), Double.parseDouble(number));
+                if (isGrantable(amount.count())
+                        && (colon < 0 || (!amount.model().isEmpty() && amount.count() > 0))) {
+                    return amount;
+                }
+            }
+            throw Converters.expected(
+                    "a whole number from 0 to " + Limits.GPUS
+                            + ", a fraction below 1, or a model and either, such as 2, 0.25 or A100:2",
+                    text);
+        }
+
+        private static boolean isGrantable(double count) {
+            return count == Math.rint(count) ? count <= Limits.GPUS : count < 1 && count >= Units.gpus(1);
+        }
+    }
+}
