@@ -11,7 +11,7 @@ final class ArrayOptions {
             names = "--array",
             paramLabel = "RANGE",
             converter = TaskRange.Converter.class,
-            description = "One task for each index of FIRST-LAST[:STEP][%%MAX]; {index} in the command is filled in.")
+            description = "FIRST-LAST[:STEP][%%MAX]: one task for each index, which replaces {index} in the command.")
     @Nullable
     TaskRange tasks;
 
