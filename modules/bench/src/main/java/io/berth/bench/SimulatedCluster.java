@@ -1,12 +1,12 @@
 package io.berth.bench;
 
-import io.berth.api.bus.JobRef;
-import io.berth.api.bus.CancelJob;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import io.berth.api.Ids;
+import io.berth.api.bus.CancelJob;
+import io.berth.api.bus.JobRef;
 import io.berth.api.bus.Launch;
 import io.berth.api.bus.SubmitJob;
 import io.berth.api.bus.WorkerOrders;
@@ -16,7 +16,6 @@ import io.berth.api.records.JobRecord;
 import io.berth.api.records.JobSpec;
 import io.berth.config.Policy;
 import io.berth.scheduling.Scheduler;
-
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -66,13 +65,16 @@ final class SimulatedCluster {
                         .setUser(user)
                         .setPriority(DEFAULT_PRIORITY)
                         .setWalltimeMs(walltimeMs));
-        return Ids.parseJob(scheduler
-                .submit(command.build(), Map.of(), now)
-                .getId());
+        return Ids.parseJob(scheduler.submit(command.build(), Map.of(), now).getId());
     }
 
     void cancel(long job) {
-        scheduler.cancel(CancelJob.newBuilder().setTarget(JobRef.newBuilder().setJob(job)).setBy("the simulator").build(), now);
+        scheduler.cancel(
+                CancelJob.newBuilder()
+                        .setTarget(JobRef.newBuilder().setJob(job))
+                        .setBy("the simulator")
+                        .build(),
+                now);
     }
 
     void finish(RunningTask task) {

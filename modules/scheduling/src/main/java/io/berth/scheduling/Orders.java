@@ -22,6 +22,7 @@ final class Orders {
                         .setGrant(Tasks.lastAttempt(task).getGrant())
                         .setSpec(job.specOf(task))
                         .setEnvironment(state.environmentOf(job))
+                        .setSubmitTime(job.record().getSubmitTime())
                         .setWalltimeMs(job.record().getWalltimeMs()));
     }
 
