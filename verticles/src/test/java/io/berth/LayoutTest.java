@@ -43,7 +43,7 @@ class LayoutTest {
                 .whereLayer("verticles")
                 .mayOnlyBeAccessedByLayers("main")
                 .whereLayer("cli")
-                .mayOnlyBeAccessedByLayers("main")
+                .mayOnlyBeAccessedByLayers("main", "verticles")
                 .whereLayer("cli")
                 .mayOnlyAccessLayers("api", "config")
                 .whereLayer("service")

@@ -18,6 +18,7 @@ import io.berth.store.LiveView;
 import io.berth.store.Publisher;
 import io.berth.verticles.grpc.GrpcVerticle;
 import io.berth.verticles.journal.JournalVerticle;
+import io.berth.verticles.notifier.NotifierVerticle;
 import io.berth.verticles.scheduler.SchedulerVerticle;
 import io.berth.verticles.web.WebVerticle;
 import io.berth.verticles.worker.WorkerVerticle;
@@ -128,6 +129,7 @@ final class RunningNode implements AutoCloseable {
                 vertx,
                 new JournalVerticle(bus, journal, history, publisher, shutdown::onFatal),
                 ThreadingModel.EVENT_LOOP);
+        deploy(vertx, new NotifierVerticle(bus, settings.onJobEnd()), ThreadingModel.EVENT_LOOP);
         deploy(vertx, new SchedulerVerticle(bus, settings, disk, clock, shutdown::onFatal), ThreadingModel.EVENT_LOOP);
         Machine detected = machine.orTimeout(STEP_SECONDS, TimeUnit.SECONDS).join();
         deploy(vertx, new WorkerVerticle(bus, home, settings, nodeId, detected, disk, clock), ThreadingModel.WORKER);
@@ -137,7 +139,7 @@ final class RunningNode implements AutoCloseable {
         httpPort = web.port();
         LiveView live = new LiveView(member.hazelcast());
         GrpcVerticle grpc = new GrpcVerticle(
-                bus, live, shutdown, authenticator, InetSocketAddress.createUnresolved(host, ports.grpc()));
+                bus, live, shutdown, nodeId, authenticator, InetSocketAddress.createUnresolved(host, ports.grpc()));
         deploy(vertx, grpc, ThreadingModel.EVENT_LOOP);
         grpcPort = grpc.port();
     }

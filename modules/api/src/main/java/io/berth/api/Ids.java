@@ -1,12 +1,20 @@
 package io.berth.api;
 
+import io.berth.api.bus.JobRef;
 import io.berth.api.records.AttemptId;
+import java.util.regex.Pattern;
 
 /** Ids as people write them: {@code 42} for a job and {@code 42.7} for one of its tasks. */
 public final class Ids {
+    private static final Pattern TASK = Pattern.compile("[0-9]{1,18}\\.[0-9]{1,9}");
+
     private Ids() {}
 
     public static long parseJob(String text) {
+        if (TASK.matcher(text).matches()) {
+            throw new BerthException(
+                    ErrorCode.BAD_REQUEST, text + " is one task, and this takes a whole job. Leave out the index.");
+        }
         if (!text.matches("[0-9]{1,18}")) {
             throw new BerthException(
                     ErrorCode.BAD_REQUEST,
@@ -14,6 +22,21 @@ public final class Ids {
                             + "' is not a job id. Ids are numbers such as 42; `berth jobs` lists them.");
         }
         return Long.parseLong(text);
+    }
+
+    /** Either form. */
+    public static JobRef parse(String text) {
+        if (!TASK.matcher(text).matches()) {
+            return job(parseJob(text));
+        }
+        int dot = text.indexOf('.');
+        return job(Long.parseLong(text.substring(0, dot))).toBuilder()
+                .setTask(Integer.parseInt(text.substring(dot + 1)))
+                .build();
+    }
+
+    public static JobRef job(long id) {
+        return JobRef.newBuilder().setJob(id).build();
     }
 
     public static String task(long job, int index) {

@@ -17,6 +17,11 @@ public final class Limits {
     public static final int CPUS = 1_000_000;
     public static final int PRIORITY_MAGNITUDE = 1_000_000;
     public static final int TASKS = 10_000_000;
+    public static final int HIGHEST_TASK_INDEX = 999_999_999;
+
+    /** A schedule's record, list and all, is written again at every turn. */
+    public static final int SCHEDULED_LIST_BYTES = 1 << 20;
+
     public static final int RETRIES = 100;
     public static final int DEPENDENCIES = 10_000;
     public static final int SCHEDULES = 1000;

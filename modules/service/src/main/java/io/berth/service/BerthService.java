@@ -1,26 +1,31 @@
 package io.berth.service;
 
 import io.berth.api.Ids;
-import io.berth.api.JobStates;
 import io.berth.api.Limits;
-import io.berth.api.bus.CancelJob;
-import io.berth.api.bus.JobRef;
-import io.berth.api.records.StoredJob;
+import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.v1.CancelJobRequest;
-import io.berth.api.v1.CancelJobResponse;
+import io.berth.api.v1.ClaimHereRequest;
+import io.berth.api.v1.ExplainJobRequest;
+import io.berth.api.v1.Explanation;
+import io.berth.api.v1.FinishHereRequest;
 import io.berth.api.v1.GetJobRequest;
 import io.berth.api.v1.Job;
-import io.berth.api.v1.JobState;
 import io.berth.api.v1.ListJobsRequest;
 import io.berth.api.v1.ListJobsResponse;
 import io.berth.api.v1.ListNodesRequest;
 import io.berth.api.v1.ListNodesResponse;
+import io.berth.api.v1.ListSchedulesRequest;
+import io.berth.api.v1.ListUsageRequest;
 import io.berth.api.v1.LogChunk;
+import io.berth.api.v1.RemoveScheduleRequest;
+import io.berth.api.v1.RemoveScheduleResponse;
+import io.berth.api.v1.RetryJobRequest;
 import io.berth.api.v1.StopNodeRequest;
 import io.berth.api.v1.StopNodeResponse;
 import io.berth.api.v1.StreamLogsRequest;
 import io.berth.api.v1.SubmitRequest;
 import io.berth.api.v1.SubmitResponse;
+import io.berth.api.v1.UpdateJobRequest;
 import io.berth.api.v1.WaitJobRequest;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
@@ -37,31 +42,50 @@ public final class BerthService {
     private final Bus bus;
     private final LiveView live;
     private final NodeControl node;
+    private final String nodeId;
     private final JobFinder finder;
     private final JobWatch watch;
     private final JobPresenter presenter;
 
-    private BerthService(Vertx vertx, Bus bus, LiveView live, NodeControl node) {
+    private BerthService(Vertx vertx, Bus bus, LiveView live, NodeControl node, String nodeId) {
         this.vertx = vertx;
         this.bus = bus;
         this.live = live;
         this.node = node;
+        this.nodeId = nodeId;
         this.finder = new JobFinder(vertx, bus, live);
         this.watch = new JobWatch(vertx, finder);
         this.presenter = new JobPresenter(bus);
     }
 
-    public static Future<BerthService> open(Vertx vertx, Bus bus, LiveView live, NodeControl node) {
-        BerthService service = new BerthService(vertx, bus, live, node);
+    public static Future<BerthService> open(Vertx vertx, Bus bus, LiveView live, NodeControl node, String nodeId) {
+        BerthService service = new BerthService(vertx, bus, live, node, nodeId);
         return bus.listen(Addresses.JOBS_CHANGED, service.watch::onChanged).map(service);
     }
 
     public List<Method<?, ?>> methods() {
+        JobChanges changes = new JobChanges(bus, finder, presenter);
+        HereMethods here = new HereMethods(bus, id -> finder.find(Ids.job(id)).map(JobOrTask::stored));
         return List.of(
                 Method.unary("Submit", SubmitRequest.getDefaultInstance(), this::submit),
                 Method.unary("GetJob", GetJobRequest.getDefaultInstance(), this::getJob),
                 Method.unary("ListJobs", ListJobsRequest.getDefaultInstance(), (caller, request) -> listJobs(request)),
-                Method.unary("CancelJob", CancelJobRequest.getDefaultInstance(), this::cancelJob),
+                Method.unary("CancelJob", CancelJobRequest.getDefaultInstance(), changes::cancel),
+                Method.unary("UpdateJob", UpdateJobRequest.getDefaultInstance(), changes::update),
+                Method.unary("RetryJob", RetryJobRequest.getDefaultInstance(), changes::retry),
+                Method.unary(
+                        "ExplainJob", ExplainJobRequest.getDefaultInstance(), (caller, request) -> explainJob(request)),
+                Method.unary("ClaimHere", ClaimHereRequest.getDefaultInstance(), here::claim),
+                Method.unary("FinishHere", FinishHereRequest.getDefaultInstance(), here::finish),
+                Method.unary(
+                        "ListUsage",
+                        ListUsageRequest.getDefaultInstance(),
+                        (caller, request) -> bus.request(Addresses.USAGE, Addresses.NOTHING)),
+                Method.unary(
+                        "ListSchedules",
+                        ListSchedulesRequest.getDefaultInstance(),
+                        (caller, request) -> bus.request(Addresses.SCHEDULES, Addresses.NOTHING)),
+                Method.unary("RemoveSchedule", RemoveScheduleRequest.getDefaultInstance(), this::removeSchedule),
                 Method.unary("WaitJob", WaitJobRequest.getDefaultInstance(), (caller, request) -> waitJob(request)),
                 new Method<StreamLogsRequest, LogChunk>(
                         "StreamLogs", StreamLogsRequest.getDefaultInstance(), this::streamLogs),
@@ -70,60 +94,60 @@ public final class BerthService {
     }
 
     private Future<SubmitResponse> submit(Caller caller, SubmitRequest request) {
-        return bus.request(Addresses.SUBMIT, Submissions.check(caller, request));
+        return bus.request(Addresses.SUBMIT, Submissions.check(caller, request, nodeId));
     }
 
     private Future<Job> getJob(Caller caller, GetJobRequest request) {
-        return finder.job(Ids.parseJob(request.getId()))
-                .compose(job -> caller.controls(job.getJob()) ? presenter.withOutput(job) : presenter.present(job));
+        return finder.findInDetail(Ids.parse(request.getId()))
+                .compose(subject ->
+                        caller.controls(subject.job()) ? presenter.withOutput(subject) : presenter.present(subject));
+    }
+
+    private Future<Explanation> explainJob(ExplainJobRequest request) {
+        return finder.find(Ids.parse(request.getId())).compose(presenter::explain);
     }
 
     private Future<ListJobsResponse> listJobs(ListJobsRequest request) {
         return finder.page(request)
-                .compose(page -> presenter.rows(page.getJobsList()).map(jobs -> {
-                    ListJobsResponse.Builder response =
-                            ListJobsResponse.newBuilder().addAllJobs(jobs);
-                    if (page.getMore()) {
-                        response.setNextPageToken(jobs.get(jobs.size() - 1).getId());
-                    }
-                    return response.build();
-                }));
-    }
-
-    private Future<CancelJobResponse> cancelJob(Caller caller, CancelJobRequest request) {
-        long id = Ids.parseJob(request.getId());
-        CancelJob command = CancelJob.newBuilder()
-                .setTarget(JobRef.newBuilder().setJob(id))
-                .setBy(caller.account())
-                .build();
-        return finder.job(id)
-                .compose(job -> {
-                    caller.requireControlOf(job.getJob(), "cancel it");
-                    return bus.request(Addresses.CANCEL, command);
-                })
-                .compose(cancelled -> finder.job(id)
-                        .compose(presenter::present)
-                        .map(job -> CancelJobResponse.newBuilder()
-                                .setJob(job)
-                                .setAlreadyEnded(!cancelled.getWasLive())
-                                .build()));
+                .compose(page -> presenter
+                        .rows(page.getJobsList().stream().map(JobOrTask::whole).toList())
+                        .map(jobs -> {
+                            ListJobsResponse.Builder response =
+                                    ListJobsResponse.newBuilder().addAllJobs(jobs);
+                            if (page.getMore()) {
+                                response.setNextPageToken(
+                                        jobs.get(jobs.size() - 1).getId());
+                            }
+                            return response.build();
+                        }));
     }
 
     private Future<Job> waitJob(WaitJobRequest request) {
         double asked = request.getTimeoutSeconds();
         double seconds = asked > 0 && asked < Limits.WAIT_SECONDS ? asked : Limits.WAIT_SECONDS;
-        Predicate<StoredJob> done = request.getUntilStarted()
-                ? job -> job.getJob().getState() != JobState.QUEUED
-                : job -> JobStates.hasEnded(job.getJob().getState());
-        return watch.await(Ids.parseJob(request.getId()), done, Duration.ofMillis((long) (seconds * 1000)))
+        Predicate<JobOrTask> done =
+                subject -> subject.hasEnded() || (request.getUntilStarted() && subject.hasStarted());
+        return watch.await(Ids.parse(request.getId()), done, Duration.ofMillis((long) (seconds * 1000)))
                 .compose(presenter::present);
     }
 
     private Future<Void> streamLogs(Caller caller, StreamLogsRequest request, Sink<LogChunk> chunks) {
-        return finder.job(Ids.parseJob(request.getId())).compose(job -> {
-            caller.requireControlOf(job.getJob(), "read its logs");
-            return new LogStreamer(bus, watch, request, job, chunks).run();
+        ArrayLogs.TaskLogs taskLogs = (task, part) -> new LogStreamer(bus, watch, part, task, chunks).run();
+        return finder.find(Ids.parse(request.getId())).compose(subject -> {
+            caller.requireControlOf(subject.job(), "read its logs");
+            return subject.isWholeArray()
+                    ? new ArrayLogs(finder, taskLogs, request, subject.job()).run()
+                    : taskLogs.stream(subject, request);
         });
+    }
+
+    private Future<RemoveScheduleResponse> removeSchedule(Caller caller, RemoveScheduleRequest request) {
+        RemoveSchedule command = RemoveSchedule.newBuilder()
+                .setName(request.getName())
+                .setBy(caller.account())
+                .setByAdmin(caller.admin())
+                .build();
+        return bus.request(Addresses.REMOVE_SCHEDULE, command).map(RemoveScheduleResponse.getDefaultInstance());
     }
 
     private Future<ListNodesResponse> listNodes() {

@@ -3,8 +3,9 @@ package io.berth.service;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.Limits;
-import io.berth.api.bus.JobIds;
+import io.berth.api.bus.FindJob;
 import io.berth.api.bus.JobQuery;
+import io.berth.api.bus.JobRef;
 import io.berth.api.bus.StoredJobs;
 import io.berth.api.records.StoredJob;
 import io.berth.api.v1.ListJobsRequest;
@@ -16,7 +17,7 @@ import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.TreeMap;
 
-/** Finds jobs in the IMaps first and on the disk second. A job only ever moves that way, so none is missed. */
+/** Finds jobs in the IMaps first and on the disk second. A job that ends meanwhile moves that way too, so it is not missed. */
 final class JobFinder {
     /** How many ended jobs a list shows beside the live ones. */
     private static final int RECENTLY_ENDED = 50;
@@ -31,9 +32,12 @@ final class JobFinder {
         this.live = live;
     }
 
-    Future<StoredJob> job(long id) {
-        return vertx.executeBlocking(() -> live.job(id), false)
-                .compose(found -> found.map(Future::succeededFuture).orElseGet(() -> storedJob(id)));
+    Future<JobOrTask> find(JobRef target) {
+        return find(FindJob.newBuilder().setTarget(target).build());
+    }
+
+    Future<JobOrTask> findInDetail(JobRef target) {
+        return find(FindJob.newBuilder().setTarget(target).setDetail(true).build());
     }
 
     Future<StoredJobs> page(ListJobsRequest request) {
@@ -73,14 +77,11 @@ final class JobFinder {
                 .build();
     }
 
-    private Future<StoredJob> storedJob(long id) {
-        return bus.request(Addresses.FIND_JOBS, JobIds.newBuilder().addIds(id).build())
-                .map(found -> found.getJobsList().stream()
-                        .findFirst()
-                        .orElseThrow(() -> new BerthException(
-                                ErrorCode.NOT_FOUND,
-                                "there is no job " + id
-                                        + ". `berth jobs --all` lists the jobs that history still keeps.")));
+    private Future<JobOrTask> find(FindJob find) {
+        return vertx.executeBlocking(() -> live.job(find), false)
+                .compose(found ->
+                        found.map(Future::succeededFuture).orElseGet(() -> bus.request(Addresses.FIND_JOB, find)))
+                .map(stored -> JobOrTask.of(stored, find.getTarget()));
     }
 
     private static long pageStart(String token) {

@@ -6,9 +6,10 @@ import io.berth.api.Limits;
 import io.berth.api.bus.JobIds;
 import io.berth.api.bus.ReadLog;
 import io.berth.api.records.AttemptRecord;
-import io.berth.api.records.StoredJob;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.Attempt;
+import io.berth.api.v1.Explanation;
+import io.berth.api.v1.Explanation.Verdict;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.JobState;
 import io.berth.cluster.bus.Addresses;
@@ -25,21 +26,21 @@ final class JobPresenter {
         this.bus = bus;
     }
 
-    Future<Job> present(StoredJob job) {
-        return rows(List.of(job)).map(jobs -> jobs.get(0));
+    Future<Job> present(JobOrTask subject) {
+        return rows(List.of(subject)).map(jobs -> jobs.get(0));
     }
 
-    Future<List<Job>> rows(List<StoredJob> jobs) {
-        List<Job.Builder> views = jobs.stream().map(JobViews::of).toList();
+    Future<List<Job>> rows(List<JobOrTask> subjects) {
+        List<Job.Builder> views = subjects.stream().map(JobViews::of).toList();
         return addWaitReasons(views)
                 .map(done -> views.stream().map(Job.Builder::build).toList());
     }
 
-    Future<Job> withOutput(StoredJob job) {
-        Job.Builder view = JobViews.of(job);
+    Future<Job> withOutput(JobOrTask subject) {
+        Job.Builder view = JobViews.of(subject);
         List<Future<?>> additions = new ArrayList<>(List.of(addWaitReasons(List.of(view))));
         int position = 0;
-        for (TaskRecord task : job.getTasksList()) {
+        for (TaskRecord task : subject.stored().getTasksList()) {
             for (AttemptRecord attempt : task.getAttemptsList()) {
                 additions.add(addOutput(view.getAttemptsBuilder(position++), task, attempt));
             }
@@ -47,21 +48,50 @@ final class JobPresenter {
         return Future.all(additions).map(done -> view.build());
     }
 
+    Future<Explanation> explain(JobOrTask subject) {
+        Job.Builder job = JobViews.of(subject);
+        if (job.getState() != JobState.QUEUED && job.getTasks().getQueued() == 0) {
+            String state = switch (job.getState()) {
+                case RUNNING -> "it is running" + (job.getNode().isEmpty() ? "" : " on " + job.getNode());
+                case COMPLETED -> "it has completed";
+                case FAILED -> "it has failed";
+                default -> "it was cancelled";
+            };
+            return Future.succeededFuture(
+                    notWaiting(state + (job.getReason().isEmpty() ? "" : ": " + job.getReason())));
+        }
+        return bus.request(Addresses.EXPLAIN, subject.ref())
+                .map(explanation -> explanation.getVerdict() == Verdict.VERDICT_UNSPECIFIED
+                        ? notWaiting("about to start")
+                        : explanation);
+    }
+
+    private static Explanation notWaiting(String reason) {
+        return Explanation.newBuilder()
+                .setVerdict(Verdict.NOT_WAITING)
+                .setReason(reason)
+                .build();
+    }
+
     private Future<?> addWaitReasons(List<Job.Builder> views) {
-        List<Job.Builder> waiting =
-                views.stream().filter(job -> job.getState() == JobState.QUEUED).toList();
+        List<Job.Builder> waiting = views.stream()
+                .filter(job ->
+                        job.getState() == JobState.QUEUED || job.getTasks().getQueued() > 0)
+                .toList();
         if (waiting.isEmpty()) {
             return Future.succeededFuture();
         }
         JobIds.Builder ids = JobIds.newBuilder();
-        waiting.forEach(job -> ids.addIds(Long.parseLong(job.getId())));
+        waiting.forEach(job -> ids.addIds(Ids.parse(job.getId()).getJob()));
         return bus.request(Addresses.WAIT_REASONS, ids.build()).transform(answer -> {
             for (Job.Builder job : waiting) {
-                job.setReason(
-                        answer.cause() instanceof BerthException problem
-                                ? "scheduling is paused: " + problem.sentence()
-                                // The scheduler is ahead of the maps by up to one commit.
-                                : answer.result().getByJobOrDefault(Long.parseLong(job.getId()), "about to start"));
+                String why = answer.cause() instanceof BerthException problem
+                        ? "scheduling is paused: " + problem.sentence()
+                        // The scheduler is ahead of the maps by up to one commit.
+                        : answer.result()
+                                .getByJobOrDefault(Ids.parse(job.getId()).getJob(), "about to start");
+                // An array may have both a failed task and waiting ones.
+                job.setReason(job.getReason().isEmpty() ? why : why + "; " + job.getReason());
             }
             return Future.succeededFuture();
         });

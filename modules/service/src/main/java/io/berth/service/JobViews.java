@@ -1,60 +1,171 @@
 package io.berth.service;
 
-import com.google.protobuf.Timestamp;
+import com.google.common.collect.Lists;
+import com.google.protobuf.ByteString;
 import io.berth.api.CommandLines;
 import io.berth.api.Exits;
 import io.berth.api.Ids;
+import io.berth.api.JobStates;
+import io.berth.api.TaskIndices;
+import io.berth.api.Text;
+import io.berth.api.Timestamps;
 import io.berth.api.Units;
 import io.berth.api.records.AttemptRecord;
+import io.berth.api.records.Changes;
 import io.berth.api.records.Exit;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.JobSpec;
 import io.berth.api.records.Resources;
+import io.berth.api.records.StopCause;
 import io.berth.api.records.StoredJob;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.Attempt;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.JobState;
+import io.berth.api.v1.TaskCounts;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** A stored job as the API shows it. Its environment, variables and output are left out. */
-final class JobViews {
+public final class JobViews {
     private JobViews() {}
 
-    static Job.Builder of(StoredJob stored) {
-        JobRecord record = stored.getJob();
-        JobSpec spec = record.getSpec();
-        Resources needs = spec.getResources();
-        boolean stopping = record.getCancelled() && record.getState() == JobState.RUNNING;
-        Job.Builder job = Job.newBuilder()
-                .setId(Long.toString(record.getId()))
-                .setName(spec.getName())
-                .setUser(record.getUser())
-                .setOwner(record.getOwner())
-                .setState(record.getState())
-                .setReason(stopping ? "stopping: " + record.getReason() : record.getReason())
-                .setPriority(record.getPriority())
-                .setCommand(CommandLines.display(spec))
-                .setCwd((spec.getCwd().isEmpty() ? spec.getCallerDirectory() : spec.getCwd()).toStringUtf8())
-                .setGpus(Units.gpus((long) needs.getGpuCount() * needs.getGpuShareMillionths()))
-                .setCpus(Units.cpus(needs.getCpuMillis()))
-                .setMemoryMb(needs.getMemoryMb())
-                .setRequire(spec.getRequirement())
-                .setWalltimeSeconds((int) (record.getWalltimeMs() / 1000))
-                .setSubmitTime(timestamp(record.getSubmitTime()));
-        if (record.getStartTime() != 0) {
-            job.setStartTime(timestamp(record.getStartTime()));
+    /** The jobs that a batch ends. A plain job's task ends in the same batch, so its attempts are at hand. */
+    public static List<Job> endedIn(Changes changes) {
+        Map<Long, StoredJob.Builder> ended = new LinkedHashMap<>();
+        for (JobRecord job : changes.getJobsList()) {
+            if (JobStates.hasEnded(job.getState())) {
+                ended.put(job.getId(), StoredJob.newBuilder().setJob(job));
+            }
         }
-        if (record.getEndTime() != 0) {
-            job.setEndTime(timestamp(record.getEndTime()));
+        for (TaskRecord task : changes.getTasksList()) {
+            StoredJob.Builder job = ended.get(task.getJob());
+            if (job != null && !job.getJob().getSpec().hasArray()) {
+                job.addTasks(task);
+            }
         }
-        for (TaskRecord task : stored.getTasksList()) {
+        return ended.values().stream()
+                .map(job -> of(JobOrTask.whole(job.build())).build())
+                .toList();
+    }
+
+    static Job.Builder of(JobOrTask subject) {
+        Job.Builder job = asSubmitted(subject.job())
+                .setId(subject.id())
+                .setState(subject.state())
+                .setReason(reason(subject))
+                .setCommand(command(subject));
+        for (TaskRecord task : subject.stored().getTasksList()) {
             task.getAttemptsList().forEach(attempt -> job.addAttempts(of(task, attempt)));
         }
-        if (job.getAttemptsCount() > 0 && record.getState() != JobState.QUEUED) {
+        addTimes(job, subject);
+        if (subject.isWholeArray()) {
+            return job.setArray(TaskIndices.describe(subject.job().getSpec())).setTasks(counts(subject));
+        }
+        if (job.getAttemptsCount() > 0 && subject.state() != JobState.QUEUED) {
+            List<AttemptRecord> attempts = subject.task().orElseThrow().getAttemptsList();
+            job.setTimedOut(attempts.get(attempts.size() - 1).getExit().getStopCause() == StopCause.STOP_WALLTIME);
             showAsLatest(job, job.getAttempts(job.getAttemptsCount() - 1));
         }
         return job;
+    }
+
+    private static Job.Builder asSubmitted(JobRecord record) {
+        JobSpec spec = record.getSpec();
+        Resources needs = spec.getResources();
+        return Job.newBuilder()
+                .setName(spec.getName())
+                .setUser(record.getUser())
+                .setOwner(record.getOwner())
+                .setPriority(record.getPriority())
+                .setCwd((spec.getCwd().isEmpty() ? spec.getCallerDirectory() : spec.getCwd()).toStringUtf8())
+                .setGpus(Units.gpus((long) needs.getGpuCount() * needs.getGpuShareMillionths()))
+                .setGpuMemoryMb(needs.getGpuMemoryMb())
+                .setGpuSlot(needs.getGpuSlot())
+                .setGpuModel(needs.getGpuModel())
+                .setCpus(Units.cpus(needs.getCpuMillis()))
+                .setMemoryMb(needs.getMemoryMb())
+                .setExclusive(needs.getExclusive())
+                .setRequire(spec.getRequirement())
+                .setPrefer(spec.getPreference())
+                .setWalltimeSeconds((int) (record.getWalltimeMs() / 1000))
+                .setRetries(record.getMaxRetries())
+                .setHeld(record.getHeld() && !JobStates.hasEnded(record.getState()))
+                .addAllAfter(Lists.transform(spec.getAfterList(), String::valueOf))
+                .addAllAfterAny(Lists.transform(spec.getAfterAnyList(), String::valueOf))
+                .setOutput(spec.getOutput().toStringUtf8())
+                .setSchedule(record.getSchedule())
+                .setSubmitTime(Timestamps.ofMillis(record.getSubmitTime()));
+    }
+
+    private static String command(JobOrTask subject) {
+        JobSpec spec = subject.job().getSpec();
+        if (!spec.getListedCommands() || spec.getTaskCount() == 1) {
+            return CommandLines.display(spec);
+        }
+        if (subject.isWholeArray()) {
+            return CommandLines.display(spec) + " # and " + Text.count(spec.getTaskCount() - 1, "more command");
+        }
+        ByteString line = subject.stored().getListedCommand();
+        return line.isEmpty() ? "# command " + (subject.index().getAsInt() + 1) + " of its list" : line.toStringUtf8();
+    }
+
+    private static String reason(JobOrTask subject) {
+        JobRecord job = subject.job();
+        boolean running = subject.state() == JobState.RUNNING;
+        if (running && job.getCancelled()) {
+            return "stopping: " + job.getReason();
+        }
+        if (subject.index().isPresent()) {
+            return subject.task()
+                    .map(task -> (running && task.getCancelled() ? "stopping: " : "") + task.getReason())
+                    .orElse(subject.hasEnded() ? job.getReason() : "");
+        }
+        // Retrying some of an array's tasks clears the reason, and leaves the others as they ended.
+        boolean unexplained = job.getReason().isEmpty() && subject.hasEnded() && job.getState() != JobState.COMPLETED;
+        return unexplained
+                ? Text.count(job.getFailedTasks() + job.getCancelledTasks(), "task") + " did not complete"
+                : job.getReason();
+    }
+
+    private static void addTimes(Job.Builder job, JobOrTask subject) {
+        long start = subject.job().getStartTime();
+        long end = subject.job().getEndTime();
+        if (subject.index().isPresent()) {
+            List<AttemptRecord> attempts =
+                    subject.task().map(TaskRecord::getAttemptsList).orElse(List.of());
+            start = attempts.isEmpty() ? 0 : attempts.get(0).getStartTime();
+            end = attempts.isEmpty() ? end : attempts.get(attempts.size() - 1).getEndTime();
+        }
+        if (start != 0) {
+            job.setStartTime(Timestamps.ofMillis(start));
+        }
+        if (end != 0 && subject.hasEnded()) {
+            job.setEndTime(Timestamps.ofMillis(end));
+        }
+    }
+
+    private static TaskCounts counts(JobOrTask array) {
+        JobRecord job = array.job();
+        TaskCounts.Builder counts = TaskCounts.newBuilder()
+                .setTotal(job.getSpec().getTaskCount())
+                .setRunning(job.getRunningTasks())
+                .setCompleted(job.getCompletedTasks())
+                .setFailed(job.getFailedTasks())
+                .setCancelled(job.getCancelledTasks());
+        int rest = counts.getTotal()
+                - counts.getRunning()
+                - counts.getCompleted()
+                - counts.getFailed()
+                - counts.getCancelled();
+        switch (array.stateOfUnstartedTasks()) {
+            case FAILED -> counts.setFailed(counts.getFailed() + rest);
+            case CANCELLED -> counts.setCancelled(counts.getCancelled() + rest);
+            default -> counts.setQueued(rest);
+        }
+        return counts.build();
     }
 
     private static void showAsLatest(Job.Builder job, Attempt attempt) {
@@ -74,14 +185,15 @@ final class JobViews {
                 .setNode(record.getNode())
                 .setPid(record.getPid())
                 .setNote(record.getNote())
-                .setStartTime(timestamp(record.getStartTime()));
+                .setStartTime(Timestamps.ofMillis(record.getStartTime()));
         record.getGrant().getGpusList().stream()
                 .map(GpuShare::getIndex)
                 .sorted()
                 .forEach(attempt::addGpuIndices);
         if (record.hasExit()) {
             Exit exit = record.getExit();
-            attempt.setEndTime(timestamp(record.getEndTime())).setOutcome(Exits.describe(exit, record.getNode()));
+            attempt.setEndTime(Timestamps.ofMillis(record.getEndTime()))
+                    .setOutcome(Exits.describe(exit, record.getNode()));
             if (exit.getKind() == Exit.Kind.EXITED) {
                 attempt.setExitCode(exit.getCode());
             } else if (exit.getKind() == Exit.Kind.SIGNALLED) {
@@ -89,12 +201,5 @@ final class JobViews {
             }
         }
         return attempt.build();
-    }
-
-    private static Timestamp timestamp(long millis) {
-        return Timestamp.newBuilder()
-                .setSeconds(Math.floorDiv(millis, 1000))
-                .setNanos(Math.floorMod(millis, 1000) * 1_000_000)
-                .build();
     }
 }

@@ -3,7 +3,7 @@ package io.berth.service;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import io.berth.api.bus.JobIds;
-import io.berth.api.records.StoredJob;
+import io.berth.api.bus.JobRef;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -23,16 +23,16 @@ final class JobWatch {
     }
 
     /** The job as soon as it meets the condition, or as it is when the time is up. */
-    Future<StoredJob> await(long id, Predicate<StoredJob> condition, Duration timeout) {
-        Promise<StoredJob> result = Promise.promise();
-        Runnable check = () -> check(id, condition, result);
-        long timer = vertx.setTimer(Math.max(1, timeout.toMillis()), fired -> check(id, job -> true, result));
+    Future<JobOrTask> await(JobRef target, Predicate<JobOrTask> condition, Duration timeout) {
+        Promise<JobOrTask> result = Promise.promise();
+        Runnable check = () -> check(target, condition, result);
+        long timer = vertx.setTimer(Math.max(1, timeout.toMillis()), fired -> check(target, job -> true, result));
         // Before the first look, or a change between the two would be missed.
-        checksByJob.put(id, check);
+        checksByJob.put(target.getJob(), check);
         check.run();
         return result.future().andThen(done -> {
             vertx.cancelTimer(timer);
-            checksByJob.remove(id, check);
+            checksByJob.remove(target.getJob(), check);
         });
     }
 
@@ -42,8 +42,8 @@ final class JobWatch {
         }
     }
 
-    private void check(long id, Predicate<StoredJob> condition, Promise<StoredJob> result) {
-        finder.job(id).onFailure(result::tryFail).onSuccess(job -> {
+    private void check(JobRef target, Predicate<JobOrTask> condition, Promise<JobOrTask> result) {
+        finder.find(target).onFailure(result::tryFail).onSuccess(job -> {
             if (condition.test(job)) {
                 result.tryComplete(job);
             }

@@ -3,13 +3,13 @@ package io.berth.service;
 import com.google.protobuf.ByteString;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
+import io.berth.api.Exits;
 import io.berth.api.Ids;
-import io.berth.api.JobStates;
 import io.berth.api.Text;
 import io.berth.api.bus.LogRead;
 import io.berth.api.bus.ReadLog;
 import io.berth.api.records.AttemptRecord;
-import io.berth.api.records.StoredJob;
+import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.LogChunk;
 import io.berth.api.v1.LogPosition;
 import io.berth.api.v1.LogStream;
@@ -17,14 +17,13 @@ import io.berth.api.v1.StreamLogsRequest;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One StreamLogs call. It asks the worker for the next piece only when the client has taken the last, so a slow reader
+ * The logs of one task, for one StreamLogs call. It asks the worker for the next piece only when the client has taken the last, so a slow reader
  * costs one piece of memory.
  *
  * <p>An attempt's log is complete only when a read finds nothing and the attempt had ended before that read began.
@@ -41,18 +40,17 @@ final class LogStreamer {
     private final StreamLogsRequest request;
     private final Sink<LogChunk> chunks;
     private final LogPosition.Builder position;
-    private final Promise<Void> done = Promise.promise();
-    private StoredJob job;
+    private JobOrTask subject;
     private boolean tailPending;
 
     /** Its sizes are where a reader that does not follow stops, or it could chase a busy job for ever. */
     private @Nullable LogRead firstRead;
 
-    LogStreamer(Bus bus, JobWatch watch, StreamLogsRequest request, StoredJob job, Sink<LogChunk> chunks) {
+    LogStreamer(Bus bus, JobWatch watch, StreamLogsRequest request, JobOrTask subject, Sink<LogChunk> chunks) {
         this.bus = bus;
         this.watch = watch;
         this.request = request;
-        this.job = job;
+        this.subject = subject;
         this.chunks = chunks;
         this.position = request.getResume().toBuilder();
         this.tailPending = request.hasTailLines() && position.getAttempt() == 0;
@@ -69,19 +67,7 @@ final class LogStreamer {
             position.setAttempt(request.getAttempt() != 0 ? request.getAttempt() : latest);
             tailPending &= !attempts().isEmpty();
         }
-        loop();
-        return done.future();
-    }
-
-    /** Not a chain of futures, which would grow for as long as the job runs. */
-    private void loop() {
-        Future.succeededFuture().compose(ready -> step()).onFailure(done::fail).onSuccess(more -> {
-            if (more) {
-                loop();
-            } else {
-                done.complete();
-            }
-        });
+        return Loop.whileTrue(this::step);
     }
 
     private Future<Boolean> step() {
@@ -94,7 +80,7 @@ final class LogStreamer {
             position.setAttempt(attempt.get().getNumber());
             return read(attempt.get());
         }
-        boolean ended = JobStates.hasEnded(job.getJob().getState());
+        boolean ended = subject.hasEnded();
         if (request.getFollow() && !ended) {
             return awaitChange();
         }
@@ -114,7 +100,7 @@ final class LogStreamer {
     private Future<Boolean> read(AttemptRecord attempt) {
         Duration wait = request.getFollow() && !attempt.hasExit() && !tailPending ? QUIET : Duration.ZERO;
         ReadLog.Builder read = ReadLog.newBuilder()
-                .setId(Ids.attempt(id(), 0, attempt.getNumber()))
+                .setId(Ids.attempt(subject.job().getId(), subject.index().orElse(0), attempt.getNumber()))
                 .setStreamValue(request.getStreamValue())
                 .setStdoutOffset(position.getStdoutOffset())
                 .setStderrOffset(position.getStderrOffset())
@@ -125,7 +111,7 @@ final class LogStreamer {
         return bus.request(Addresses.logs(attempt.getNodeId()), read.build(), wait)
                 .compose(log -> {
                     if (log.getMissing() && attempt.hasExit() && attempt.getPid() != 0) {
-                        return sendKeptTails(attempt).compose(sent -> afterAttempt());
+                        return sendKeptTails(attempt).compose(sent -> afterAttempt(attempt));
                     }
                     return send(log).compose(sent -> next(attempt, log));
                 });
@@ -144,27 +130,31 @@ final class LogStreamer {
             return GO_ON;
         }
         if (attempt.hasExit()) {
-            return afterAttempt();
+            return afterAttempt(attempt);
         }
         return log.getRunning() ? chunks.write(chunk().build()).map(true) : awaitChange();
     }
 
-    private Future<Boolean> afterAttempt() {
+    private Future<Boolean> afterAttempt(AttemptRecord attempt) {
         if (!request.getFollow() || request.getAttempt() != 0) {
             return FINISHED;
         }
-        int next = position.getAttempt() + 1;
-        position.clear().setAttempt(next);
+        position.clearStdoutOffset().clearStderrOffset().setAttempt(attempt.getNumber() + 1);
         tailPending = false;
-        return GO_ON;
+        if (subject.hasEnded() && attempt.equals(attempts().get(attempts().size() - 1))) {
+            return FINISHED;
+        }
+        return notice("attempt " + attempt.getNumber() + " of job " + id() + " "
+                        + Exits.describe(attempt.getExit(), attempt.getNode()) + "; trying again")
+                .map(true);
     }
 
     private Future<Boolean> awaitChange() {
-        StoredJob before = job;
+        JobOrTask before = subject;
         return chunks.write(chunk().build())
-                .compose(sent -> watch.await(id(), current -> !current.equals(before), QUIET))
+                .compose(sent -> watch.await(subject.ref(), current -> !current.equals(before), QUIET))
                 .map(current -> {
-                    job = current;
+                    subject = current;
                     return true;
                 });
     }
@@ -225,10 +215,10 @@ final class LogStreamer {
     }
 
     private List<AttemptRecord> attempts() {
-        return job.getTasksCount() == 0 ? List.of() : job.getTasks(0).getAttemptsList();
+        return subject.task().map(TaskRecord::getAttemptsList).orElse(List.of());
     }
 
-    private long id() {
-        return job.getJob().getId();
+    private String id() {
+        return subject.id();
     }
 }

@@ -1,65 +1,101 @@
 package io.berth.service;
 
+import static io.berth.service.Checks.absolutePath;
+import static io.berth.service.Checks.label;
+import static io.berth.service.Checks.require;
+import static io.berth.service.Checks.requireLength;
+import static io.berth.service.Checks.requireNoNul;
+import static io.berth.service.Checks.requireSize;
+
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
-import io.berth.api.BerthException;
-import io.berth.api.ErrorCode;
 import io.berth.api.Limits;
 import io.berth.api.Text;
-import io.berth.api.Units;
 import io.berth.api.bus.SubmitJob;
 import io.berth.api.records.Environment;
 import io.berth.api.records.JobDraft;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.JobSpec;
-import io.berth.api.records.Resources;
 import io.berth.api.v1.CallerContext;
 import io.berth.api.v1.SubmitRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 
 /** Checks a submission and turns it into the record that will be stored. The scheduler checks the requirement. */
 final class Submissions {
     private static final int DEFAULT_PRIORITY = 10;
     private static final ByteString TOKEN_VARIABLE = ByteString.copyFromUtf8("BERTH_TOKEN=");
-    private static final Pattern ABSOLUTE_PATH = Pattern.compile("/|[A-Za-z]:[\\\\/]|\\\\\\\\");
 
     private Submissions() {}
 
-    static SubmitJob check(Caller caller, SubmitRequest request) {
+    /** The node is the one that was called. */
+    static SubmitJob check(Caller caller, SubmitRequest request, String nodeId) {
         Environment environment = environment(request.getCaller());
         JobSpec.Builder spec = command(request)
                 .addAllVariables(variables(request))
-                .setCwd(directory(request.getRawCwd().isEmpty() ? request.getCwdBytes() : request.getRawCwd(), "cwd"))
-                .setCallerDirectory(directory(request.getCaller().getDirectory(), "the caller's directory"));
+                .setCwd(absolutePath(
+                        request.getRawCwd().isEmpty() ? request.getCwdBytes() : request.getRawCwd(), "cwd"))
+                .setOutput(absolutePath(request.getOutput(), "output"))
+                .setCallerDirectory(absolutePath(request.getCaller().getDirectory(), "the caller's directory"));
         requireSize(
                 "the command, its directory and its variables", spec.build().getSerializedSize(), Limits.COMMAND_BYTES);
         spec.setName(label(request.getName(), "name"))
-                .setResources(resources(request))
-                .setRequirement(requirement(request.getRequire()))
+                .setResources(ResourceRequests.check(request))
+                .setRequirement(expression(request.getRequire(), "requirement"))
+                .setPreference(expression(request.getPrefer(), "preference"))
                 .setCallerOs(label(request.getCaller().getOs(), "caller's OS"))
-                .setEnvironmentDigest(environment.getDigest())
-                .setTaskCount(1);
+                .setEnvironmentDigest(environment.getDigest());
+        ArrayRequests.addTasks(spec, request);
+        TimingRequests.addTiming(spec, request);
+        require(
+                spec.getTaskCount() == 1
+                        || spec.getOutput().isEmpty()
+                        || spec.getOutput().toStringUtf8().contains("{index}"),
+                "an array's output must hold {index}, or its tasks would overwrite each other's.");
+        if (request.getHerePid() != 0) {
+            runHere(spec, caller, request.getHerePid(), nodeId);
+        }
         JobRecord.Builder job = JobRecord.newBuilder()
                 .setSpec(spec)
                 .setOwner(caller.account())
                 .setUser(bookedUser(caller, request.getUser()))
                 .setSubmissionKey(label(request.getKey(), "key"))
-                .setPriority(priority(request))
-                .setWalltimeMs(Integer.toUnsignedLong(request.getWalltimeSeconds()) * 1000);
-        return SubmitJob.newBuilder()
-                .setDraft(JobDraft.newBuilder().setJob(job).setEnvironment(environment))
-                .build();
+                .setPriority(request.hasPriority() ? Checks.priority(request.getPriority()) : DEFAULT_PRIORITY)
+                .setWalltimeMs(Checks.millis(request.getWalltimeSeconds()))
+                .setHeld(request.getHold());
+        SubmitJob.Builder command = SubmitJob.newBuilder()
+                .setDraft(JobDraft.newBuilder()
+                        .setJob(job)
+                        .setEnvironment(environment)
+                        .setCommandLines(request.getCommandLines()))
+                .setDryRun(request.getDryRun())
+                .setByAdmin(caller.admin());
+        TimingRequests.addSchedule(command, request);
+        return command.build();
+    }
+
+    /** For admins, since the node will signal the descendants of whatever process is named. */
+    private static void runHere(JobSpec.Builder spec, Caller caller, int pid, String nodeId) {
+        caller.requireAdmin("run a job on their own terminal");
+        require(pid > 1, "here_pid must be the caller's own process id.");
+        require(
+                !spec.hasArray() && spec.getOutput().isEmpty() && spec.getRetries() == 0,
+                "a job with here_pid has no array, output or retries.");
+        spec.setHerePid(pid).setRetries(0).getResourcesBuilder().setNodeId(nodeId);
     }
 
     private static JobSpec.Builder command(SubmitRequest request) {
+        boolean listed = !request.getCommandLines().isEmpty();
         int forms = (request.getArgvCount() > 0 ? 1 : 0)
                 + (request.getCommand().isEmpty() ? 0 : 1)
-                + (request.getRawArgvCount() > 0 ? 1 : 0);
-        require(forms == 1, "say what to run in exactly one of argv, command and raw_argv.");
+                + (request.getRawArgvCount() > 0 ? 1 : 0)
+                + (listed ? 1 : 0);
+        require(forms == 1, "say what to run in exactly one of argv, command, raw_argv and command_lines.");
+        if (listed) {
+            return JobSpec.newBuilder().setShell(true).addArgv(ArrayRequests.firstLine(request.getCommandLines()));
+        }
         JobSpec.Builder spec = JobSpec.newBuilder().addAllArgv(request.getRawArgvList());
         request.getArgvList().forEach(word -> spec.addArgv(ByteString.copyFromUtf8(word)));
         if (!request.getCommand().isEmpty()) {
@@ -105,24 +141,6 @@ final class Submissions {
         return environment.build();
     }
 
-    private static Resources resources(SubmitRequest request) {
-        double gpus = request.getGpus();
-        require(
-                gpus >= 0 && gpus <= Limits.GPUS && gpus == Math.rint(gpus),
-                "gpus must be a whole number from 0 to " + Limits.GPUS + ", got " + gpus + ".");
-        double cpus = request.hasCpus() ? request.getCpus() : 1;
-        require(
-                cpus == 0 || (cpus >= 0.001 && cpus <= Limits.CPUS),
-                "cpus must be 0, or from 0.001 to " + Limits.CPUS + ", got " + cpus + ".");
-        require(request.getMemoryMb() >= 0, "memory_mb must be at most " + Integer.MAX_VALUE + ".");
-        return Resources.newBuilder()
-                .setCpuMillis((int) Math.round(cpus * Units.WHOLE_CPU))
-                .setMemoryMb(request.getMemoryMb())
-                .setGpuCount((int) gpus)
-                .setGpuShareMillionths(gpus > 0 ? Units.WHOLE_GPU : 0)
-                .build();
-    }
-
     private static String bookedUser(Caller caller, String named) {
         if (named.isEmpty() || named.equals(caller.account())) {
             return caller.account();
@@ -132,68 +150,12 @@ final class Submissions {
         return label(named, "user");
     }
 
-    private static int priority(SubmitRequest request) {
-        int priority = request.hasPriority() ? request.getPriority() : DEFAULT_PRIORITY;
-        require(
-                priority >= -Limits.PRIORITY_MAGNITUDE && priority <= Limits.PRIORITY_MAGNITUDE,
-                "priority must be from -" + Limits.PRIORITY_MAGNITUDE + " to " + Limits.PRIORITY_MAGNITUDE + ", got "
-                        + priority + ".");
-        return priority;
-    }
-
-    private static String requirement(String text) {
-        requireLength("requirement", text, Limits.REQUIREMENT_CHARACTERS);
+    private static String expression(String text, String what) {
+        requireLength(what, text, Limits.REQUIREMENT_CHARACTERS);
         return text.isBlank() ? "" : text;
-    }
-
-    private static ByteString directory(ByteString path, String what) {
-        requireNoNul(path, what);
-        String text = path.toStringUtf8();
-        require(
-                text.isEmpty() || ABSOLUTE_PATH.matcher(text).lookingAt(),
-                what + " must be an absolute path, got '" + Text.abbreviate(text, 80) + "'.");
-        return path;
-    }
-
-    private static String label(String text, String what) {
-        requireLength(what, text, Limits.NAME_CHARACTERS);
-        require(text.chars().noneMatch(Character::isISOControl), "the " + what + " cannot hold control characters.");
-        return text;
     }
 
     private static boolean isAssignment(ByteString variable) {
         return variable.toStringUtf8().indexOf('=') > 0;
-    }
-
-    private static void requireNoNul(ByteString bytes, String what) {
-        for (int i = 0; i < bytes.size(); i++) {
-            if (bytes.byteAt(i) == 0) {
-                throw new BerthException(
-                        ErrorCode.BAD_REQUEST, what + " holds a NUL byte, which no process can be given.");
-            }
-        }
-    }
-
-    private static void requireLength(String what, String text, int limit) {
-        int length = text.codePointCount(0, text.length());
-        if (length > limit) {
-            throw new BerthException(
-                    ErrorCode.TOO_LARGE,
-                    "the " + what + " has " + length + " characters, and the limit is " + limit + ". Shorten it.");
-        }
-    }
-
-    private static void requireSize(String what, int bytes, int limit) {
-        if (bytes > limit) {
-            throw new BerthException(
-                    ErrorCode.TOO_LARGE,
-                    bytes + " bytes is too much for " + what + ": the limit is " + limit + ". Put the data in a file.");
-        }
-    }
-
-    private static void require(boolean condition, String sentence) {
-        if (!condition) {
-            throw new BerthException(ErrorCode.BAD_REQUEST, sentence);
-        }
     }
 }

@@ -2,19 +2,41 @@ package io.berth.store;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.protobuf.ByteString;
+import io.berth.api.bus.FindJob;
 import io.berth.api.bus.JobQuery;
+import io.berth.api.bus.JobRef;
+import io.berth.api.bus.Revival;
+import io.berth.api.bus.StatesOfJobs;
 import io.berth.api.bus.StoredJobs;
+import io.berth.api.records.CommandList;
+import io.berth.api.records.Environment;
+import io.berth.api.records.JobDraft;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.StoredJob;
 import io.berth.api.records.TaskRecord;
+import io.berth.api.v1.JobState;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Reads every committed job, ended or not, on a connection of its own so that it never delays a commit. Thread-safe. */
 public final class History implements AutoCloseable {
     private static final String FILTER = "(?1 = '' OR user = ?1) AND (?2 = '' OR instr(?2, state) > 0)";
+
+    /** Of each state, in the order in which they interest someone who looks at an array. */
+    private static final List<JobState> SAMPLED_STATES =
+            List.of(JobState.FAILED, JobState.RUNNING, JobState.QUEUED, JobState.CANCELLED, JobState.COMPLETED);
+
+    private static final int SAMPLED_TASKS_PER_STATE = 5;
+    private static final int SAMPLED_TASKS = 10;
+
+    /** A revived task is held in memory with its attempts and the ends of their logs. */
+    private static final int REVIVED_BYTES = 32 << 20;
+
+    private static final int REVIVED_TASKS = 100_000;
 
     private final Sql sql;
 
@@ -22,9 +44,43 @@ public final class History implements AutoCloseable {
         this.sql = Sql.open(file, false);
     }
 
-    public synchronized Optional<StoredJob> job(long id) {
-        return sql.transaction(
-                () -> first(sql.records(JobRecord.parser(), "SELECT record FROM jobs WHERE id = ?", id)));
+    public synchronized Optional<StoredJob> job(FindJob find) {
+        return sql.transaction(() -> {
+            Optional<JobRecord> job = record(find.getTarget().getJob());
+            if (job.isEmpty()) {
+                return Optional.empty();
+            }
+            return Optional.of(job.get().getSpec().hasArray() ? array(job.get(), find) : withTasks(job.get()));
+        });
+    }
+
+    public synchronized StatesOfJobs states(List<Long> ids) {
+        return sql.transaction(() -> {
+            StatesOfJobs.Builder states = StatesOfJobs.newBuilder();
+            for (long id : ids) {
+                sql.numbers("SELECT state FROM jobs WHERE id = ?", id)
+                        .forEach(state -> states.putByJobValue(id, state.intValue()));
+            }
+            return states.build();
+        });
+    }
+
+    /** All that the job, or that one task, needs to run again. */
+    public synchronized Optional<Revival> revival(JobRef target) {
+        return sql.transaction(() -> {
+            Optional<JobRecord> job = record(target.getJob());
+            if (job.isEmpty()) {
+                return Optional.empty();
+            }
+            Revival.Builder revival = Revival.newBuilder();
+            JobDraft.Builder draft =
+                    revival.getDraftBuilder().setJob(job.get()).setCommandLines(commandLines(job.get()));
+            Object digest = job.get().getSpec().getEnvironmentDigest().toByteArray();
+            sql.records(Environment.parser(), "SELECT record FROM environments WHERE digest = ?", digest)
+                    .forEach(draft::setEnvironment);
+            addTasksThatEndedBadly(revival, target);
+            return Optional.of(revival.build());
+        });
     }
 
     public synchronized Optional<StoredJob> jobWithKey(String owner, String key) {
@@ -68,7 +124,80 @@ public final class History implements AutoCloseable {
         return jobs.isEmpty() ? Optional.empty() : Optional.of(withTasks(jobs.get(0)));
     }
 
+    private Optional<JobRecord> record(long id) throws SQLException, IOException {
+        return sql.records(JobRecord.parser(), "SELECT record FROM jobs WHERE id = ?", id).stream()
+                .findFirst();
+    }
+
+    private StoredJob array(JobRecord job, FindJob find) throws SQLException, IOException {
+        StoredJob.Builder stored = StoredJob.newBuilder().setJob(job);
+        if (find.getTarget().hasTask()) {
+            int index = find.getTarget().getTask();
+            stored.addAllTasks(sql.records(
+                    TaskRecord.parser(), "SELECT record FROM tasks WHERE job = ? AND task = ?", job.getId(), index));
+            if (find.getDetail()) {
+                stored.setListedCommand(line(commandLines(job), index));
+            }
+        } else if (find.getDetail()) {
+            for (JobState state : SAMPLED_STATES) {
+                int room = Math.min(SAMPLED_TASKS_PER_STATE, SAMPLED_TASKS - stored.getTasksCount());
+                stored.addAllTasks(sql.records(
+                        TaskRecord.parser(),
+                        "SELECT record FROM tasks WHERE job = ? AND state = ? ORDER BY task LIMIT ?",
+                        job.getId(),
+                        state.getNumber(),
+                        room));
+            }
+        }
+        return stored.build();
+    }
+
+    private void addTasksThatEndedBadly(Revival.Builder revival, JobRef target) throws SQLException, IOException {
+        AtomicLong bytes = new AtomicLong();
+        sql.forEachRow(
+                "SELECT record FROM tasks WHERE job = ?1 AND state IN (?2, ?3) AND (?4 < 0 OR task = ?4) ORDER BY task",
+                List.of(
+                        target.getJob(),
+                        JobState.FAILED_VALUE,
+                        JobState.CANCELLED_VALUE,
+                        target.hasTask() ? target.getTask() : -1),
+                row -> {
+                    revival.setMore(revival.getTasksCount() >= REVIVED_TASKS || bytes.get() > REVIVED_BYTES);
+                    if (!revival.getMore()) {
+                        byte[] task = row.getBytes(1);
+                        bytes.addAndGet(task.length);
+                        revival.addTasks(TaskRecord.parseFrom(task));
+                    }
+                    return !revival.getMore();
+                });
+    }
+
+    private ByteString commandLines(JobRecord job) throws SQLException, IOException {
+        return sql.records(CommandList.parser(), "SELECT record FROM command_lists WHERE job = ?", job.getId()).stream()
+                .map(CommandList::getLines)
+                .findFirst()
+                .orElse(ByteString.EMPTY);
+    }
+
+    private static ByteString line(ByteString lines, int index) {
+        int start = 0;
+        int passed = 0;
+        for (int at = 0; at < lines.size(); at++) {
+            if (lines.byteAt(at) == '\n') {
+                if (passed++ == index) {
+                    return lines.substring(start, at);
+                }
+                start = at + 1;
+            }
+        }
+        return ByteString.EMPTY;
+    }
+
+    /** An array comes without any, since it may have millions. */
     private StoredJob withTasks(JobRecord job) throws SQLException, IOException {
+        if (job.getSpec().hasArray()) {
+            return StoredJob.newBuilder().setJob(job).build();
+        }
         return StoredJob.newBuilder()
                 .setJob(job)
                 .addAllTasks(sql.records(

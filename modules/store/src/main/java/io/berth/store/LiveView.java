@@ -7,6 +7,7 @@ import com.hazelcast.core.HazelcastInstance;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.Ids;
+import io.berth.api.bus.FindJob;
 import io.berth.api.bus.JobQuery;
 import io.berth.api.bus.StoredJobs;
 import io.berth.api.records.JobRecord;
@@ -31,14 +32,14 @@ public final class LiveView {
         this.hazelcast = hazelcast;
     }
 
-    /** Empty if the job or any of its tasks has ended, and so has left the maps. */
-    public Optional<StoredJob> job(long id) {
-        return read(maps -> Optional.ofNullable(maps.jobs().get(id))
-                .map(bytes -> withLiveTasks(maps, parse(JobRecord.parser(), bytes)))
-                .filter(job -> job.getTasksCount() == job.getJob().getNextTask()));
+    /** Empty unless the maps have all that was asked for: a job or task that has ended has left them. */
+    public Optional<StoredJob> job(FindJob find) {
+        return read(maps -> Optional.ofNullable(maps.jobs().get(find.getTarget().getJob()))
+                .map(bytes -> parse(JobRecord.parser(), bytes))
+                .flatMap(job -> job.getSpec().hasArray() ? array(maps, job, find) : plain(maps, job)));
     }
 
-    /** By increasing id, each with those of its tasks that have not ended. */
+    /** By increasing id, each with those of its tasks that have not ended; an array with none. */
     public StoredJobs jobs(JobQuery query) {
         return read(maps -> {
             List<Long> ids = maps.jobs().keySet().stream()
@@ -85,15 +86,32 @@ public final class LiveView {
                 && (query.getStatesCount() == 0 || query.getStatesList().contains(job.getState()));
     }
 
+    private static Optional<StoredJob> plain(EpochMaps maps, JobRecord job) {
+        return Optional.of(withLiveTasks(maps, job)).filter(stored -> stored.getTasksCount() == job.getNextTask());
+    }
+
+    private static Optional<StoredJob> array(EpochMaps maps, JobRecord job, FindJob find) {
+        if (find.getDetail()) {
+            return Optional.empty();
+        }
+        StoredJob.Builder stored = StoredJob.newBuilder().setJob(job);
+        return find.getTarget().hasTask()
+                ? task(maps, job, find.getTarget().getTask())
+                        .map(task -> stored.addTasks(task).build())
+                : Optional.of(stored.build());
+    }
+
     private static StoredJob withLiveTasks(EpochMaps maps, JobRecord job) {
         StoredJob.Builder stored = StoredJob.newBuilder().setJob(job);
-        for (int index = 0; index < job.getNextTask(); index++) {
-            byte[] task = maps.tasks().get(Ids.task(job.getId(), index));
-            if (task != null) {
-                stored.addTasks(parse(TaskRecord.parser(), task));
-            }
+        for (int index = 0; !job.getSpec().hasArray() && index < job.getNextTask(); index++) {
+            task(maps, job, index).ifPresent(stored::addTasks);
         }
         return stored.build();
+    }
+
+    private static Optional<TaskRecord> task(EpochMaps maps, JobRecord job, int index) {
+        return Optional.ofNullable(maps.tasks().get(Ids.task(job.getId(), index)))
+                .map(bytes -> parse(TaskRecord.parser(), bytes));
     }
 
     private static <T> T parse(Parser<T> parser, byte[] bytes) {

@@ -13,7 +13,9 @@ import static io.berth.store.Records.using;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.berth.api.Ids;
 import io.berth.api.bus.Batch;
+import io.berth.api.bus.FindJob;
 import io.berth.api.bus.JobQuery;
 import io.berth.api.bus.StoredJobs;
 import io.berth.api.records.Changes;
@@ -68,7 +70,10 @@ class JournalTest {
         journal = new Journal(file);
 
         assertThat(journal.takeOver()).isEqualTo(batch(epoch + 1, live));
-        assertThat(history.job(1).orElseThrow().getTasksList()).containsExactly(task(1, COMPLETED));
+        assertThat(history.job(FindJob.newBuilder().setTarget(Ids.job(1)).build())
+                        .orElseThrow()
+                        .getTasksList())
+                .containsExactly(task(1, COMPLETED));
     }
 
     @Test

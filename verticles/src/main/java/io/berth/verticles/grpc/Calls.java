@@ -1,5 +1,6 @@
 package io.berth.verticles.grpc;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
@@ -10,6 +11,7 @@ import io.berth.service.Caller;
 import io.berth.service.Method;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.grpc.common.GrpcStatus;
 import io.vertx.grpc.common.MessageSizeOverflowException;
 import io.vertx.grpc.server.GrpcServerRequest;
@@ -27,15 +29,16 @@ final class Calls {
         this.authenticator = authenticator;
     }
 
-    <Q extends Message, A extends Message> void serve(Method<Q, A> method, GrpcServerRequest<Q, A> request) {
-        GrpcServerResponse<Q, A> response = request.response();
+    <Q extends Message, A extends Message> void serve(Method<Q, A> method, GrpcServerRequest<Buffer, A> request) {
+        GrpcServerResponse<Buffer, A> response = request.response();
         open++;
         Future.succeededFuture()
                 .compose(ready -> {
                     Caller caller = authenticator.authenticate(request.headers().get("authorization"));
                     requireRoom();
                     return receive(request)
-                            .compose(message -> method.call(caller, message, answer -> write(response, answer)));
+                            .compose(message -> method.call(
+                                    caller, parse(method.prototype(), message), answer -> write(response, answer)));
                 })
                 .onComplete(done -> open--)
                 .onSuccess(done -> response.end())
@@ -65,6 +68,15 @@ final class Calls {
         return received.future()
                 .timeout(REQUEST_SECONDS, TimeUnit.SECONDS)
                 .recover(failure -> Future.failedFuture(failure instanceof BerthException ? failure : malformed()));
+    }
+
+    @SuppressWarnings("unchecked") // A message's parser makes its own type.
+    private static <Q extends Message> Q parse(Q prototype, Buffer message) {
+        try {
+            return (Q) prototype.getParserForType().parseFrom(message.getBytes());
+        } catch (InvalidProtocolBufferException invalid) {
+            throw malformed();
+        }
     }
 
     private static BerthException malformed() {

@@ -10,6 +10,7 @@ import io.berth.service.NodeControl;
 import io.berth.store.LiveView;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServer;
 import io.vertx.grpc.common.GrpcMessageDecoder;
 import io.vertx.grpc.common.GrpcMessageEncoder;
@@ -26,15 +27,22 @@ public final class GrpcVerticle extends VerticleBase {
     private final Bus bus;
     private final LiveView live;
     private final NodeControl node;
+    private final String nodeId;
     private final InetSocketAddress address;
     private final Calls calls;
     private volatile int port;
 
     public GrpcVerticle(
-            Bus bus, LiveView live, NodeControl node, Authenticator authenticator, InetSocketAddress address) {
+            Bus bus,
+            LiveView live,
+            NodeControl node,
+            String nodeId,
+            Authenticator authenticator,
+            InetSocketAddress address) {
         this.bus = bus;
         this.live = live;
         this.node = node;
+        this.nodeId = nodeId;
         this.address = address;
         this.calls = new Calls(authenticator);
     }
@@ -46,7 +54,7 @@ public final class GrpcVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        return BerthService.open(vertx, bus, live, node)
+        return BerthService.open(vertx, bus, live, node, nodeId)
                 .compose(this::listen)
                 .onSuccess(server -> port = server.actualPort());
     }
@@ -58,11 +66,9 @@ public final class GrpcVerticle extends VerticleBase {
     }
 
     private <Q extends Message, A extends Message> void bind(GrpcServer grpc, Method<Q, A> method) {
-        ServiceMethod<Q, A> rpc = ServiceMethod.server(
-                SERVICE,
-                method.name(),
-                GrpcMessageEncoder.<A>encoder(),
-                GrpcMessageDecoder.<Q>decoder(method.prototype()));
+        // As bytes, since Vert.x answers a message that its own decoder cannot read by resetting the stream.
+        ServiceMethod<Buffer, A> rpc = ServiceMethod.server(
+                SERVICE, method.name(), GrpcMessageEncoder.<A>encoder(), GrpcMessageDecoder.IDENTITY);
         grpc.callHandler(rpc, request -> calls.serve(method, request));
     }
 }

@@ -7,6 +7,7 @@ import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.bus.Batch;
 import io.berth.api.bus.JobIds;
+import io.berth.api.bus.JobRef;
 import io.berth.api.bus.StoredJobs;
 import io.berth.api.records.StoredJob;
 import io.berth.cluster.bus.Addresses;
@@ -23,7 +24,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Puts the master's disk on the bus. One thread commits and then publishes, in order; another answers queries. */
 public final class JournalVerticle extends VerticleBase {
@@ -51,12 +51,15 @@ public final class JournalVerticle extends VerticleBase {
                 bus.serve(Addresses.COMMIT, batch -> run(writer, () -> commit(batch))),
                 bus.serve(Addresses.QUERY_JOBS, query -> run(reader, () -> history.jobs(query))),
                 bus.serve(
-                        Addresses.FIND_JOBS,
-                        ids -> run(reader, () -> found(ids.getIdsList().stream().map(history::job)))),
+                        Addresses.FIND_JOB,
+                        find -> run(reader, () -> history.job(find).orElseThrow(() -> unknown(find.getTarget())))),
+                bus.serve(
+                        Addresses.FIND_REVIVAL,
+                        target -> run(reader, () -> history.revival(target).orElseThrow(() -> unknown(target)))),
+                bus.serve(Addresses.FIND_STATES, ids -> run(reader, () -> history.states(ids.getIdsList()))),
                 bus.serve(
                         Addresses.FIND_BY_KEY,
-                        find -> run(
-                                reader, () -> found(Stream.of(history.jobWithKey(find.getOwner(), find.getKey()))))),
+                        find -> run(reader, () -> found(history.jobWithKey(find.getOwner(), find.getKey())))),
                 bus.serve(
                         Addresses.FIND_EXPIRED,
                         find -> run(reader, () -> ids(history.endedBefore(find.getTime(), find.getLimit())))));
@@ -96,10 +99,14 @@ public final class JournalVerticle extends VerticleBase {
                 store.isDiskFull() ? ErrorCode.DISK_FULL : ErrorCode.UNAVAILABLE, String.valueOf(store.getMessage()));
     }
 
-    private static StoredJobs found(Stream<Optional<StoredJob>> jobs) {
-        return StoredJobs.newBuilder()
-                .addAllJobs(jobs.flatMap(Optional::stream).toList())
-                .build();
+    private static StoredJobs found(Optional<StoredJob> job) {
+        return StoredJobs.newBuilder().addAllJobs(job.stream().toList()).build();
+    }
+
+    private static BerthException unknown(JobRef target) {
+        return new BerthException(
+                ErrorCode.NOT_FOUND,
+                "there is no job " + target.getJob() + ". `berth jobs --all` lists the jobs that history still keeps.");
     }
 
     private static JobIds ids(Iterable<Long> ids) {

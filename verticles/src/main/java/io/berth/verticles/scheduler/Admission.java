@@ -3,13 +3,16 @@ package io.berth.verticles.scheduler;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.bus.FindByKey;
+import io.berth.api.bus.JobIds;
+import io.berth.api.bus.StatesOfJobs;
 import io.berth.api.bus.SubmitJob;
 import io.berth.api.records.JobRecord;
+import io.berth.api.records.JobSpec;
+import io.berth.api.v1.JobState;
 import io.berth.api.v1.SubmitResponse;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.hardware.DiskSpace;
-import io.berth.scheduling.requirement.Requirement;
 import io.berth.scheduling.requirement.Requirements;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -17,7 +20,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * What comes between a submission and the core, because it blocks: the key, the disk and the requirement. It belongs
+ * What comes between a submission and the core, because it blocks: the key, the disk, the requirement and the parents. It belongs
  * to the scheduler verticle's event loop.
  *
  * <p>A key is in {@code inFlight} from its arrival until its job is on disk, so a repeat finds it in one or the other.
@@ -47,7 +50,7 @@ final class Admission {
 
     Future<SubmitResponse> submit(SubmitJob command) {
         JobRecord job = command.getDraft().getJob();
-        if (job.getSubmissionKey().isEmpty()) {
+        if (job.getSubmissionKey().isEmpty() || command.getDryRun()) {
             return admit(command);
         }
         FindByKey key = FindByKey.newBuilder()
@@ -69,24 +72,41 @@ final class Admission {
         return answer;
     }
 
-    private Future<SubmitResponse> admit(SubmitJob command) {
-        return context.executeBlocking(() -> check(command)).compose(requirement -> {
-            if (draining) {
-                throw new BerthException(
-                        ErrorCode.DRAINING,
-                        "the node is stopping and takes no new jobs. Submit again once it has restarted.");
-            }
-            return leadership.term().execute((scheduler, now) -> scheduler.submit(command, requirement, now));
-        });
+    /** The states on the disk of the jobs that this one is to come after. */
+    Future<Map<Long, JobState>> parentsOf(JobSpec spec) {
+        JobIds parents = JobIds.newBuilder()
+                .addAllIds(spec.getAfterList())
+                .addAllIds(spec.getAfterAnyList())
+                .build();
+        return parents.getIdsCount() == 0
+                ? Future.succeededFuture(Map.of())
+                : bus.request(Addresses.FIND_STATES, parents).map(StatesOfJobs::getByJobMap);
     }
 
-    private Requirement check(SubmitJob command) {
-        Requirement requirement =
-                Requirements.compile(command.getDraft().getJob().getSpec().getRequirement());
+    void requireOpen() {
+        if (draining) {
+            throw new BerthException(
+                    ErrorCode.DRAINING,
+                    "the node is stopping and takes no new jobs. Submit again once it has restarted.");
+        }
+    }
+
+    private Future<SubmitResponse> admit(SubmitJob command) {
+        return context.executeBlocking(() -> checked(command.getDraft().getJob().getSpec()))
+                .compose(this::parentsOf)
+                .compose(parents -> {
+                    requireOpen();
+                    return leadership.term().execute((scheduler, now) -> scheduler.submit(command, parents, now));
+                });
+    }
+
+    private JobSpec checked(JobSpec spec) {
+        Requirements.compile(spec.getRequirement());
+        Requirements.compile(spec.getPreference());
         disk.shortage().ifPresent(shortage -> {
             throw new BerthException(ErrorCode.DISK_FULL, shortage + ". Free some space and submit again.");
         });
-        return requirement;
+        return spec;
     }
 
     private static Future<SubmitResponse> repeat(JobRecord asked, JobRecord existing) {

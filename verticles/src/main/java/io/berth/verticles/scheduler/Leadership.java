@@ -59,6 +59,7 @@ final class Leadership {
 
     private void begin(Batch stored, Scheduler scheduler) {
         term = new Term(stored.getEpoch(), scheduler, context, bus, clock, this::stepDown);
+        term.decideSoon();
         LOG.info(
                 "Scheduling in epoch {} with {} live jobs",
                 stored.getEpoch(),

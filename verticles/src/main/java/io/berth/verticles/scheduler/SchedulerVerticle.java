@@ -2,15 +2,22 @@ package io.berth.verticles.scheduler;
 
 import static io.berth.cluster.bus.Addresses.NOTHING;
 
+import com.google.protobuf.Empty;
 import io.berth.api.bus.Batch;
 import io.berth.api.bus.CancelJob;
 import io.berth.api.bus.EndedBefore;
 import io.berth.api.bus.JobCancelled;
 import io.berth.api.bus.JobIds;
+import io.berth.api.bus.JobRef;
+import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.bus.ReportAccepted;
 import io.berth.api.bus.SchedulerStatus;
+import io.berth.api.bus.UpdateJob;
 import io.berth.api.bus.WaitReasons;
 import io.berth.api.bus.WorkerReport;
+import io.berth.api.v1.Explanation;
+import io.berth.api.v1.ListSchedulesResponse;
+import io.berth.api.v1.ListUsageResponse;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.config.Retention;
@@ -20,6 +27,7 @@ import io.berth.scheduling.Scheduler;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.time.Clock;
+import java.util.List;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,16 +58,22 @@ public final class SchedulerVerticle extends VerticleBase {
         Retention.sweepInterval(settings.keepHistory())
                 .ifPresent(interval ->
                         vertx.setPeriodic(Retention.FIRST_SWEEP_MS, interval.toMillis(), timer -> purge(leadership)));
-        return Future.all(
+        return Future.all(List.of(
                         bus.serve(Addresses.SUBMIT, admission::submit),
                         bus.serve(Addresses.CANCEL, command -> cancel(leadership.term(), command)),
+                        bus.serve(Addresses.UPDATE, command -> update(leadership.term(), command)),
+                        bus.serve(Addresses.RETRY, new Revivals(bus, leadership, admission)::retry),
+                        bus.serve(Addresses.REMOVE_SCHEDULE, command -> removeSchedule(leadership.term(), command)),
+                        bus.serve(Addresses.EXPLAIN, target -> explain(leadership.term(), target)),
+                        bus.serve(Addresses.USAGE, nothing -> usage(leadership.term())),
+                        bus.serve(Addresses.SCHEDULES, nothing -> schedules(leadership.term())),
                         bus.serve(Addresses.REPORT, report -> report(leadership.term(), report)),
                         bus.serve(Addresses.WAIT_REASONS, ids -> waitReasons(leadership.term(), ids)),
                         bus.serve(Addresses.STATUS, nothing -> status(leadership.term(), admission)),
                         bus.serve(Addresses.REFUSE_NEW_JOBS, nothing -> {
                             admission.refuseNewJobs();
                             return Future.succeededFuture(NOTHING);
-                        }))
+                        })))
                 .compose(serving -> leadership.takeOver());
     }
 
@@ -69,7 +83,7 @@ public final class SchedulerVerticle extends VerticleBase {
 
     private static Future<JobCancelled> cancel(Term term, CancelJob command) {
         return term.execute((scheduler, now) -> JobCancelled.newBuilder()
-                .setWasLive(scheduler.cancel(command.getTarget().getJob(), command.getBy(), now))
+                .setWasLive(scheduler.cancel(command, now))
                 .build());
     }
 
@@ -80,9 +94,40 @@ public final class SchedulerVerticle extends VerticleBase {
                 .build());
     }
 
-    private static Future<WaitReasons> waitReasons(Term term, JobIds ids) {
+    private static Future<Empty> update(Term term, UpdateJob command) {
+        return term.execute((scheduler, now) -> {
+            scheduler.update(command, now);
+            return NOTHING;
+        });
+    }
+
+    private static Future<Empty> removeSchedule(Term term, RemoveSchedule command) {
+        return term.execute((scheduler, now) -> {
+            scheduler.removeSchedule(command);
+            return NOTHING;
+        });
+    }
+
+    private Future<WaitReasons> waitReasons(Term term, JobIds ids) {
         return Future.succeededFuture(WaitReasons.newBuilder()
-                .putAllByJob(term.scheduler().waitReasons(ids.getIdsList()))
+                .putAllByJob(term.scheduler().waitReasons(ids.getIdsList(), clock.millis()))
+                .build());
+    }
+
+    private Future<Explanation> explain(Term term, JobRef target) {
+        return Future.succeededFuture(
+                term.scheduler().explain(target.getJob(), clock.millis()).orElse(Explanation.getDefaultInstance()));
+    }
+
+    private Future<ListUsageResponse> usage(Term term) {
+        return Future.succeededFuture(ListUsageResponse.newBuilder()
+                .addAllUsers(term.scheduler().usage(clock.millis()))
+                .build());
+    }
+
+    private static Future<ListSchedulesResponse> schedules(Term term) {
+        return Future.succeededFuture(ListSchedulesResponse.newBuilder()
+                .addAllSchedules(term.scheduler().schedules())
                 .build());
     }
 

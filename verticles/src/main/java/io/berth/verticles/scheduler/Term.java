@@ -3,14 +3,19 @@ package io.berth.verticles.scheduler;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.bus.Batch;
+import io.berth.api.v1.Job;
+import io.berth.api.v1.ListJobsResponse;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.Events;
 import io.berth.scheduling.Decision;
 import io.berth.scheduling.Scheduler;
+import io.berth.service.JobViews;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.Clock;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -30,6 +35,7 @@ final class Term {
     private final Bus bus;
     private final Clock clock;
     private final Consumer<Throwable> onEnd;
+    private final Alarm alarm;
     private Promise<Void> nextCommit = Promise.promise();
     private int waitingCommands;
     private boolean committing;
@@ -43,6 +49,7 @@ final class Term {
         this.bus = bus;
         this.clock = clock;
         this.onEnd = onEnd;
+        this.alarm = new Alarm(context.owner(), clock, this::decideSoon);
     }
 
     long epoch() {
@@ -69,9 +76,13 @@ final class Term {
             end(brokenInvariant);
             throw brokenInvariant;
         }
+        decideSoon();
+        return nextCommit.future().map(durable -> result);
+    }
+
+    void decideSoon() {
         waitingCommands++;
         commitSoon();
-        return nextCommit.future().map(durable -> result);
     }
 
     private void commitSoon() {
@@ -106,14 +117,22 @@ final class Term {
                 .setEpoch(epoch)
                 .setChanges(decision.changes())
                 .build();
-        return bus.request(Addresses.COMMIT, batch)
-                .onSuccess(durable ->
-                        decision.orders().forEach(orders -> bus.send(Addresses.orders(orders.getNode()), orders)));
+        alarm.set(decision.wakeTime());
+        return bus.request(Addresses.COMMIT, batch).onSuccess(durable -> {
+            decision.orders().forEach(orders -> bus.send(Addresses.orders(orders.getNode()), orders));
+            List<Job> ended = JobViews.endedIn(decision.changes());
+            if (!ended.isEmpty()) {
+                bus.publish(
+                        Events.JOBS_ENDED,
+                        ListJobsResponse.newBuilder().addAllJobs(ended).build());
+            }
+        });
     }
 
     private void end(Throwable cause) {
         if (!over) {
             over = true;
+            alarm.clear();
             onEnd.accept(cause);
             nextCommit.fail(cause);
         }

@@ -6,19 +6,30 @@ import io.berth.api.bus.CancelJob;
 import io.berth.api.bus.DrainWorker;
 import io.berth.api.bus.EndedBefore;
 import io.berth.api.bus.FindByKey;
+import io.berth.api.bus.FindJob;
 import io.berth.api.bus.JobCancelled;
 import io.berth.api.bus.JobIds;
 import io.berth.api.bus.JobQuery;
+import io.berth.api.bus.JobRef;
 import io.berth.api.bus.LogRead;
 import io.berth.api.bus.ReadLog;
+import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.bus.ReportAccepted;
+import io.berth.api.bus.Revival;
 import io.berth.api.bus.SchedulerStatus;
+import io.berth.api.bus.StatesOfJobs;
 import io.berth.api.bus.StoredJobs;
 import io.berth.api.bus.SubmitJob;
+import io.berth.api.bus.UpdateJob;
 import io.berth.api.bus.WaitReasons;
+import io.berth.api.bus.Warnings;
 import io.berth.api.bus.WorkerDrained;
 import io.berth.api.bus.WorkerOrders;
 import io.berth.api.bus.WorkerReport;
+import io.berth.api.records.StoredJob;
+import io.berth.api.v1.Explanation;
+import io.berth.api.v1.ListSchedulesResponse;
+import io.berth.api.v1.ListUsageResponse;
 import io.berth.api.v1.SubmitResponse;
 
 /** Every way in which the verticles reach each other. */
@@ -29,13 +40,27 @@ public final class Addresses {
             new Address<>("scheduler.submit", SubmitJob.getDefaultInstance(), SubmitResponse.getDefaultInstance());
     public static final Address<CancelJob, JobCancelled> CANCEL =
             new Address<>("scheduler.cancel", CancelJob.getDefaultInstance(), JobCancelled.getDefaultInstance());
+    public static final Address<UpdateJob, Empty> UPDATE =
+            new Address<>("scheduler.update", UpdateJob.getDefaultInstance(), NOTHING);
+    public static final Address<JobRef, Warnings> RETRY =
+            new Address<>("scheduler.retry", JobRef.getDefaultInstance(), Warnings.getDefaultInstance());
+    public static final Address<RemoveSchedule, Empty> REMOVE_SCHEDULE =
+            new Address<>("scheduler.unschedule", RemoveSchedule.getDefaultInstance(), NOTHING);
     public static final Address<WorkerReport, ReportAccepted> REPORT =
             new Address<>("scheduler.report", WorkerReport.getDefaultInstance(), ReportAccepted.getDefaultInstance());
     public static final Address<JobIds, WaitReasons> WAIT_REASONS =
             new Address<>("scheduler.reasons", JobIds.getDefaultInstance(), WaitReasons.getDefaultInstance());
+    public static final Address<Empty, ListUsageResponse> USAGE =
+            new Address<>("scheduler.usage", NOTHING, ListUsageResponse.getDefaultInstance());
+    public static final Address<Empty, ListSchedulesResponse> SCHEDULES =
+            new Address<>("scheduler.schedules", NOTHING, ListSchedulesResponse.getDefaultInstance());
     public static final Address<Empty, SchedulerStatus> STATUS =
             new Address<>("scheduler.status", NOTHING, SchedulerStatus.getDefaultInstance());
     public static final Address<Empty, Empty> REFUSE_NEW_JOBS = new Address<>("scheduler.drain", NOTHING, NOTHING);
+
+    /** The verdict is unset if the job has no waiting task. */
+    public static final Address<JobRef, Explanation> EXPLAIN =
+            new Address<>("scheduler.explain", JobRef.getDefaultInstance(), Explanation.getDefaultInstance());
 
     /** Answers with the new epoch and the live records. */
     public static final Address<Empty, Batch> TAKE_OVER =
@@ -45,8 +70,13 @@ public final class Addresses {
     public static final Address<Batch, Empty> COMMIT =
             new Address<>("journal.commit", Batch.getDefaultInstance(), NOTHING);
 
-    public static final Address<JobIds, StoredJobs> FIND_JOBS =
-            new Address<>("history.jobs", JobIds.getDefaultInstance(), StoredJobs.getDefaultInstance());
+    public static final Address<FindJob, StoredJob> FIND_JOB =
+            new Address<>("history.job", FindJob.getDefaultInstance(), StoredJob.getDefaultInstance());
+    public static final Address<JobRef, Revival> FIND_REVIVAL =
+            new Address<>("history.revival", JobRef.getDefaultInstance(), Revival.getDefaultInstance());
+    public static final Address<JobIds, StatesOfJobs> FIND_STATES =
+            new Address<>("history.states", JobIds.getDefaultInstance(), StatesOfJobs.getDefaultInstance());
+
     public static final Address<FindByKey, StoredJobs> FIND_BY_KEY =
             new Address<>("history.key", FindByKey.getDefaultInstance(), StoredJobs.getDefaultInstance());
     public static final Address<JobQuery, StoredJobs> QUERY_JOBS =

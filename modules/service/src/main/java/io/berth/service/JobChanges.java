@@ -1,0 +1,84 @@
+package io.berth.service;
+
+import io.berth.api.Ids;
+import io.berth.api.bus.CancelJob;
+import io.berth.api.bus.JobRef;
+import io.berth.api.bus.UpdateJob;
+import io.berth.api.v1.CancelJobRequest;
+import io.berth.api.v1.CancelJobResponse;
+import io.berth.api.v1.Job;
+import io.berth.api.v1.RetryJobRequest;
+import io.berth.api.v1.RetryJobResponse;
+import io.berth.api.v1.UpdateJobRequest;
+import io.berth.cluster.bus.Addresses;
+import io.berth.cluster.bus.Bus;
+import io.vertx.core.Future;
+
+/** The methods that change a job. Each is for its owner or an admin, and answers with the job as it then is. */
+final class JobChanges {
+    private final Bus bus;
+    private final JobFinder finder;
+    private final JobPresenter presenter;
+
+    JobChanges(Bus bus, JobFinder finder, JobPresenter presenter) {
+        this.bus = bus;
+        this.finder = finder;
+        this.presenter = presenter;
+    }
+
+    Future<CancelJobResponse> cancel(Caller caller, CancelJobRequest request) {
+        JobRef target = Ids.parse(request.getId());
+        CancelJob command =
+                CancelJob.newBuilder().setTarget(target).setBy(caller.account()).build();
+        return permit(caller, target, "cancel it")
+                .compose(permitted -> bus.request(Addresses.CANCEL, command))
+                .compose(cancelled -> current(target)
+                        .map(job -> CancelJobResponse.newBuilder()
+                                .setJob(job)
+                                .setAlreadyEnded(!cancelled.getWasLive())
+                                .build()));
+    }
+
+    Future<Job> update(Caller caller, UpdateJobRequest request) {
+        JobRef target = Ids.job(Ids.parseJob(request.getId()));
+        Checks.require(
+                request.hasHeld() || request.hasPriority() || request.hasWalltimeSeconds(),
+                "say what to change: held, priority or walltime_seconds.");
+        UpdateJob.Builder command =
+                UpdateJob.newBuilder().setJob(target.getJob()).setByAdmin(caller.admin());
+        if (request.hasHeld()) {
+            command.setHeld(request.getHeld());
+        }
+        if (request.hasPriority()) {
+            command.setPriority(Checks.priority(request.getPriority()));
+        }
+        if (request.hasWalltimeSeconds()) {
+            command.setWalltimeMs(Checks.millis(request.getWalltimeSeconds()));
+        }
+        return permit(caller, target, "change it")
+                .compose(permitted -> bus.request(Addresses.UPDATE, command.build()))
+                .compose(updated -> current(target));
+    }
+
+    Future<RetryJobResponse> retry(Caller caller, RetryJobRequest request) {
+        JobRef target = Ids.parse(request.getId());
+        return permit(caller, target, "retry it")
+                .compose(permitted -> bus.request(Addresses.RETRY, target))
+                .compose(warnings -> current(target)
+                        .map(job -> RetryJobResponse.newBuilder()
+                                .setJob(job)
+                                .addAllWarnings(warnings.getSentencesList())
+                                .build()));
+    }
+
+    private Future<Void> permit(Caller caller, JobRef target, String action) {
+        return finder.find(target).compose(subject -> {
+            caller.requireControlOf(subject.job(), action);
+            return Future.succeededFuture();
+        });
+    }
+
+    private Future<Job> current(JobRef target) {
+        return finder.find(target).compose(presenter::present);
+    }
+}
