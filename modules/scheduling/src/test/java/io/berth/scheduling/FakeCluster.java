@@ -1,37 +1,50 @@
 package io.berth.scheduling;
 
-import com.google.protobuf.ByteString;
 import io.berth.api.Ids;
-import io.berth.api.Units;
+import io.berth.api.bus.CancelJob;
+import io.berth.api.bus.JobRef;
 import io.berth.api.bus.Launch;
+import io.berth.api.bus.Revival;
 import io.berth.api.bus.SubmitJob;
+import io.berth.api.bus.UpdateJob;
+import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.GpuShare;
-import io.berth.api.records.JobDraft;
 import io.berth.api.records.JobRecord;
+import io.berth.api.records.TaskRecord;
+import io.berth.api.v1.Explanation;
 import io.berth.api.v1.JobState;
 import io.berth.api.v1.Node;
 import io.berth.api.v1.SubmitResponse;
+import io.berth.api.v1.Usage;
 import io.berth.config.Policy;
-import io.berth.scheduling.requirement.Requirements;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The real core between a fake clock, disk and workers. Each call commits and delivers what it caused. */
 final class FakeCluster {
+    static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
+
     final FakeDisk disk = new FakeDisk();
     final List<FakeWorker> workers = new ArrayList<>();
     final Map<String, Node> nodeViews = new HashMap<>();
     final List<Long> startOrder = new ArrayList<>();
+    final Policy policy;
     Scheduler scheduler;
-    long now = 1_000_000_000;
+    long now = START.toEpochMilli();
+    long wakeTime = Long.MAX_VALUE;
     boolean losingOrders;
-    private final Policy policy;
+    /** While set, commands gather for one decision. */
+    boolean batching;
+
     private long epoch;
 
     FakeCluster() {
@@ -46,31 +59,16 @@ final class FakeCluster {
         crash();
     }
 
-    static JobDraft.Builder job(double gpus, double cpus, int memoryMb) {
-        JobDraft.Builder command = JobDraft.newBuilder();
-        JobRecord.Builder job =
-                command.getJobBuilder().setOwner("ada").setUser("ada").setPriority(10);
-        job.getSpecBuilder()
-                .addArgv(ByteString.copyFromUtf8("true"))
-                .setTaskCount(1)
-                .getResourcesBuilder()
-                .setGpuCount((int) Math.ceil(gpus))
-                .setGpuShareMillionths((int) (Math.min(1, gpus) * Units.WHOLE_GPU))
-                .setCpuMillis((int) (cpus * Units.WHOLE_CPU))
-                .setMemoryMb(memoryMb);
-        return command;
-    }
-
-    static JobDraft.Builder gpus(double gpus) {
-        return job(gpus, 0, 0);
-    }
-
     static Exit.Builder code(int code) {
         return Exit.newBuilder().setKind(Exit.Kind.EXITED).setCode(code);
     }
 
+    static Exit.Builder withoutStatus(Exit.Kind kind, String detail) {
+        return Exit.newBuilder().setKind(kind).setDetail(detail);
+    }
+
     FakeWorker join(String name, int gpus) {
-        return join(new FakeWorker(name, gpus, 8, 16_384));
+        return join(FakeWorker.of(name, gpus));
     }
 
     FakeWorker join(FakeWorker worker) {
@@ -79,40 +77,79 @@ final class FakeCluster {
         return worker;
     }
 
-    SubmitResponse send(JobDraft.Builder job) {
-        SubmitResponse response = scheduler.submit(
-                SubmitJob.newBuilder().setDraft(job).build(),
-                Requirements.compile(job.getJob().getSpec().getRequirement()),
-                now);
+    SubmitResponse send(Draft draft) {
+        return send(draft.command());
+    }
+
+    long submit(Draft draft) {
+        return Long.parseLong(send(draft).getId());
+    }
+
+    List<Long> submit(int copies, Draft draft) {
+        return Stream.generate(() -> submit(draft)).limit(copies).toList();
+    }
+
+    Explanation dryRun(Draft draft) {
+        return send(draft.command().toBuilder().setDryRun(true).build()).getExplanation();
+    }
+
+    boolean cancel(long job) {
+        return cancel(JobRef.newBuilder().setJob(job));
+    }
+
+    boolean cancel(long job, int index) {
+        return cancel(JobRef.newBuilder().setJob(job).setTask(index));
+    }
+
+    void update(long job, UpdateJob.Builder change) {
+        scheduler.update(change.setJob(job).build(), now);
         commit();
-        return response;
     }
 
-    long submit(JobDraft.Builder job) {
-        return Long.parseLong(send(job).getId());
+    void hold(long job) {
+        update(job, UpdateJob.newBuilder().setHeld(true));
     }
 
-    void cancel(long job) {
-        scheduler.cancel(job, "ada", now);
+    void release(long job) {
+        update(job, UpdateJob.newBuilder().setHeld(false));
+    }
+
+    void setPriority(long job, int priority) {
+        update(job, UpdateJob.newBuilder().setPriority(priority));
+    }
+
+    void setWalltime(long job, Duration walltime) {
+        update(job, UpdateJob.newBuilder().setWalltimeMs(walltime.toMillis()));
+    }
+
+    void retry(long job) {
+        retry(job, task -> true);
+    }
+
+    void retry(long job, Predicate<TaskRecord> chosen) {
+        Revival revival = disk.revival(job, chosen);
+        scheduler.revive(revival, disk.parentsOf(record(job).getSpec()), now);
         commit();
     }
 
     /** Ends the first running attempt of the job. */
     void exit(long job, Exit.Builder exit) {
-        for (FakeWorker worker : workers) {
-            for (AttemptStatus status : worker.running()) {
-                if (status.getId().getJob() == job) {
-                    worker.end(status.getId(), exit, now);
-                    report(worker, false);
-                    return;
-                }
-            }
-        }
-        throw new AssertionError("job " + job + " is not running on any worker");
+        exitFirst(id -> id.getJob() == job, exit);
+    }
+
+    void exit(long job, int index, Exit.Builder exit) {
+        exitFirst(id -> id.getJob() == job && id.getIndex() == index, exit);
     }
 
     void finish(long job) {
         exit(job, code(0));
+    }
+
+    /** Completes what runs, and what that lets start, until nothing does. */
+    void finishAll() {
+        while (!running().isEmpty()) {
+            exitFirst(id -> true, code(0));
+        }
     }
 
     void report(FakeWorker worker, boolean complete) {
@@ -123,31 +160,47 @@ final class FakeCluster {
         commit();
     }
 
+    /** Decides at the times that the core asked for, and at no other. */
     void advance(Duration time) {
-        now += time.toMillis();
+        long end = now + time.toMillis();
+        while (wakeTime <= end) {
+            now = Math.max(now, wakeTime);
+            decide();
+        }
+        now = end;
     }
 
     /** Loses all that is not on the disk. */
     void crash() {
         scheduler = new Scheduler(policy, ++epoch, "a", disk.liveRecords());
+        wakeTime = Long.MAX_VALUE;
     }
 
     void restart() {
+        restartAfter(Duration.ZERO);
+    }
+
+    void restartAfter(Duration downtime) {
+        now += downtime.toMillis();
         crash();
         losingOrders = false;
+        commit();
         workers.forEach(worker -> report(worker, true));
     }
 
     void commit() {
-        Decision decision = scheduler.decide(now);
-        disk.commit(decision.changes());
-        decision.changes().getNodeViewsList().forEach(node -> nodeViews.put(node.getName(), node));
-        if (!losingOrders) {
-            decision.orders().forEach(orders -> {
-                orders.getLaunchesList()
-                        .forEach(launch -> startOrder.add(launch.getId().getJob()));
-                worker(orders.getNode()).obey(orders);
-            });
+        if (!batching) {
+            decide();
+        }
+    }
+
+    void inOneBatch(Runnable commands) {
+        batching = true;
+        try {
+            commands.run();
+        } finally {
+            batching = false;
+            decide();
         }
     }
 
@@ -166,16 +219,41 @@ final class FakeCluster {
         return record(job).getState();
     }
 
+    List<JobState> states(List<Long> jobs) {
+        return jobs.stream().map(this::state).toList();
+    }
+
     String reason(long job) {
-        return scheduler.waitReasons(List.of(job)).getOrDefault(job, record(job).getReason());
+        return scheduler
+                .waitReasons(List.of(job), now)
+                .getOrDefault(job, record(job).getReason());
+    }
+
+    Explanation why(long job) {
+        return scheduler.explain(job, now).orElseThrow();
+    }
+
+    Usage usage(String user) {
+        return scheduler.usage(now).stream()
+                .filter(usage -> usage.getUser().equals(user))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    TaskRecord task(long job, int index) {
+        return disk.tasks.get(Ids.task(job, index));
     }
 
     List<AttemptRecord> attempts(long job) {
-        return disk.tasks.get(Ids.task(job, 0)).getAttemptsList();
+        return task(job, 0).getAttemptsList();
     }
 
     AttemptRecord lastAttempt(long job) {
         return attempts(job).get(attempts(job).size() - 1);
+    }
+
+    String nodeOf(long job) {
+        return lastAttempt(job).getNode();
     }
 
     List<Integer> gpusOf(long job) {
@@ -186,5 +264,60 @@ final class FakeCluster {
 
     List<Launch> launches() {
         return workers.stream().flatMap(worker -> worker.started.stream()).toList();
+    }
+
+    List<AttemptId> running() {
+        return workers.stream()
+                .flatMap(worker -> worker.running().stream())
+                .map(AttemptStatus::getId)
+                .toList();
+    }
+
+    List<Long> runningJobs() {
+        return running().stream().map(AttemptId::getJob).toList();
+    }
+
+    private SubmitResponse send(SubmitJob command) {
+        SubmitResponse response = scheduler.submit(
+                command, disk.parentsOf(command.getDraft().getJob().getSpec()), now);
+        commit();
+        return response;
+    }
+
+    private boolean cancel(JobRef.Builder target) {
+        boolean wasLive = scheduler.cancel(
+                CancelJob.newBuilder().setTarget(target).setBy("ada").build(), now);
+        commit();
+        return wasLive;
+    }
+
+    private void exitFirst(Predicate<AttemptId> chosen, Exit.Builder exit) {
+        for (FakeWorker worker : workers) {
+            for (AttemptStatus status : worker.running()) {
+                if (chosen.test(status.getId())) {
+                    worker.end(status.getId(), exit, now);
+                    report(worker, false);
+                    return;
+                }
+            }
+        }
+        throw new AssertionError("no such attempt is among those that run: " + running());
+    }
+
+    private void decide() {
+        Decision decision = scheduler.decide(now);
+        if (decision.wakeTime() <= now) {
+            throw new AssertionError("the core asks to be woken at once, which would spin");
+        }
+        wakeTime = decision.wakeTime();
+        disk.commit(decision.changes());
+        decision.changes().getNodeViewsList().forEach(node -> nodeViews.put(node.getName(), node));
+        if (!losingOrders) {
+            decision.orders().forEach(orders -> {
+                orders.getLaunchesList()
+                        .forEach(launch -> startOrder.add(launch.getId().getJob()));
+                worker(orders.getNode()).obey(orders);
+            });
+        }
     }
 }

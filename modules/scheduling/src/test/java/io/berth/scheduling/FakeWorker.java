@@ -15,11 +15,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A worker that obeys every order without checking it, so that the core's mistakes show. */
 final class FakeWorker {
     final Map<AttemptId, AttemptStatus> attempts = new LinkedHashMap<>();
     final Map<AttemptId, StopCause> stopping = new LinkedHashMap<>();
+    final Map<AttemptId, Long> walltimesMs = new LinkedHashMap<>();
     final List<Launch> started = new ArrayList<>();
     final NodeRecord.Builder offer;
     final NodeSample.Builder sample = NodeSample.newBuilder();
@@ -40,6 +42,42 @@ final class FakeWorker {
         }
     }
 
+    static FakeWorker of(String name, int gpus) {
+        return new FakeWorker(name, gpus, 8, 16_384);
+    }
+
+    FakeWorker slots(int... slots) {
+        for (int index = 0; index < slots.length; index++) {
+            offer.getGpusBuilder(index).setSlots(slots[index]);
+        }
+        return this;
+    }
+
+    FakeWorker gpuMemory(int... gibibytes) {
+        for (int index = 0; index < gibibytes.length; index++) {
+            offer.getGpusBuilder(index).setMemoryMb(gibibytes[index] * 1024);
+        }
+        return this;
+    }
+
+    FakeWorker models(String... models) {
+        for (int index = 0; index < models.length; index++) {
+            offer.getGpusBuilder(index).setModel(models[index]);
+        }
+        return this;
+    }
+
+    FakeWorker allow(Integer... indices) {
+        List<GpuDevice> allowed = Stream.of(indices).map(offer::getGpus).toList();
+        offer.clearGpus().addAllGpus(allowed);
+        return this;
+    }
+
+    FakeWorker maxJobs(int tasks) {
+        offer.setMaxTasks(tasks);
+        return this;
+    }
+
     void obey(WorkerOrders orders) {
         for (Launch launch : orders.getLaunchesList()) {
             AttemptStatus status = AttemptStatus.newBuilder()
@@ -49,8 +87,10 @@ final class FakeWorker {
                     .build();
             if (attempts.putIfAbsent(launch.getId(), status) == null) {
                 started.add(launch);
+                walltimesMs.put(launch.getId(), launch.getWalltimeMs());
             }
         }
+        orders.getWalltimesList().forEach(change -> walltimesMs.put(change.getId(), change.getWalltimeMs()));
         orders.getStopsList().forEach(stop -> {
             stopping.put(stop.getId(), stop.getCause());
             attempts.computeIfAbsent(

@@ -5,17 +5,16 @@ import static io.berth.api.v1.JobState.COMPLETED;
 import static io.berth.api.v1.JobState.FAILED;
 import static io.berth.api.v1.JobState.QUEUED;
 import static io.berth.api.v1.JobState.RUNNING;
+import static io.berth.scheduling.Draft.gpus;
 import static io.berth.scheduling.FakeCluster.code;
-import static io.berth.scheduling.FakeCluster.gpus;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.protobuf.ByteString;
 import io.berth.api.Exits;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.Exit;
-import io.berth.api.records.JobDraft;
 import io.berth.api.records.StopCause;
 import io.berth.api.v1.JobState;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,7 +46,7 @@ class LifecycleTest {
 
     @Test
     void failureNamesTheCodeAndTheNode() {
-        long job = cluster.submit(gpus(1));
+        long job = cluster.submit(gpus(1).retries(0));
 
         cluster.exit(job, code(3));
 
@@ -57,9 +56,7 @@ class LifecycleTest {
 
     @Test
     void jobThatExitsCleanlyAtItsWalltimeHasStillFailed() {
-        JobDraft.Builder limited = gpus(1);
-        limited.getJobBuilder().setWalltimeMs(90_000);
-        long job = cluster.submit(limited);
+        long job = cluster.submit(gpus(1).walltime(Duration.ofSeconds(90)));
 
         cluster.exit(job, code(0).setStopCause(StopCause.STOP_WALLTIME));
 
@@ -91,7 +88,7 @@ class LifecycleTest {
 
         assertThat(cluster.state(waiting)).isEqualTo(CANCELLED);
         assertThat(cluster.startOrder).containsExactly(running);
-        assertThat(cluster.scheduler.cancel(running, "ada", cluster.now)).isFalse();
+        assertThat(cluster.cancel(running)).isFalse();
     }
 
     @Test
@@ -113,10 +110,7 @@ class LifecycleTest {
 
     @Test
     void equalEnvironmentsAreWrittenOnceAndReachEveryLaunch() {
-        JobDraft.Builder job = gpus(1);
-        ByteString digest = ByteString.copyFromUtf8("digest");
-        job.getEnvironmentBuilder().setDigest(digest).addVariables(ByteString.copyFromUtf8("A=1"));
-        job.getJobBuilder().getSpecBuilder().setEnvironmentDigest(digest);
+        Draft job = gpus(1).environment("A=1");
         long first = cluster.submit(job);
         cluster.submit(job);
 
@@ -125,7 +119,8 @@ class LifecycleTest {
         assertThat(cluster.disk.environments).hasSize(1);
         assertThat(cluster.launches())
                 .hasSize(2)
-                .allMatch(launch -> launch.getEnvironment().equals(job.getEnvironment()));
+                .allMatch(launch ->
+                        launch.getEnvironment().equals(job.command().getDraft().getEnvironment()));
     }
 
     @Test

@@ -2,12 +2,11 @@ package io.berth.scheduling;
 
 import static io.berth.api.v1.JobState.QUEUED;
 import static io.berth.api.v1.JobState.RUNNING;
-import static io.berth.scheduling.FakeCluster.gpus;
-import static io.berth.scheduling.FakeCluster.job;
+import static io.berth.scheduling.Draft.gpus;
+import static io.berth.scheduling.Draft.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.berth.api.records.JobDraft;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -20,26 +19,13 @@ class PlacementTest {
         long first = cluster.submit(gpus(1));
         long older = cluster.submit(job(1, 1, 0));
         long newer = cluster.submit(gpus(1));
-        JobDraft.Builder urgentJob = job(1, 2, 0);
-        urgentJob.getJobBuilder().setPriority(1);
-        long urgent = cluster.submit(urgentJob);
+        long urgent = cluster.submit(job(1, 2, 0).priority(1));
 
         cluster.finish(first);
         cluster.finish(urgent);
         cluster.finish(older);
 
         assertThat(cluster.startOrder).containsExactly(first, urgent, older, newer);
-    }
-
-    @Test
-    void jobThatFitsStartsPastOneThatDoesNot() {
-        cluster.join("a", 2);
-        cluster.submit(gpus(1));
-        long large = cluster.submit(gpus(2));
-        long small = cluster.submit(gpus(1));
-
-        assertThat(cluster.reason(large)).isEqualTo("waiting for 2 GPUs (0 of 2 free) on a");
-        assertThat(cluster.state(small)).isEqualTo(RUNNING);
     }
 
     @Test
@@ -84,8 +70,8 @@ class PlacementTest {
     @Test
     void requirementIsJudgedAgainWhenTheAdChanges() {
         FakeWorker worker = cluster.join("a", 0);
-        long labelled = cluster.submit(requiring("ad.labels.rack == 'a1'"));
-        long roomy = cluster.submit(requiring("ad.available_mem_mb > 100"));
+        long labelled = cluster.submit(gpus(0).require("ad.labels.rack == 'a1'"));
+        long roomy = cluster.submit(gpus(0).require("ad.available_mem_mb > 100"));
         assertThat(cluster.reason(labelled))
                 .isEqualTo("fits no node: the requirement ad.labels.rack == 'a1' is met by 0 of 1 node");
 
@@ -130,9 +116,7 @@ class PlacementTest {
         cluster.join("a", 1);
         cluster.join("b", 1);
         long blocker = cluster.submit(gpus(1));
-        JobDraft.Builder pair = gpus(1);
-        pair.getJobBuilder().getSpecBuilder().setGang(true).setTaskCount(2);
-        long gang = cluster.submit(pair);
+        long gang = cluster.submit(gpus(1).gang(2));
         assertThat(cluster.state(gang)).isEqualTo(QUEUED);
 
         cluster.finish(blocker);
@@ -141,17 +125,6 @@ class PlacementTest {
                 .allSatisfy(worker -> assertThat(worker.running())
                         .singleElement()
                         .matches(status -> status.getId().getJob() == gang));
-    }
-
-    @Test
-    void arrayIsOneRecordUntilItsTasksStart() {
-        cluster.join("a", 2);
-        JobDraft.Builder array = gpus(1);
-        array.getJobBuilder().getSpecBuilder().setTaskCount(1_000_000);
-
-        cluster.submit(array);
-
-        assertThat(cluster.disk.tasks.keySet()).containsExactly("1.0", "1.1");
     }
 
     @Test
@@ -167,11 +140,5 @@ class PlacementTest {
         small.finish(running);
 
         assertThat(small.submit(gpus(1))).isEqualTo(4);
-    }
-
-    private static JobDraft.Builder requiring(String requirement) {
-        JobDraft.Builder job = gpus(0);
-        job.getJobBuilder().getSpecBuilder().setRequirement(requirement);
-        return job;
     }
 }

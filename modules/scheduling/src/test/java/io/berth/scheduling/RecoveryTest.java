@@ -5,8 +5,8 @@ import static io.berth.api.v1.JobState.COMPLETED;
 import static io.berth.api.v1.JobState.FAILED;
 import static io.berth.api.v1.JobState.QUEUED;
 import static io.berth.api.v1.JobState.RUNNING;
+import static io.berth.scheduling.Draft.gpus;
 import static io.berth.scheduling.FakeCluster.code;
-import static io.berth.scheduling.FakeCluster.gpus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.Ids;
@@ -81,7 +81,7 @@ class RecoveryTest {
 
     @Test
     void afterARebootAnAttemptThatMayHaveRunIsUnknownAndDoesNotRunAgain() {
-        long job = cluster.submit(gpus(1));
+        long job = cluster.submit(gpus(1).retries(0));
 
         worker.reboot();
         cluster.restart();
