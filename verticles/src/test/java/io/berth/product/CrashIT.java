@@ -42,7 +42,11 @@ class CrashIT extends OwnNode {
     void exitDuringAnOutageIsRecordedOnceAndARunningJobKeepsItsPidAndGpu() throws Exception {
         machine.configure("gpus: 2", "cpus: 4").start();
         String failing = machine.submit(
-                "--gpus", "1", "echo before; echo $$ >failing; " + gate("fail") + "; echo after; exit 3");
+                "--gpus",
+                "1",
+                "--retries",
+                "0",
+                "echo before; echo $$ >failing; " + gate("fail") + "; echo after; exit 3");
         String lasting = machine.submit("--gpus", "1", "echo $$ >lasting; " + gate("finish"));
         String waiting = machine.submit("--gpus", "2", "true");
         String failingPid = machine.awaitFile("failing");
@@ -101,7 +105,7 @@ class CrashIT extends OwnNode {
     @Test
     void jobOfAKilledSupervisorKeepsItsGpuAndEndsAsUnknown() throws Exception {
         machine.configure("gpus: 1", "cpus: 4").start();
-        String id = machine.submit("--gpus", "1", "echo $PPID >supervisor; " + gate("finish"));
+        String id = machine.submit("--gpus", "1", "--retries", "0", "echo $PPID >supervisor; " + gate("finish"));
         String heir = machine.submit("--gpus", "1", "test -e finish");
 
         ProcessHandle.of(Long.parseLong(machine.awaitFile("supervisor")))

@@ -80,6 +80,14 @@ final class Machine implements AutoCloseable {
         return new JsonObject(berth("status", id, "--json").succeeds().stdout());
     }
 
+    JsonObject why(String id) {
+        return new JsonObject(berth("why", id, "--json").succeeds().stdout());
+    }
+
+    int runningTasks(String id) {
+        return job(id).getJsonObject("tasks").getInteger("running");
+    }
+
     List<JsonObject> list(String... command) {
         List<String> arguments = new ArrayList<>(List.of(command));
         arguments.add("--json");

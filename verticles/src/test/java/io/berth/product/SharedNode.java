@@ -13,8 +13,14 @@ abstract class SharedNode {
 
     @BeforeAll
     void startNode(@TempDir Path directory) {
-        machine =
-                Machine.started(directory, "gpus: 4", "cpus: 16", "memory: 8G", "kill_grace: 1s", "labels: {rack: a1}");
+        machine = Machine.started(
+                directory,
+                "gpus: 4",
+                "cpus: 16",
+                "memory: 8G",
+                "kill_grace: 1s",
+                "retry_backoff: 1s",
+                "labels: {rack: a1}");
     }
 
     @AfterAll

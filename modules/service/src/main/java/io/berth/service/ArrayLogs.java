@@ -48,7 +48,7 @@ final class ArrayLogs {
         return finder.find(ref)
                 .compose(task -> {
                     job = task.job();
-                    if (task.task().isEmpty() && (task.hasEnded() || !request.getFollow())) {
+                    if (!task.hasStarted() && (task.hasEnded() || !request.getFollow())) {
                         return Future.succeededFuture(nextWithRecord());
                     }
                     return taskLogs.stream(

@@ -135,7 +135,10 @@ public final class BerthService {
         ArrayLogs.TaskLogs taskLogs = (task, part) -> new LogStreamer(bus, watch, part, task, chunks).run();
         return finder.find(Ids.parse(request.getId())).compose(subject -> {
             caller.requireControlOf(subject.job(), "read its logs");
-            return subject.isWholeArray()
+            // With no task to go through, an array gets the notice that any job does.
+            boolean hasTasks =
+                    subject.hasStarted() || request.getFollow() || subject.job().getNextTask() > 0;
+            return subject.isWholeArray() && hasTasks
                     ? new ArrayLogs(finder, taskLogs, request, subject.job()).run()
                     : taskLogs.stream(subject, request);
         });

@@ -68,7 +68,9 @@ record JobOrTask(StoredJob stored, OptionalInt index) {
     }
 
     boolean hasStarted() {
-        return index.isEmpty() ? job().getStartTime() != 0 : task().isPresent();
+        return index.isEmpty()
+                ? job().getStartTime() != 0
+                : task().map(TaskRecord::getAttemptsCount).orElse(0) > 0;
     }
 
     /** They have no records, and share their job's fate. */

@@ -3,9 +3,12 @@ package io.berth.service;
 import io.berth.api.BerthException;
 import io.berth.api.Ids;
 import io.berth.api.Limits;
+import io.berth.api.TaskIndices;
+import io.berth.api.Text;
 import io.berth.api.bus.JobIds;
 import io.berth.api.bus.ReadLog;
 import io.berth.api.records.AttemptRecord;
+import io.berth.api.records.JobRecord;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.Attempt;
 import io.berth.api.v1.Explanation;
@@ -63,7 +66,24 @@ final class JobPresenter {
         return bus.request(Addresses.EXPLAIN, subject.ref())
                 .map(explanation -> explanation.getVerdict() == Verdict.VERDICT_UNSPECIFIED
                         ? notWaiting("about to start")
-                        : explanation);
+                        : forTask(subject, explanation));
+    }
+
+    /** The scheduler speaks of an array's next task, which may be far ahead of the one that was asked about. */
+    private static Explanation forTask(JobOrTask subject, Explanation ofNextTask) {
+        JobRecord job = subject.job();
+        int ahead = subject.index().isEmpty()
+                ? 0
+                : TaskIndices.positionOf(job.getSpec(), subject.index().getAsInt())
+                                .orElseThrow()
+                        - job.getNextTask();
+        if (ahead <= 0) {
+            return ofNextTask;
+        }
+        return ofNextTask.toBuilder()
+                .clearEstimatedStart()
+                .addDetails("it comes after " + Text.count(ahead, "other task") + " of its array")
+                .build();
     }
 
     private static Explanation notWaiting(String reason) {
