@@ -46,12 +46,18 @@ final class Daemon {
             OtherNodes.warning().ifPresent(warnings::add);
             warnings.forEach(LOG::warn);
             long pid = ProcessHandle.current().pid();
-            new Endpoint(pid, settings.nodeName(), settings.bindAddress(), node.grpcPort(), node.httpPort(), warnings)
+            new Endpoint(
+                            pid,
+                            settings.nodeName(),
+                            settings.membership().bindAddress(),
+                            node.grpcPort(),
+                            node.httpPort(),
+                            warnings)
                     .write(home);
             LOG.info(
                     "{} is ready on {}: gRPC on port {}, HTTP on port {} (pid {}, home {})",
                     settings.nodeName(),
-                    settings.bindAddress(),
+                    settings.membership().bindAddress(),
                     node.grpcPort(),
                     node.httpPort(),
                     pid,

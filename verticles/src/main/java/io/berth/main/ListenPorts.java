@@ -24,7 +24,7 @@ record ListenPorts(int gossip, int bus, int grpc, int http) {
 
     private static ListenPorts choose(Settings settings, boolean useDefaults) {
         Ports ports = settings.ports();
-        String host = settings.bindAddress();
+        String host = settings.membership().bindAddress();
         return new ListenPorts(
                 choose(host, ports.gossip(), useDefaults),
                 choose(host, ports.bus(), useDefaults),

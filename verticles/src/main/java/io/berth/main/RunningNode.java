@@ -115,7 +115,7 @@ final class RunningNode implements AutoCloseable {
         closers.push(history::close);
 
         NodeKeys keys = NodeKeys.loadOrCreate(home.keys(), settings.nodeName());
-        String host = settings.bindAddress();
+        String host = settings.membership().bindAddress();
         ClusterMember member = ClusterMember.start(new ClusterMember.Options(host, ports.gossip(), ports.bus(), keys));
         closers.push(member::close);
         Vertx vertx = member.vertx();

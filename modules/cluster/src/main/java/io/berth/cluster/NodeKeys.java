@@ -83,12 +83,20 @@ public final class NodeKeys {
         return new NodeKeys(node, authority);
     }
 
+    public String authorityPem() {
+        return authorityPem;
+    }
+
+    public X509Certificate authority() {
+        return authority;
+    }
+
     X509Certificate certificate() {
         return node.certificate();
     }
 
     // PEM, because Vert.x copies the bus's options through JSON, which drops key and trust managers.
-    PemKeyCertOptions keyCertOptions() {
+    public PemKeyCertOptions keyCertOptions() {
         return new PemKeyCertOptions()
                 .addKeyValue(Buffer.buffer(node.keyPem()))
                 .addCertValue(Buffer.buffer(node.certificatePem()));

@@ -19,16 +19,17 @@ import java.util.regex.Pattern;
  * <p>A new setting needs a component here and its line in {@link #read}. That gives it its variable, its error messages
  * and its place among the suggestions for a misspelt key.
  *
- * @param bindAddress an IP address, never a name
+ * @param trustAllUsers whether a worker that cannot change accounts runs everyone's jobs, and not only admins'
  * @param keepLogs zero is for ever, as for {@code keepHistory}
  * @param cpus empty if it is to be detected, as for {@code memoryMb} and {@code gpus}
  * @param maxJobs tasks at once on this node; 0 is no limit
  */
 public record Settings(
-        String role,
         String nodeName,
-        String bindAddress,
+        Membership membership,
         Ports ports,
+        ApiAccess access,
+        boolean trustAllUsers,
         Policy policy,
         Duration drainTimeout,
         Duration killGrace,
@@ -62,17 +63,19 @@ public record Settings(
                 () -> Optional.of(home.configFile()).filter(path -> Files.exists(path, LinkOption.NOFOLLOW_LINKS)));
         Section root =
                 Section.root(file.map(YamlReader::readFile).map(Value::entries).orElse(Map.of()), env);
-        OneMachine.checkAccess(root);
+
         Settings settings = read(root, env);
         return new Loaded(settings, root.unknownKeys());
     }
 
     private static Settings read(Section root, Map<String, String> env) {
+        Ports ports = Ports.read(root.section("ports"));
         return new Settings(
-                root.get("role").map(OneMachine::role).orElse(OneMachine.ROLE),
                 root.get("node_name").map(NodeNames::read).orElseGet(() -> NodeNames.ofThisHost(env)),
-                root.get("bind_addr").map(OneMachine::bindAddress).orElse(OneMachine.LOOPBACK),
-                Ports.read(root.section("ports")),
+                Membership.read(root, ports.gossip()),
+                ports,
+                ApiAccess.read(root),
+                root.get("trust_all_users").map(Value::flag).orElse(false),
                 Policy.read(root),
                 root.get("drain_timeout").map(Value::duration).orElse(Duration.ofMinutes(1)),
                 root.get("kill_grace").map(Value::duration).orElse(Duration.ofSeconds(10)),

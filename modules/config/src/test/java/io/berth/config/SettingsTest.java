@@ -66,9 +66,9 @@ class SettingsTest {
 
         assertThat(loaded.warnings()).isEmpty();
         assertThat(loaded.settings())
-                .returns("both", Settings::role)
+                .returns("both", loaded -> loaded.membership().role().toString())
                 .returns("gpu-10", Settings::nodeName)
-                .returns("127.0.0.2", Settings::bindAddress)
+                .returns("127.0.0.2", loaded -> loaded.membership().bindAddress())
                 .returns(
                         new Port("ports.gossip", 1, true),
                         settings -> settings.ports().gossip())
@@ -166,8 +166,8 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"localhost", "127.0.0.1:7946", "'::1'", "'[::1]:7946'", "[127.0.0.1, 127.1.2.3]"})
-    void anyLoopbackMasterIsAccepted(String address) throws IOException {
+    @ValueSource(strings = {"localhost", "127.0.0.1:7946", "'::1'", "'[::1]:7946'", "[a, b:1, 10.0.0.3]", "a,b, c"})
+    void mastersAreAcceptedInEveryForm(String address) throws IOException {
         assertThat(load("master_addr: " + address).warnings()).isEmpty();
     }
 
@@ -205,12 +205,12 @@ class SettingsTest {
             on_job_end: {command: [a, b]}     | expected one line for the shell
             on_job_end: {timeout: 0}          | expected a duration above 0
             role: boss                        | expected one of master, worker, both
-            role: worker                      | runs on one machine, so the role must be both
-            bind_addr: 0.0.0.0                | runs on one machine, so this must be a loopback address
-            bind_addr: 127.0.0.1.example      | must be a loopback address
-            master_addr: [localhost, gpu-2]   | not 'gpu-2'
+            bind_addr: gpu-1.example          | expected one of this machine's IP addresses
+            master_addr: [gpu-1, gpu-2]       | 1, 3 or 5 masters
+            master_addr: a, b, A:7946         | a:7946 is listed twice
+            master_addr: http://gpu-1         | expected host or host:port
+            master_addr: gpu-1:99999          | expected host or host:port
             auth: none                        | auth must be token
-            tls: {enabled: yes}               | tls.enabled must be false
             keep_logs: 2d                     | 'keep_logs' is already set
             a: b: c                           | this is not valid YAML
             labels: &loop {a: *loop}          | aliases expand too far

@@ -77,7 +77,7 @@ public final class Machine {
         int memoryMb = Math.toIntExact(settings.memoryMb().orElseGet(host::totalMemoryMb));
         return NodeRecord.newBuilder()
                 .setName(settings.nodeName())
-                .setRole(settings.role())
+                .setRole(settings.membership().role().toString())
                 .setCpuMillis(Math.toIntExact(Math.round(cpus * MILLIS_PER_CPU)))
                 .setMemoryMb(memoryMb)
                 .setMaxTasks(settings.maxJobs())

@@ -22,6 +22,9 @@ final class Orders {
                         .setGrant(Tasks.lastAttempt(task).getGrant())
                         .setSpec(job.specOf(task))
                         .setEnvironment(state.environmentOf(job))
+                        .setOwner(job.record().getOwner())
+                        .setByAdmin(job.record().getByAdmin())
+                        .setMayFallBack(true)
                         .setSubmitTime(job.record().getSubmitTime())
                         .setWalltimeMs(job.record().getWalltimeMs()));
     }

@@ -11,6 +11,7 @@ import io.berth.api.bus.WorkerReport;
 import io.berth.api.records.Changes;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.TaskRecord;
+import io.berth.api.records.TokenRecord;
 import io.berth.api.v1.Explanation;
 import io.berth.api.v1.JobState;
 import io.berth.api.v1.Schedule;
@@ -119,6 +120,11 @@ public final class Scheduler {
 
     public void removeSchedule(RemoveSchedule command) {
         schedules.remove(command);
+    }
+
+    /** The core has no use for a token, but it is committed in order with everything else. */
+    public void store(TokenRecord token) {
+        state.outbox().otherChanges().addTokens(token);
     }
 
     /** Returns false if the worker must first send a complete report. */

@@ -45,7 +45,8 @@ final class JobPresenter {
         int position = 0;
         for (TaskRecord task : subject.stored().getTasksList()) {
             for (AttemptRecord attempt : task.getAttemptsList()) {
-                additions.add(addOutput(view.getAttemptsBuilder(position++), task, attempt));
+                additions.add(addOutput(
+                        view.getAttemptsBuilder(position++), subject.job().getOwner(), task, attempt));
             }
         }
         return Future.all(additions).map(done -> view.build());
@@ -117,13 +118,14 @@ final class JobPresenter {
         });
     }
 
-    private Future<?> addOutput(Attempt.Builder view, TaskRecord task, AttemptRecord attempt) {
+    private Future<?> addOutput(Attempt.Builder view, String owner, TaskRecord task, AttemptRecord attempt) {
         if (attempt.hasExit()) {
             view.setStdoutTail(attempt.getStdoutTail()).setStderrTail(attempt.getStderrTail());
             return Future.succeededFuture();
         }
         ReadLog read = ReadLog.newBuilder()
                 .setId(Ids.attempt(task.getJob(), task.getIndex(), attempt.getNumber()))
+                .setOwner(owner)
                 .setTailBytes(Limits.KEPT_TAIL_BYTES)
                 .build();
         return bus.request(Addresses.logs(attempt.getNodeId()), read)

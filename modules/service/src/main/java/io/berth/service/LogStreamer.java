@@ -101,6 +101,7 @@ final class LogStreamer {
         Duration wait = request.getFollow() && !attempt.hasExit() && !tailPending ? QUIET : Duration.ZERO;
         ReadLog.Builder read = ReadLog.newBuilder()
                 .setId(Ids.attempt(subject.job().getId(), subject.index().orElse(0), attempt.getNumber()))
+                .setOwner(subject.job().getOwner())
                 .setStreamValue(request.getStreamValue())
                 .setStdoutOffset(position.getStdoutOffset())
                 .setStderrOffset(position.getStderrOffset())

@@ -60,6 +60,7 @@ final class Submissions {
         JobRecord.Builder job = JobRecord.newBuilder()
                 .setSpec(spec)
                 .setOwner(caller.account())
+                .setByAdmin(caller.admin())
                 .setUser(bookedUser(caller, request.getUser()))
                 .setSubmissionKey(label(request.getKey(), "key"))
                 .setPriority(request.hasPriority() ? Checks.priority(request.getPriority()) : DEFAULT_PRIORITY)

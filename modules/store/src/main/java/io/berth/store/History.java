@@ -15,6 +15,7 @@ import io.berth.api.records.JobDraft;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.StoredJob;
 import io.berth.api.records.TaskRecord;
+import io.berth.api.records.TokenRecord;
 import io.berth.api.v1.JobState;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -52,6 +53,16 @@ public final class History implements AutoCloseable {
             }
             return Optional.of(job.get().getSpec().hasArray() ? array(job.get(), find) : withTasks(job.get()));
         });
+    }
+
+    public synchronized Optional<TokenRecord> token(String id) {
+        return sql.transaction(
+                () -> sql.records(TokenRecord.parser(), "SELECT record FROM tokens WHERE id = ?", id).stream()
+                        .findFirst());
+    }
+
+    public synchronized List<TokenRecord> tokens() {
+        return sql.transaction(() -> sql.records(TokenRecord.parser(), "SELECT record FROM tokens ORDER BY id"));
     }
 
     public synchronized StatesOfJobs states(List<Long> ids) {

@@ -9,6 +9,7 @@ import io.berth.api.records.JobRecord;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.records.ScheduleRecord;
 import io.berth.api.records.TaskRecord;
+import io.berth.api.records.TokenRecord;
 import io.berth.api.records.UsageRecord;
 import io.berth.api.v1.JobState;
 import java.io.IOException;
@@ -61,6 +62,9 @@ final class Rows {
         }
         for (UsageRecord usage : changes.getUsagesList()) {
             sql.update("INSERT OR REPLACE INTO usages VALUES (?, ?, ?)", usage.getUser(), batch, usage.toByteArray());
+        }
+        for (TokenRecord token : changes.getTokensList()) {
+            sql.update("INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)", token.getId(), batch, token.toByteArray());
         }
         applySchedules(changes, batch);
         for (long job : changes.getPurgedJobsList()) {

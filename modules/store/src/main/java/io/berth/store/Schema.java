@@ -35,6 +35,7 @@ final class Schema {
                 record BLOB NOT NULL, PRIMARY KEY (job, task))""",
             "CREATE INDEX tasks_by_state ON tasks (job, state, task)",
             "CREATE TABLE command_lists (job INTEGER PRIMARY KEY, batch INTEGER NOT NULL, record BLOB NOT NULL)",
+            "CREATE TABLE tokens (id TEXT PRIMARY KEY, batch INTEGER NOT NULL, record BLOB NOT NULL)",
             "CREATE TABLE usages (user TEXT PRIMARY KEY, batch INTEGER NOT NULL, record BLOB NOT NULL)",
             "CREATE TABLE schedules (name TEXT PRIMARY KEY, batch INTEGER NOT NULL, record BLOB NOT NULL)",
             "CREATE TABLE environments (digest BLOB PRIMARY KEY, batch INTEGER NOT NULL, record BLOB NOT NULL)",

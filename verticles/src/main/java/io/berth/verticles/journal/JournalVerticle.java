@@ -9,7 +9,9 @@ import io.berth.api.bus.Batch;
 import io.berth.api.bus.JobIds;
 import io.berth.api.bus.JobRef;
 import io.berth.api.bus.StoredJobs;
+import io.berth.api.bus.Tokens;
 import io.berth.api.records.StoredJob;
+import io.berth.api.records.TokenRecord;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.store.History;
@@ -20,6 +22,7 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.WorkerExecutor;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -46,7 +49,7 @@ public final class JournalVerticle extends VerticleBase {
     public Future<?> start() {
         WorkerExecutor writer = vertx.createSharedWorkerExecutor("berth-journal", 1);
         WorkerExecutor reader = vertx.createSharedWorkerExecutor("berth-history", 1);
-        return Future.all(
+        return Future.all(List.of(
                 bus.serve(Addresses.TAKE_OVER, nothing -> run(writer, this::takeOver)),
                 bus.serve(Addresses.COMMIT, batch -> run(writer, () -> commit(batch))),
                 bus.serve(Addresses.QUERY_JOBS, query -> run(reader, () -> history.jobs(query))),
@@ -58,11 +61,17 @@ public final class JournalVerticle extends VerticleBase {
                         target -> run(reader, () -> history.revival(target).orElseThrow(() -> unknown(target)))),
                 bus.serve(Addresses.FIND_STATES, ids -> run(reader, () -> history.states(ids.getIdsList()))),
                 bus.serve(
+                        Addresses.FIND_TOKEN,
+                        id -> run(
+                                reader,
+                                () -> tokens(history.token(id.getId()).stream().toList()))),
+                bus.serve(Addresses.LIST_TOKENS, nothing -> run(reader, () -> tokens(history.tokens()))),
+                bus.serve(
                         Addresses.FIND_BY_KEY,
                         find -> run(reader, () -> found(history.jobWithKey(find.getOwner(), find.getKey())))),
                 bus.serve(
                         Addresses.FIND_EXPIRED,
-                        find -> run(reader, () -> ids(history.endedBefore(find.getTime(), find.getLimit())))));
+                        find -> run(reader, () -> ids(history.endedBefore(find.getTime(), find.getLimit()))))));
     }
 
     private Batch takeOver() {
@@ -111,5 +120,9 @@ public final class JournalVerticle extends VerticleBase {
 
     private static JobIds ids(Iterable<Long> ids) {
         return JobIds.newBuilder().addAllIds(ids).build();
+    }
+
+    private static Tokens tokens(List<TokenRecord> records) {
+        return Tokens.newBuilder().addAllTokens(records).build();
     }
 }

@@ -64,6 +64,12 @@ public final class SchedulerVerticle extends VerticleBase {
                         bus.serve(Addresses.UPDATE, command -> update(leadership.term(), command)),
                         bus.serve(Addresses.RETRY, new Revivals(bus, leadership, admission)::retry),
                         bus.serve(Addresses.REMOVE_SCHEDULE, command -> removeSchedule(leadership.term(), command)),
+                        bus.serve(
+                                Addresses.PUT_TOKEN,
+                                token -> leadership.term().execute((scheduler, now) -> {
+                                    scheduler.store(token);
+                                    return NOTHING;
+                                })),
                         bus.serve(Addresses.EXPLAIN, target -> explain(leadership.term(), target)),
                         bus.serve(Addresses.USAGE, nothing -> usage(leadership.term())),
                         bus.serve(Addresses.SCHEDULES, nothing -> schedules(leadership.term())),

@@ -17,9 +17,12 @@ import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.bus.ReportAccepted;
 import io.berth.api.bus.Revival;
 import io.berth.api.bus.SchedulerStatus;
+import io.berth.api.bus.SetDrained;
 import io.berth.api.bus.StatesOfJobs;
 import io.berth.api.bus.StoredJobs;
 import io.berth.api.bus.SubmitJob;
+import io.berth.api.bus.TokenId;
+import io.berth.api.bus.Tokens;
 import io.berth.api.bus.UpdateJob;
 import io.berth.api.bus.WaitReasons;
 import io.berth.api.bus.Warnings;
@@ -27,6 +30,8 @@ import io.berth.api.bus.WorkerDrained;
 import io.berth.api.bus.WorkerOrders;
 import io.berth.api.bus.WorkerReport;
 import io.berth.api.records.StoredJob;
+import io.berth.api.records.TokenRecord;
+import io.berth.api.v1.DrainNodeResponse;
 import io.berth.api.v1.Explanation;
 import io.berth.api.v1.ListSchedulesResponse;
 import io.berth.api.v1.ListUsageResponse;
@@ -46,6 +51,10 @@ public final class Addresses {
             new Address<>("scheduler.retry", JobRef.getDefaultInstance(), Warnings.getDefaultInstance());
     public static final Address<RemoveSchedule, Empty> REMOVE_SCHEDULE =
             new Address<>("scheduler.unschedule", RemoveSchedule.getDefaultInstance(), NOTHING);
+    public static final Address<SetDrained, DrainNodeResponse> SET_DRAINED = new Address<>(
+            "scheduler.set-drained", SetDrained.getDefaultInstance(), DrainNodeResponse.getDefaultInstance());
+    public static final Address<TokenRecord, Empty> PUT_TOKEN =
+            new Address<>("scheduler.token", TokenRecord.getDefaultInstance(), NOTHING);
     public static final Address<WorkerReport, ReportAccepted> REPORT =
             new Address<>("scheduler.report", WorkerReport.getDefaultInstance(), ReportAccepted.getDefaultInstance());
     public static final Address<JobIds, WaitReasons> WAIT_REASONS =
@@ -77,6 +86,10 @@ public final class Addresses {
     public static final Address<JobIds, StatesOfJobs> FIND_STATES =
             new Address<>("history.states", JobIds.getDefaultInstance(), StatesOfJobs.getDefaultInstance());
 
+    public static final Address<TokenId, Tokens> FIND_TOKEN =
+            new Address<>("history.token", TokenId.getDefaultInstance(), Tokens.getDefaultInstance());
+    public static final Address<Empty, Tokens> LIST_TOKENS =
+            new Address<>("history.tokens", NOTHING, Tokens.getDefaultInstance());
     public static final Address<FindByKey, StoredJobs> FIND_BY_KEY =
             new Address<>("history.key", FindByKey.getDefaultInstance(), StoredJobs.getDefaultInstance());
     public static final Address<JobQuery, StoredJobs> QUERY_JOBS =
