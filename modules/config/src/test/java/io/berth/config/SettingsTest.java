@@ -66,9 +66,9 @@ class SettingsTest {
 
         assertThat(loaded.warnings()).isEmpty();
         assertThat(loaded.settings())
-                .returns("both", loaded -> loaded.membership().role().toString())
+                .returns("both", each -> each.membership().role().toString())
                 .returns("gpu-10", Settings::nodeName)
-                .returns("127.0.0.2", loaded -> loaded.membership().bindAddress())
+                .returns("127.0.0.2", each -> each.membership().bindAddress())
                 .returns(
                         new Port("ports.gossip", 1, true),
                         settings -> settings.ports().gossip())
