@@ -35,9 +35,10 @@ min_priority: 0
 # Usage counts half after `half_life`. See docs/scheduling.md.
 fair_share:
   weight: 4
-  half_life: 1d
+  half_life: 7d
 
 # A waiting job gains a point of priority each time this long has passed. 0 is never.
+# After 24 such points, fair share no longer counts against it.
 ageing: 1h
 
 # Who is told when a job ends. See docs/notifications.md.

@@ -58,7 +58,7 @@ public record Policy(
                         .get("weight")
                         .map(value -> Double.parseDouble(value.matching(WEIGHT, "a number from 0 to 9999")))
                         .orElse(4.0),
-                fairShare.get("half_life").map(Policy::positive).orElse(Duration.ofDays(1)),
+                fairShare.get("half_life").map(Policy::positive).orElse(Duration.ofDays(7)),
                 root.get("ageing", "aging").map(Value::duration).orElse(Duration.ofHours(1)));
     }
 

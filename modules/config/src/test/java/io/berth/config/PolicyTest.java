@@ -27,7 +27,7 @@ class PolicyTest {
                         min_priority: -5
                         user_jobs: {default: 8, override: {guest: 4}}
                         user_gpus: 2
-                        fair_share: {weight: 0.5, half_life: 7d}
+                        fair_share: {weight: 0.5, half_life: 3d}
                         aging: 0
                         """, Map.of()))
                 .isEqualTo(new Policy(
@@ -40,7 +40,7 @@ class PolicyTest {
                         new UserCap(OptionalInt.of(8), Map.of("guest", 4)),
                         new UserCap(OptionalInt.of(2), Map.of()),
                         0.5,
-                        Duration.ofDays(7),
+                        Duration.ofDays(3),
                         Duration.ZERO));
     }
 

@@ -18,6 +18,7 @@ import io.berth.api.v1.JobState;
 import io.berth.config.Policy;
 import io.berth.scheduling.fairshare.Account;
 import io.berth.scheduling.fairshare.Accounts;
+import io.berth.scheduling.fairshare.Backlog;
 import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.placement.Packing;
@@ -39,7 +40,7 @@ final class ClusterState {
     private final Map<Long, Job> jobs = new HashMap<>();
     private final Nodes nodes = new Nodes();
     private final Environments environments = new Environments();
-    private final WaitQueue queue = new WaitQueue();
+    private final WaitQueue queue = new WaitQueue(line -> new Prospects(this).isOnlyBusy(line));
     private final Alarms alarms = new Alarms();
     private final Lineage lineage = new Lineage();
     private final Packing packing = new Packing();
@@ -169,8 +170,13 @@ final class ClusterState {
 
     /** The job's place in the queue follows when its own record is written. */
     void write(Job job, TaskRecord task) {
+        boolean ends = job.runningTask(task.getIndex()) != null && task.getState() != JobState.RUNNING;
         outbox.write(task);
         install(job, task);
+        // Else a backlog of long jobs would be overdue just when one of them frees its GPU.
+        if (ends && backlogOf(job).isDeep() && queue.isOldestOfItsUser(job.newTicket())) {
+            accounts.toChange(job.record().getUser(), now).markServed(now);
+        }
     }
 
     Node write(NodeRecord record) {
@@ -190,7 +196,7 @@ final class ClusterState {
         environments.retain(job.spec().getEnvironmentDigest());
         lineage.onLive(record);
         packing.observe(job.spec().getResources());
-        accounts.of(record.getUser());
+        countBacklog(job, 1);
         countIfWaiting(record, 1);
         // Its tasks may be yet to come, so the next command takes the first look.
         alarms.set(job, 0);
@@ -201,7 +207,9 @@ final class ClusterState {
         JobRecord before = job.record();
         countIfWaiting(before, -1);
         countIfWaiting(record, 1);
+        countBacklog(job, -1);
         job.replace(record);
+        countBacklog(job, 1);
         if (record.getWalltimeMs() != before.getWalltimeMs()) {
             for (TaskRecord task : job.runningTasks()) {
                 install(job, task);
@@ -236,7 +244,9 @@ final class ClusterState {
             account.book(attempt.getGrant(), 1);
             nodes.markChanged(node);
         }
+        countBacklog(job, -1);
         job.replace(task);
+        countBacklog(job, 1);
     }
 
     private void onFreed(Node node, String user) {
@@ -260,6 +270,16 @@ final class ClusterState {
             queue.add(ticket);
         }
         job.ticket = ticket;
+    }
+
+    private Backlog backlogOf(Job job) {
+        return accounts.of(job.record().getUser()).backlog();
+    }
+
+    /** A gang takes one turn, however many tasks it has. */
+    private void countBacklog(Job job, int sign) {
+        int tasks = job.record().getHeld() || job.record().getAwaitedCount() > 0 ? 0 : job.waitingTasks();
+        backlogOf(job).add((long) sign * (job.spec().getGang() ? Math.min(1, tasks) : tasks));
     }
 
     private void countIfWaiting(JobRecord record, int sign) {

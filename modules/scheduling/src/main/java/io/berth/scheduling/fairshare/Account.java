@@ -20,6 +20,7 @@ public final class Account {
     private static final double COMMITTED_HOURS = 1;
 
     private final Policy policy;
+    private final Backlog backlog = new Backlog();
     private UsageRecord record;
     private int runningTasks;
     private long runningGpuMillionths;
@@ -36,6 +37,10 @@ public final class Account {
 
     public UsageRecord record() {
         return record;
+    }
+
+    public Backlog backlog() {
+        return backlog;
     }
 
     public int runningTasks() {
@@ -69,8 +74,11 @@ public final class Account {
                 .build();
     }
 
+    /** A task of the user's oldest job has started or ended, so a deep backlog ages afresh from now. */
     public void markServed(long now) {
-        record = record.toBuilder().setServedTime(now).build();
+        if (backlog.isDeep()) {
+            record = record.toBuilder().setServedTime(now).build();
+        }
     }
 
     public UsageRecord recordAt(long now) {

@@ -8,18 +8,24 @@ import java.util.Comparator;
  * The order of the queue at one moment: a job's priority, plus its user's penalty, less a point for each period that it
  * has aged. Lower goes first.
  *
- * <p>A job ages only while its user's longest-waiting job stands still. Otherwise a backlog that has been served for a
- * week would outrank every newcomer, and its owner's own urgent job.
+ * <p>An overdue job bears no penalty. Age alone would let lighter users overtake it for a period more with each point
+ * of penalty, and so for longer on a larger cluster.
  */
 public record Ranking(Accounts accounts, Duration ageing, long now) {
+    /** A day, at the default ageing. */
+    private static final double OVERDUE_POINTS = 24;
+
     public double of(Ticket ticket) {
         return ticket.priority() + penalty(ticket) - agePoints(ticket);
     }
 
     public double penalty(Ticket ticket) {
-        return accounts.of(ticket.user()).penalty(now);
+        return agePoints(ticket) >= OVERDUE_POINTS
+                ? 0
+                : accounts.of(ticket.user()).penalty(now);
     }
 
+    /** Counted from when the job became ready, or from when its user's deep backlog last moved if that is later. */
     public double agePoints(Ticket ticket) {
         long since =
                 Math.max(ticket.readyTime(), accounts.of(ticket.user()).record().getServedTime());

@@ -3,6 +3,7 @@ package io.berth.scheduling.queue;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Table;
 import io.berth.scheduling.placement.NodeLedger;
 import java.util.HashMap;
@@ -10,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The jobs that have a task ready to start, in lines, so that no event costs a pass over all of them. */
@@ -27,8 +29,13 @@ public final class WaitQueue {
 
     private final Set<Line> readingSamples = new LinkedHashSet<>();
     private final SmallestNeeds smallest = new SmallestNeeds();
+    private final Predicate<Line> lacksOnlyRoom;
     private Set<Line> untried = new LinkedHashSet<>();
     private boolean reordered;
+
+    public WaitQueue(Predicate<Line> lacksOnlyRoom) {
+        this.lacksOnlyRoom = lacksOnlyRoom;
+    }
 
     public void add(Ticket ticket) {
         TreeMap<Ticket, Line> group = groups.row(ticket.user())
@@ -73,10 +80,15 @@ public final class WaitQueue {
         return lines.values().stream().flatMap(line -> line.tickets.stream());
     }
 
-    /** Whether no other job of the ticket's user has waited longer. */
+    /** Whether no other job of the ticket's user has waited longer, leaving out those that no rank would help. */
     public boolean isOldestOfItsUser(Ticket ticket) {
-        return groups.row(ticket.user()).values().stream()
-                .allMatch(group -> Ticket.OLDEST_FIRST.compare(ticket, group.firstKey()) <= 0);
+        for (TreeMap<Ticket, Line> group : groups.row(ticket.user()).values()) {
+            // A stream would first count the view, which is a pass over it.
+            if (Iterables.any(group.headMap(ticket).values(), lacksOnlyRoom::test)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The lines that may fit a node that has not changed: new ones, and those that something else held back. */
