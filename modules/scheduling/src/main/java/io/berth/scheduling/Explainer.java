@@ -9,6 +9,7 @@ import io.berth.api.records.JobRecord;
 import io.berth.api.records.Resources;
 import io.berth.api.v1.Explanation;
 import io.berth.api.v1.Explanation.Verdict;
+import io.berth.api.v1.JobState;
 import io.berth.scheduling.Obstacles.Obstacle;
 import io.berth.scheduling.explain.Misfit;
 import io.berth.scheduling.explain.Shortfalls;
@@ -40,6 +41,9 @@ final class Explainer {
     }
 
     Optional<String> warning(Job job, String subject) {
+        if (job.record().getState() == JobState.FAILED) {
+            return Optional.of(subject + " failed at once: " + job.record().getReason() + ".");
+        }
         return obstacles.never(lineOf(job)).map(why -> subject + " " + why + ". It will wait until that changes.");
     }
 
@@ -147,8 +151,7 @@ final class Explainer {
                         ticket.user(),
                         ranking.agePoints(ticket)));
         obstacles
-                .reservation()
-                .filter(reservation -> reservation.ticket().job() == job.id())
+                .reservationOf(ticket, line)
                 .ifPresent(reservation -> explanation.addDetails("it holds the reservation on "
                         + reservation.nodes().stream().map(Node::name).collect(joining(", "))
                         + ", where no later job may delay it"));

@@ -2,6 +2,7 @@ package io.berth.scheduling;
 
 import static io.berth.scheduling.placement.Holding.NO_END;
 
+import com.google.common.math.IntMath;
 import io.berth.api.Ids;
 import io.berth.api.records.Resources;
 import io.berth.scheduling.backfill.Opening;
@@ -11,6 +12,7 @@ import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.placement.NodeLedger;
 import io.berth.scheduling.queue.Line;
 import io.berth.scheduling.queue.Ticket;
+import java.math.RoundingMode;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -45,23 +47,29 @@ final class Forecast {
             List<Node> nodes = prospects.nodesWorthWaitingFor(other);
             effort += state.nodes().all().size();
             boolean competes = nodes.size() >= other.shape().tasksAtOnce() && !Collections.disjoint(nodes, targetNodes);
-            int starts = competes
-                    ? state.liveJob(ticket.job()).waitingTasks() / other.shape().tasksAtOnce()
-                    : 0;
-            for (int start = 0; start < starts; start++) {
-                if (!play(other, nodes)) {
-                    return OptionalLong.empty();
-                }
-            }
-            if (effort > EFFORT) {
+            if ((competes && !playAll(state.liveJob(ticket.job()), other, nodes)) || effort > EFFORT) {
                 return OptionalLong.empty();
             }
         }
-        return play(line, targetNodes) ? OptionalLong.of(time) : OptionalLong.empty();
+        return play(line, targetNodes, 1) ? OptionalLong.of(time) : OptionalLong.empty();
+    }
+
+    /** An array with a limit takes only that many places, and keeps each while its tasks follow one another. */
+    private boolean playAll(Job job, Line line, List<Node> nodes) {
+        int starts = job.waitingTasks() / line.shape().tasksAtOnce();
+        int limit = job.spec().getArray().getMaxRunning();
+        int places = limit == 0 ? starts : Math.min(starts, limit - job.runningCount());
+        int tasksInARow = limit == 0 ? 1 : IntMath.divide(starts, limit, RoundingMode.CEILING);
+        for (int place = 0; place < places; place++) {
+            if (!play(line, nodes, tasksInARow)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Returns false if the line's first job has no foreseeable start. */
-    private boolean play(Line line, List<Node> nodes) {
+    private boolean play(Line line, List<Node> nodes, int tasksInARow) {
         Resources needs = line.shape().needs();
         effort += nodes.size();
         List<Slot> slots = nodes.stream()
@@ -77,7 +85,7 @@ final class Forecast {
         time = slots.get(slots.size() - 1).time();
         for (Slot slot : slots) {
             NodeLedger ledger = ledgerOf(slot.node()).at(time);
-            long endTime = Holding.endOf(time, line.shape().walltimeMs());
+            long endTime = Holding.endOf(time, tasksInARow * line.shape().walltimeMs());
             ledger.reserve(new Holding(
                     Ids.attempt(0, 0, ++bookings), Fit.find(needs, ledger).orElseThrow(), endTime));
             ledgers.put(slot.node(), ledger);

@@ -63,6 +63,10 @@ final class Intake {
             throw new BerthException(
                     ErrorCode.WRONG_STATE, "job " + ended.getId() + " is already queued or running again.");
         }
+        if (revival.getTasksCount() == 0 && Job.unstartedTasks(ended) == 0) {
+            throw new BerthException(
+                    ErrorCode.WRONG_STATE, "job " + ended.getId() + " has no failed or cancelled task to run again.");
+        }
         requireRoom();
         // Once a task has started, the job's parents have played their part.
         boolean hasRun = ended.getCompletedTasks() > 0
@@ -87,7 +91,8 @@ final class Intake {
                 .clearEndTime()
                 .clearAwaited()
                 .addAllAwaited(outlook.awaited())
-                .setReadyTime(state.now())
+                .setReadyTime(Math.max(
+                        state.now(), ended.getSubmitTime() + ended.getSpec().getDelayMs()))
                 .setFailedTasks(ended.getFailedTasks() - failed)
                 .setCancelledTasks(ended.getCancelledTasks() - (revival.getTasksCount() - failed));
         Job job = state.enter(record.build(), revival.getDraft());
@@ -96,7 +101,7 @@ final class Intake {
         }
     }
 
-    private void requireRoom() {
+    void requireRoom() {
         int waiting = state.waitingJobsByUser().size();
         int limit = state.policy().maxQueueSize();
         if (limit > 0 && waiting >= limit) {

@@ -38,6 +38,9 @@ final class Job {
     /** When it is to be looked at again, while only time keeps it out of the queue. */
     long alarmTime = NEVER;
 
+    /** The latest end of an attempt that this leader has heard of. News of ends comes in any order. */
+    long lastEndTime;
+
     Job(JobRecord record, ListedCommands commands) {
         this.record = record;
         this.commands = commands;
@@ -74,7 +77,7 @@ final class Job {
         if (record.getCancelled() || JobStates.hasEnded(record.getState())) {
             return 0;
         }
-        return requeued.size() + unstartedTasks();
+        return requeued.size() + unstartedTasks(record);
     }
 
     boolean isAtItsLimit() {
@@ -93,13 +96,13 @@ final class Job {
         }
         return Math.max(
                 delayEnd(),
-                unstartedTasks() > 0 ? 0 : requeuedSoonestFirst.first().getRetryTime());
+                unstartedTasks(record) > 0 ? 0 : requeuedSoonestFirst.first().getRetryTime());
     }
 
     /** The task to start next: one that was put back and is due, else the first that has never started. */
     TaskRecord nextTask(long now) {
         if (!requeued.isEmpty()
-                && (unstartedTasks() == 0 || requeuedSoonestFirst.first().getRetryTime() <= now)) {
+                && (unstartedTasks(record) == 0 || requeuedSoonestFirst.first().getRetryTime() <= now)) {
             return requeuedSoonestFirst.first();
         }
         return unstarted(TaskIndices.indexAt(spec(), record.getNextTask()));
@@ -149,8 +152,8 @@ final class Job {
         }
     }
 
-    private int unstartedTasks() {
-        return spec().getTaskCount() - record.getNextTask() - record.getSkippedTasksCount();
+    static int unstartedTasks(JobRecord job) {
+        return job.getSpec().getTaskCount() - job.getNextTask() - job.getSkippedTasksCount();
     }
 
     private TaskRecord unstarted(int index) {

@@ -4,9 +4,11 @@ import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.Ids;
 import io.berth.api.TaskIndices;
+import io.berth.api.Text;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.JobRecord;
+import io.berth.api.records.JobRecordOrBuilder;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
 import io.berth.scheduling.fairshare.Account;
@@ -71,7 +73,8 @@ final class Lifecycle {
         } else if (Tasks.endedBadly(ended) && !task.getCancelled()) {
             next.setReason(before.getCancelled() ? before.getReason() : Endings.reason(before, ended));
         }
-        write(job, before.toBuilder(), next.build(), end);
+        job.lastEndTime = Math.max(job.lastEndTime, end);
+        write(job, before.toBuilder(), next.build(), job.lastEndTime);
     }
 
     void cancel(Job job, String reason) {
@@ -96,7 +99,8 @@ final class Lifecycle {
         TaskRecord.Builder next = task.toBuilder().setCancelled(true).setReason(reason);
         if (task.getState() == JobState.RUNNING) {
             orders.stop(task);
-        } else if (job.record().getSkippedTasksCount() >= MOST_SKIPPED_TASKS) {
+        } else if (job.record().getSkippedTasksCount() >= MOST_SKIPPED_TASKS
+                && isAheadOfItsTurn(job.record(), task.getIndex())) {
             throw new BerthException(
                     ErrorCode.TOO_LARGE,
                     MOST_SKIPPED_TASKS + " tasks of job " + job.id()
@@ -142,7 +146,7 @@ final class Lifecycle {
     /** A task that has a record is no longer among those that never started. */
     private static void notePosition(JobRecord.Builder record, int index) {
         int position = TaskIndices.positionOf(record.getSpec(), index).orElseThrow();
-        if (position > record.getNextTask() && !record.getSkippedTasksList().contains(index)) {
+        if (isAheadOfItsTurn(record, index)) {
             record.addSkippedTasks(index);
         } else if (position == record.getNextTask()) {
             List<Integer> skipped = new ArrayList<>(record.getSkippedTasksList());
@@ -152,6 +156,11 @@ final class Lifecycle {
             }
             record.setNextTask(next).clearSkippedTasks().addAllSkippedTasks(skipped);
         }
+    }
+
+    private static boolean isAheadOfItsTurn(JobRecordOrBuilder record, int index) {
+        return TaskIndices.positionOf(record.getSpec(), index).orElseThrow() > record.getNextTask()
+                && !record.getSkippedTasksList().contains(index);
     }
 
     private void settle(Job job, JobRecord.Builder record, long time) {
@@ -166,6 +175,12 @@ final class Lifecycle {
             record.setState(JobState.QUEUED);
         } else {
             record.setState(finalState(record)).setEndTime(Math.max(time, record.getSubmitTime()));
+            int badlyEnded = record.getFailedTasks() + record.getCancelledTasks();
+            // Reviving some tasks cleared the reason that the others had given.
+            if (badlyEnded > 0 && record.getReason().isEmpty()) {
+                record.setReason(
+                        Text.count(badlyEnded, "task") + " did not complete earlier and had no part in the retry");
+            }
         }
         state.write(job, record.build());
     }

@@ -15,6 +15,8 @@ import io.berth.api.v1.Explanation.Verdict;
 import io.berth.scheduling.backfill.Reservation;
 import io.berth.scheduling.explain.Misfit;
 import io.berth.scheduling.explain.Shortfalls;
+import io.berth.scheduling.fairshare.Account;
+import io.berth.scheduling.placement.Fit;
 import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.queue.Line;
@@ -80,21 +82,15 @@ final class Obstacles {
             return new Obstacle(Verdict.NEVER_FITS, never.get());
         }
         if (!prospects.isWithinCaps(line, smallestGrant(line))) {
-            return new Obstacle(
-                    Verdict.CAPPED,
-                    state.accounts()
-                            .capsOf(line.user())
-                            .describeReached(
-                                    state.accounts().of(line.user()),
-                                    line.shape().tasksAtOnce()));
+            return capped(line);
         }
         List<Node> nodes = nearestFirst(line);
         if (nodes.size() < line.shape().tasksAtOnce()) {
-            Node closed = Misfit.capable(line, state.nodes().all())
-                    .max(Comparator.comparing(
-                            node -> !node.isOpenTo(line.shape().needs())))
-                    .orElseThrow();
-            return new Obstacle(Verdict.BUSY, "waiting for " + closed.name() + ": " + closed.trouble());
+            return Misfit.capable(line, state.nodes().all())
+                    .filter(node -> !node.isOpenTo(line.shape().needs()))
+                    .findFirst()
+                    .map(closed -> new Obstacle(Verdict.BUSY, "waiting for " + closed.name() + ": " + closed.trouble()))
+                    .orElseGet(() -> capped(line));
         }
         long withRoom = nodes.stream()
                 .filter(node -> prospects.grantNow(line, node).isPresent())
@@ -116,8 +112,22 @@ final class Obstacles {
                 .toList();
     }
 
-    Optional<Reservation> reservation() {
-        return reservation.get();
+    /** The reservation that the ticket holds, or in a dry run would hold. */
+    Optional<Reservation> reservationOf(Ticket ticket, Line line) {
+        boolean behindAnother = reservation
+                .get()
+                .filter(first -> isAhead(first.ticket(), ticket))
+                .isPresent();
+        return behindAnother || !prospects.isOnlyBusy(line) ? Optional.empty() : Optional.of(prospects.reserve(line));
+    }
+
+    private Obstacle capped(Line line) {
+        Account account = state.accounts().of(line.user());
+        return new Obstacle(
+                Verdict.CAPPED,
+                state.accounts()
+                        .capsOf(line.user())
+                        .describeReached(account, line.shape().tasksAtOnce()));
     }
 
     private static String lack(Line line, List<Node> nodes, long withRoom) {
@@ -134,7 +144,8 @@ final class Obstacles {
     }
 
     private Obstacle behindReservation(Line line, List<Node> nodes) {
-        Reservation ahead = reservation()
+        Reservation ahead = reservation
+                .get()
                 .filter(first -> isAhead(first.ticket(), line.first()))
                 .orElse(null);
         if (ahead == null || harmlessNodes(ahead, line, nodes) >= line.shape().tasksAtOnce()) {
@@ -173,7 +184,7 @@ final class Obstacles {
 
     private long smallestGrant(Line line) {
         return Misfit.capable(line, state.nodes().all())
-                .flatMap(node -> node.grantIfIdle(line.shape().needs()).stream())
+                .flatMap(node -> Fit.grantsOfEachSize(line.shape().needs(), node.idleLedger()))
                 .mapToLong(Holding::gpuMillionths)
                 .min()
                 .orElse(0);

@@ -6,6 +6,7 @@ import io.berth.scheduling.backfill.Reservation;
 import io.berth.scheduling.placement.Fit;
 import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.Node;
+import io.berth.scheduling.placement.NodeLedger;
 import io.berth.scheduling.queue.Line;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +26,7 @@ final class Prospects {
         if (!node.isOpenTo(needs) || !line.accepts(node)) {
             return Optional.empty();
         }
-        return Fit.find(needs, node.ledger()).filter(grant -> isWithinCaps(line, Holding.gpuMillionths(grant)));
+        return grantWithinCaps(line, node.ledger());
     }
 
     Optional<Grant> grantBehind(Reservation reservation, Line line, Node node, Grant grant) {
@@ -68,8 +69,28 @@ final class Prospects {
         Resources needs = line.shape().needs();
         return state.nodes().all().stream()
                 .filter(node -> node.isOpenTo(needs) && line.accepts(node))
-                .filter(node -> node.grantIfIdle(needs)
-                        .filter(grant -> isWithinCaps(line, Holding.gpuMillionths(grant)))
-                        .isPresent());
+                .filter(node -> grantWithinCaps(line, node.idleLedger()).isPresent())
+                .filter(node -> !hasRoomOnlyBeyondCaps(line, node));
+    }
+
+    /** Then it is the cap that the job waits for, and reserving the room would block other users. */
+    private boolean hasRoomOnlyBeyondCaps(Line line, Node node) {
+        return hasCaps(line)
+                && Fit.find(line.shape().needs(), node.ledger()).isPresent()
+                && grantWithinCaps(line, node.ledger()).isEmpty();
+    }
+
+    private Optional<Grant> grantWithinCaps(Line line, NodeLedger ledger) {
+        Resources needs = line.shape().needs();
+        if (!hasCaps(line)) {
+            return Fit.find(needs, ledger);
+        }
+        return Fit.grantsOfEachSize(needs, ledger)
+                .filter(grant -> isWithinCaps(line, Holding.gpuMillionths(grant)))
+                .findFirst();
+    }
+
+    private boolean hasCaps(Line line) {
+        return state.accounts().capsOf(line.user()).exist();
     }
 }

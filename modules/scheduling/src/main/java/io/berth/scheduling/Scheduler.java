@@ -1,6 +1,7 @@
 package io.berth.scheduling;
 
 import io.berth.api.BerthException;
+import io.berth.api.TaskIndices;
 import io.berth.api.bus.CancelJob;
 import io.berth.api.bus.JobRef;
 import io.berth.api.bus.RemoveSchedule;
@@ -71,6 +72,9 @@ public final class Scheduler {
         }
         Explainer explainer = new Explainer(state);
         if (command.getDryRun()) {
+            if (!response.hasSchedule()) {
+                intake.requireRoom();
+            }
             Dependencies.Outlook outlook = dependencies.outlook(record.getSpec(), parents);
             return response.setExplanation(explainer.dryRun(record, outlook)).build();
         }
@@ -95,6 +99,10 @@ public final class Scheduler {
             return false;
         }
         String reason = "cancelled by " + command.getBy();
+        if (target.hasTask()
+                && TaskIndices.positionOf(job.spec(), target.getTask()).isEmpty()) {
+            return false;
+        }
         if (!target.hasTask() || !job.spec().hasArray()) {
             lifecycle.cancel(job, reason);
             return true;
@@ -168,7 +176,10 @@ public final class Scheduler {
 
     public List<Usage> usage(long now) {
         state.advanceTo(now);
+        // A mere question about a user opens an account too.
         return state.accounts().all().stream()
+                .filter(account -> account.record().getTime() != 0
+                        || state.waitingJobsByUser().contains(account.user()))
                 .map(account -> Views.of(account, state))
                 .toList();
     }

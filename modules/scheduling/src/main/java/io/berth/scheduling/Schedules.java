@@ -8,6 +8,7 @@ import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.bus.SubmitJob;
 import io.berth.api.records.JobDraft;
 import io.berth.api.records.JobRecord;
+import io.berth.api.records.JobSpec;
 import io.berth.api.records.ScheduleRecord;
 import io.berth.scheduling.schedule.Recurrence;
 import java.util.Collection;
@@ -41,8 +42,14 @@ final class Schedules {
 
     /** A delay puts off the first turn, not each job. */
     ScheduleRecord add(SubmitJob command) {
+        JobSpec spec = command.getDraft().getJob().getSpec();
+        // A turn is taken from memory alone, which forgets how the parent ended.
+        if (spec.getAfterCount() + spec.getAfterAnyCount() > 0) {
+            throw new BerthException(
+                    ErrorCode.BAD_REQUEST, "a schedule cannot wait for a job. Leave out --after and --after-any.");
+        }
         JobDraft.Builder draft = command.getDraft().toBuilder();
-        long start = state.now() + draft.getJob().getSpec().getDelayMs();
+        long start = state.now() + spec.getDelayMs();
         draft.getJobBuilder().getSpecBuilder().clearDelayMs();
         ScheduleRecord.Builder schedule = ScheduleRecord.newBuilder()
                 .setDraft(draft)

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -41,6 +42,7 @@ final class FakeCluster {
     Scheduler scheduler;
     long now = START.toEpochMilli();
     long wakeTime = Long.MAX_VALUE;
+    Consumer<Decision> afterDecision = decision -> {};
     boolean losingOrders;
     /** While set, commands gather for one decision. */
     boolean batching;
@@ -319,5 +321,6 @@ final class FakeCluster {
                 worker(orders.getNode()).obey(orders);
             });
         }
+        afterDecision.accept(decision);
     }
 }

@@ -108,6 +108,10 @@ final class FakeWorker {
         return attempts.values().stream().filter(status -> !status.hasExit()).toList();
     }
 
+    boolean isRunning(AttemptId id) {
+        return attempts.containsKey(id) && !attempts.get(id).hasExit();
+    }
+
     void end(AttemptId id, Exit.Builder exit, long now) {
         if (stopping.containsKey(id)) {
             exit.setStopCause(stopping.remove(id));

@@ -44,6 +44,9 @@ public final class Misfit {
             return Optional.of("fits too few nodes: needs " + tasks + ", and only " + capable + " could take it");
         }
         List<Node> matching = nodes.stream().filter(line::accepts).toList();
+        if (nodes.stream().noneMatch(node -> isAllowedByPin(line.shape().needs(), node))) {
+            return Optional.of("fits no node: it must run on the node where it was submitted, which has no worker");
+        }
         if (matching.isEmpty()) {
             return Optional.of("fits no node: the requirement "
                     + Text.abbreviate(line.shape().requirement().text(), 200) + " is met by 0 of "
@@ -66,6 +69,11 @@ public final class Misfit {
                                     : ": " + some(failing.stream().map(Node::name)));
                 })
                 .toList();
+    }
+
+    private static boolean isAllowedByPin(Resources needs, Node node) {
+        return needs.getNodeId().isEmpty()
+                || needs.getNodeId().equals(node.ledger().offer().getId());
     }
 
     private static String tooLarge(Resources needs, List<Node> nodes, String largest) {

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Whether one task fits one ledger, and on which cards. */
 public final class Fit {
@@ -28,6 +29,17 @@ public final class Fit {
         }
         cards.sort(cardOrder(needs));
         return Optional.of(grant(needs, ledger, cards.subList(0, needs.getGpuCount())));
+    }
+
+    /** Best first. There are several only for a share by memory or slot, whose size differs by card. */
+    public static Stream<Grant> grantsOfEachSize(Resources needs, NodeLedger ledger) {
+        Optional<Grant> best = find(needs, ledger);
+        if (best.isEmpty() || needs.getGpuCount() != 1 || needs.getGpuShareMillionths() > 0) {
+            return best.stream();
+        }
+        return cardsWithRoom(needs, ledger).stream()
+                .sorted(cardOrder(needs))
+                .map(card -> grant(needs, ledger, List.of(card)));
     }
 
     public static boolean lacksCpus(Resources needs, NodeLedger ledger) {

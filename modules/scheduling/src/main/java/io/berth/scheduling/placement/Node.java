@@ -40,6 +40,10 @@ public final class Node {
         idle = new NodeLedger(offer, List.of());
     }
 
+    public NodeLedger idleLedger() {
+        return idle;
+    }
+
     public Optional<Grant> grantIfIdle(Resources needs) {
         return Fit.find(needs, idle);
     }

@@ -25,14 +25,17 @@ public final class Packing {
         }
     }
 
-    /** How much more of the node's free GPU capacity would lack the CPUs or memory that usually go with it. */
-    double strandedMillionths(NodeLedger ledger, Grant grant) {
+    /**
+     * How much more of the node's free GPU capacity would lack the CPUs or memory that usually go with it. Rounded, or
+     * the noise in the averages would decide between equal nodes and scatter the jobs.
+     */
+    long strandedMillionths(NodeLedger ledger, Grant grant) {
         double before = stranded(ledger.freeGpuMillionths(), ledger.freeCpuMillis(), ledger.freeMemoryMb());
         double after = stranded(
                 ledger.freeGpuMillionths() - Holding.gpuMillionths(grant),
                 ledger.freeCpuMillis() - grant.getCpuMillis(),
                 ledger.freeMemoryMb() - grant.getMemoryMb());
-        return Math.max(0, after - before);
+        return Math.max(0, Math.round(after - before));
     }
 
     /** What stays free on the granted cards. */

@@ -15,11 +15,11 @@ import java.util.function.Predicate;
 public final class Placer {
     public record Placement(Node node, Grant grant) {}
 
-    private record Scored(Placement placement, int unmetWishes, double stranded, long cardCost, NodeLedger ledger) {}
+    private record Scored(Placement placement, int unmetWishes, long stranded, long cardCost, NodeLedger ledger) {}
 
     /** What the job wished for, then what strands least, then the best card, then the fullest node. */
     private static final Comparator<Scored> BEST_FIRST = Comparator.comparingInt(Scored::unmetWishes)
-            .thenComparingDouble(Scored::stranded)
+            .thenComparingLong(Scored::stranded)
             .thenComparingLong(Scored::cardCost)
             .thenComparingLong(scored -> scored.ledger().freeGpuMillionths())
             .thenComparingLong(scored -> scored.ledger().freeCpuMillis())
