@@ -102,7 +102,8 @@ final class Explainer {
                     shortfalls.isEmpty()
                             ? node.name() + " has room"
                             : node.name() + " cannot give " + String.join(" and ", shortfalls));
-            List<Holding> holders = node.ledger().holdings().stream()
+            List<Holding> holders = node.ledger()
+                    .holdingsById()
                     .filter(held -> Shortfalls.isInTheWay(held.grant(), needs, node.ledger()))
                     .toList();
             holders.stream().limit(SHOWN_HOLDERS).forEach(held -> explanation.addDetails(describe(held, node)));

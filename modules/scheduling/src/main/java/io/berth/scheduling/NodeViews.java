@@ -68,7 +68,7 @@ final class NodeViews {
     }
 
     private static void addHolders(NodeLedger ledger, ClusterState state, Map<String, Gpu.Builder> gpus) {
-        ledger.holdings().forEach(held -> {
+        ledger.holdingsById().forEach(held -> {
             AttemptId attempt = held.attempt();
             Job job = state.job(attempt.getJob());
             for (GpuShare share : held.grant().getGpusList()) {

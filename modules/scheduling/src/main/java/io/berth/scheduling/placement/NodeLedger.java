@@ -12,10 +12,12 @@ import io.berth.api.records.NodeRecord;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What a node offers and who holds it. Nothing free is ever negative, though a node may come back with less than its
@@ -98,6 +100,14 @@ public final class NodeLedger {
 
     public Collection<Holding> holdings() {
         return Collections.unmodifiableCollection(holdings.values());
+    }
+
+    /** For showing: the same order whatever the history, which a restart forgets. */
+    public Stream<Holding> holdingsById() {
+        return holdings.values().stream()
+                .sorted(Comparator.comparing(
+                        Holding::attempt,
+                        Comparator.comparingLong(AttemptId::getJob).thenComparingInt(AttemptId::getIndex)));
     }
 
     public List<GpuLedger> gpus() {

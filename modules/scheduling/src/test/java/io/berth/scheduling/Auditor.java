@@ -1,0 +1,195 @@
+package io.berth.scheduling;
+
+import static io.berth.api.v1.JobState.CANCELLED;
+import static io.berth.api.v1.JobState.COMPLETED;
+import static io.berth.api.v1.JobState.FAILED;
+import static io.berth.api.v1.JobState.QUEUED;
+import static io.berth.api.v1.JobState.RUNNING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.berth.api.Ids;
+import io.berth.api.JobStates;
+import io.berth.api.Units;
+import io.berth.api.records.AttemptId;
+import io.berth.api.records.AttemptStatus;
+import io.berth.api.records.Exit;
+import io.berth.api.records.GpuDevice;
+import io.berth.api.records.Grant;
+import io.berth.api.records.JobRecord;
+import io.berth.api.records.Resources;
+import io.berth.api.records.TaskRecord;
+import io.berth.api.v1.JobState;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Judges a cluster by its disk and by what its workers were told to run, never by the core's own ledgers. */
+final class Auditor {
+    private final FakeCluster cluster;
+    private final Set<AttemptId> launched = new HashSet<>();
+    private final Set<Long> started = new HashSet<>();
+    private final Set<Long> revived = new HashSet<>();
+    private final Map<String, Integer> attemptsBeforeRevival = new HashMap<>();
+
+    private long lastStartTime;
+
+    Auditor(FakeCluster cluster) {
+        this.cluster = cluster;
+    }
+
+    /** Call before the revival is committed. */
+    void noteRevival(long job) {
+        revived.add(job);
+        cluster.disk
+                .tasksOf(job)
+                .forEach(task -> attemptsBeforeRevival.put(Ids.task(job, task.getIndex()), attemptsThatRan(task)));
+    }
+
+    /** Call with each decision, once it is on the disk. */
+    void check(Decision decision) {
+        cluster.workers.forEach(Auditor::checkCapacity);
+        checkCaps();
+        decision.changes().getJobsList().forEach(this::checkCounters);
+        decision.changes().getTasksList().forEach(this::checkRetries);
+        decision.changes().getTasksList().stream()
+                .filter(task -> task.getState() == RUNNING && launched.add(Tasks.lastAttemptId(task)))
+                .forEach(this::checkStart);
+        checkReasons();
+    }
+
+    private static void checkCapacity(FakeWorker worker) {
+        List<Grant> grants =
+                worker.running().stream().map(AttemptStatus::getGrant).toList();
+        assertThat(grants.stream().mapToInt(Grant::getCpuMillis).sum())
+                .as("CPUs")
+                .isLessThanOrEqualTo(worker.offer.getCpuMillis());
+        assertThat(grants.stream().mapToInt(Grant::getMemoryMb).sum())
+                .as("memory")
+                .isLessThanOrEqualTo(worker.offer.getMemoryMb());
+        int mostTasks = grants.stream().anyMatch(Grant::getExclusive) ? 1 : worker.offer.getMaxTasks();
+        assertThat(mostTasks == 0 || grants.size() <= mostTasks)
+                .as("tasks on a node")
+                .isTrue();
+        for (GpuDevice card : worker.offer.getGpusList()) {
+            double used = worker.started.stream()
+                    .filter(launch -> worker.isRunning(launch.getId()))
+                    .filter(launch -> launch.getGrant().getGpusList().stream()
+                            .anyMatch(share -> share.getGpuId().equals(card.getId())))
+                    .mapToDouble(launch -> partAskedFor(launch.getSpec().getResources(), card))
+                    .sum();
+            assertThat(used).as("use of %s", card.getId()).isLessThan(1.00001);
+        }
+    }
+
+    private static double partAskedFor(Resources needs, GpuDevice card) {
+        return needs.getGpuSlot()
+                ? 1.0 / card.getSlots()
+                : (double) needs.getGpuMemoryMb() / card.getMemoryMb() + Units.gpus(needs.getGpuShareMillionths());
+    }
+
+    private void checkCaps() {
+        Map<String, Integer> tasks = new HashMap<>();
+        Map<String, Integer> millionths = new HashMap<>();
+        for (FakeWorker worker : cluster.workers) {
+            for (AttemptStatus status : worker.running()) {
+                String user = cluster.record(status.getId().getJob()).getUser();
+                tasks.merge(user, 1, Integer::sum);
+                status.getGrant()
+                        .getGpusList()
+                        .forEach(share -> millionths.merge(user, share.getMillionths(), Integer::sum));
+            }
+        }
+        tasks.forEach((user, count) -> assertThat(count)
+                .as("user_jobs")
+                .isLessThanOrEqualTo(cluster.policy.userJobs().of(user).orElse(1000)));
+        millionths.forEach((user, held) -> assertThat(Units.gpus(held))
+                .as("user_gpus")
+                .isLessThanOrEqualTo(cluster.policy.userGpus().of(user).orElse(1000)));
+    }
+
+    private void checkCounters(JobRecord job) {
+        List<JobState> states = cluster.disk.tasksOf(job.getId()).stream()
+                .map(TaskRecord::getState)
+                .toList();
+        assertThat(List.of(
+                        job.getRunningTasks(), job.getCompletedTasks(), job.getFailedTasks(), job.getCancelledTasks()))
+                .as("counters of job %s", job.getId())
+                .isEqualTo(Stream.of(RUNNING, COMPLETED, FAILED, CANCELLED)
+                        .map(state -> Collections.frequency(states, state))
+                        .toList());
+        assertThat(states)
+                .as("task records of job %s", job.getId())
+                .hasSize(job.getNextTask() + job.getSkippedTasksCount());
+        assertThat(job.getState() == RUNNING).isEqualTo(states.contains(RUNNING));
+        assertThat(job.getState() == COMPLETED)
+                .isEqualTo(job.getCompletedTasks() == job.getSpec().getTaskCount());
+        if (JobStates.hasEnded(job.getState())) {
+            assertThat(states).doesNotContain(QUEUED);
+            assertThat(job.getReason().isEmpty())
+                    .as("reason of job %s", job.getId())
+                    .isEqualTo(job.getState() == COMPLETED);
+        }
+        int limit = job.getSpec().getArray().getMaxRunning();
+        assertThat(limit == 0 || job.getRunningTasks() <= limit)
+                .as("the array's limit")
+                .isTrue();
+    }
+
+    private void checkRetries(TaskRecord task) {
+        assertThat(attemptsThatRan(task)
+                        - attemptsBeforeRevival.getOrDefault(Ids.task(task.getJob(), task.getIndex()), 0))
+                .as("attempts of job %s", task.getJob())
+                .isLessThanOrEqualTo(1 + cluster.record(task.getJob()).getSpec().getRetries());
+    }
+
+    private static int attemptsThatRan(TaskRecord task) {
+        return (int) task.getAttemptsList().stream()
+                .filter(attempt -> attempt.getExit().getKind() != Exit.Kind.NOT_STARTED)
+                .count();
+    }
+
+    private void checkStart(TaskRecord task) {
+        lastStartTime = cluster.now;
+        JobRecord job = cluster.record(task.getJob());
+        assertThat(job.getHeld() || job.getCancelled())
+                .as("job %s is held or cancelled", job.getId())
+                .isFalse();
+        assertThat(cluster.now)
+                .isGreaterThanOrEqualTo(job.getSubmitTime() + job.getSpec().getDelayMs());
+        assertThat(Tasks.lastAttempt(task).getGrant().getGpusCount())
+                .isEqualTo(job.getSpec().getResources().getGpuCount());
+        assertThat(cluster.worker(Tasks.lastAttempt(task).getNode()).problem).isEmpty();
+        if (started.add(job.getId())) {
+            assertThat(cluster.states(job.getSpec().getAfterList())).allMatch(state -> state == COMPLETED);
+            // A parent may have been revived since it ended.
+            assertThat(job.getSpec().getAfterAnyList())
+                    .allMatch(parent -> JobStates.hasEnded(cluster.state(parent)) || revived.contains(parent));
+        }
+    }
+
+    /** The reasons come from a full search, so they catch a job that the dispatcher's shortcuts passed over. */
+    private void checkReasons() {
+        List<Long> waiting = cluster.disk.liveJobs().stream()
+                .filter(job -> job.getState() == QUEUED || (!job.getCancelled() && hasWaitingTasks(job)))
+                .map(JobRecord::getId)
+                .toList();
+        Map<Long, String> reasons = cluster.scheduler.waitReasons(waiting, cluster.now);
+        assertThat(reasons.keySet()).isEqualTo(Set.copyOf(waiting));
+        // A start changes the order, which the dispatcher looks at again after a second.
+        if (cluster.now - lastStartTime >= 1000) {
+            assertThat(reasons).doesNotContainValue("about to start");
+        }
+        assertThat(reasons.values())
+                .as("whole sentences")
+                .noneMatch(reason -> reason.contains("  ") || reason.endsWith(" "));
+    }
+
+    private static boolean hasWaitingTasks(JobRecord job) {
+        return job.getRunningTasks() + job.getCompletedTasks() + job.getFailedTasks() + job.getCancelledTasks()
+                < job.getSpec().getTaskCount();
+    }
+}
