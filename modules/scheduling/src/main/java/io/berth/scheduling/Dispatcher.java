@@ -51,11 +51,21 @@ final class Dispatcher {
             return;
         }
         lastRoundTime = state.now();
+        Round round = runRound(roomier, untried);
+        // A start behind the blocked job can cost it its place, or its user their cap, and so void its reservation.
+        while (round.backfilled && !keptIdle.isEmpty()) {
+            round = runRound(new LinkedHashSet<>(), new LinkedHashSet<>());
+        }
+    }
+
+    private Round runRound(Set<Node> roomier, Set<Line> untried) {
         keptIdle.stream()
                 .filter(node -> state.nodes().find(node.name()) == node)
                 .forEach(roomier::add);
         keptIdle.clear();
-        new Round(roomier, untried).run();
+        Round round = new Round(roomier, untried);
+        round.run();
+        return round;
     }
 
     private final class Round {
@@ -64,6 +74,8 @@ final class Dispatcher {
 
         /** Worked out only if a job behind the blocked one fits somewhere. */
         private @Nullable Supplier<Reservation> reservation;
+
+        private boolean backfilled;
 
         Round(Set<Node> roomier, Set<Line> untried) {
             this.roomier = roomier;
@@ -122,11 +134,15 @@ final class Dispatcher {
                     placer.place(shape.needs(), shape.tasksAtOnce(), nodes, node -> offer(line, node), line::prefers);
             Job job = state.liveJob(line.first().job());
             placements.forEach(placement -> lifecycle.start(job, placement));
+            backfilled |= (reservation != null || !keptIdle.isEmpty()) && !placements.isEmpty();
             return !placements.isEmpty();
         }
 
         private Optional<Grant> offer(Line line, Node node) {
             Optional<Grant> grant = prospects.grantNow(line, node);
+            if (grant.isEmpty() && prospects.hasRoomOnlyBeyondCaps(line, node)) {
+                keptIdle.add(node);
+            }
             if (grant.isEmpty() || reservation == null) {
                 return grant;
             }

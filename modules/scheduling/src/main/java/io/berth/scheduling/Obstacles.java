@@ -90,7 +90,13 @@ final class Obstacles {
                     .filter(node -> !node.isOpenTo(line.shape().needs()))
                     .findFirst()
                     .map(closed -> new Obstacle(Verdict.BUSY, "waiting for " + closed.name() + ": " + closed.trouble()))
-                    .orElseGet(() -> capped(line));
+                    .orElseGet(() -> prospects
+                            .claimAhead(line)
+                            .map(claim -> new Obstacle(
+                                    Verdict.CAPPED,
+                                    "waiting behind " + line.user() + "'s job " + claim.job()
+                                            + ", for which the room under user_gpus is kept"))
+                            .orElseGet(() -> capped(line)));
         }
         long withRoom = nodes.stream()
                 .filter(node -> prospects.grantNow(line, node).isPresent())

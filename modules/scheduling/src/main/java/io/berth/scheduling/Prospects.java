@@ -3,17 +3,22 @@ package io.berth.scheduling;
 import io.berth.api.records.Grant;
 import io.berth.api.records.Resources;
 import io.berth.scheduling.backfill.Reservation;
+import io.berth.scheduling.fairshare.Caps;
 import io.berth.scheduling.placement.Fit;
 import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.placement.NodeLedger;
 import io.berth.scheduling.queue.Line;
+import io.berth.scheduling.queue.QueueWalk;
+import io.berth.scheduling.queue.Ranking;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What stands between a line's first job and a node. The dispatcher and the explanations ask the same questions here. */
 final class Prospects {
+    record Claim(long job, long millionths) {}
+
     private final ClusterState state;
 
     Prospects(ClusterState state) {
@@ -36,7 +41,7 @@ final class Prospects {
                         line.shape().needs(),
                         grant,
                         Holding.endOf(state.now(), line.shape().walltimeMs()))
-                .filter(admitted -> isWithinCaps(line, Holding.gpuMillionths(admitted)));
+                .filter(admitted -> mayTake(line, admitted));
     }
 
     /** A quick no. The size of a share by memory or slot is known only on a card. */
@@ -74,7 +79,7 @@ final class Prospects {
     }
 
     /** Then it is the cap that the job waits for, and reserving the room would block other users. */
-    private boolean hasRoomOnlyBeyondCaps(Line line, Node node) {
+    boolean hasRoomOnlyBeyondCaps(Line line, Node node) {
         return hasCaps(line)
                 && Fit.find(line.shape().needs(), node.ledger()).isPresent()
                 && grantWithinCaps(line, node.ledger()).isEmpty();
@@ -86,8 +91,50 @@ final class Prospects {
             return Fit.find(needs, ledger);
         }
         return Fit.grantsOfEachSize(needs, ledger)
-                .filter(grant -> isWithinCaps(line, Holding.gpuMillionths(grant)))
+                .filter(grant -> mayTake(line, grant))
                 .findFirst();
+    }
+
+    /** A later job leaves the claim its room under the cap, or small jobs would starve their user's large one. */
+    private boolean mayTake(Line line, Grant grant) {
+        long millionths = Holding.gpuMillionths(grant);
+        return isWithinCaps(line, millionths)
+                && (millionths == 0
+                        || claimAhead(line)
+                                .map(claim -> isWithinCaps(line, millionths + claim.millionths()))
+                                .orElse(true));
+    }
+
+    /** The first GPU job of a user with a GPU cap, if it is ahead of the line and can start once there is room. */
+    Optional<Claim> claimAhead(Line line) {
+        Caps caps = state.accounts().capsOf(line.user());
+        if (!caps.limitGpus()) {
+            return Optional.empty();
+        }
+        Ranking ranking = state.ranking();
+        Ranking.Ranked own = ranking.rank(line.first());
+        QueueWalk walk = state.queue().walkOf(line.user(), ranking);
+        for (Line other = walk.best();
+                other != null && ranking.rank(other.first()).compareTo(own) < 0;
+                other = walk.best()) {
+            long least = leastGpuMillionths(other);
+            if (least > 0 && caps.neverAllow(other.shape().tasksAtOnce(), least).isEmpty()) {
+                return Optional.of(
+                        new Claim(other.first().job(), least * other.shape().tasksAtOnce()));
+            }
+            walk.skip();
+        }
+        return Optional.empty();
+    }
+
+    private long leastGpuMillionths(Line line) {
+        Resources needs = line.shape().needs();
+        return state.nodes().all().stream()
+                .filter(node -> node.isOpenTo(needs) && line.accepts(node))
+                .flatMap(node -> Fit.grantsOfEachSize(needs, node.idleLedger()))
+                .mapToLong(Holding::gpuMillionths)
+                .min()
+                .orElse(0);
     }
 
     private boolean hasCaps(Line line) {

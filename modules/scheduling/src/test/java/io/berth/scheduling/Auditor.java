@@ -35,8 +35,6 @@ final class Auditor {
     private final Set<Long> revived = new HashSet<>();
     private final Map<String, Integer> attemptsBeforeRevival = new HashMap<>();
 
-    private long lastStartTime;
-
     Auditor(FakeCluster cluster) {
         this.cluster = cluster;
     }
@@ -153,7 +151,7 @@ final class Auditor {
     }
 
     private void checkStart(TaskRecord task) {
-        lastStartTime = cluster.now;
+
         JobRecord job = cluster.record(task.getJob());
         assertThat(job.getHeld() || job.getCancelled())
                 .as("job %s is held or cancelled", job.getId())
@@ -179,10 +177,7 @@ final class Auditor {
                 .toList();
         Map<Long, String> reasons = cluster.scheduler.waitReasons(waiting, cluster.now);
         assertThat(reasons.keySet()).isEqualTo(Set.copyOf(waiting));
-        // A start changes the order, which the dispatcher looks at again after a second.
-        if (cluster.now - lastStartTime >= 1000) {
-            assertThat(reasons).doesNotContainValue("about to start");
-        }
+        assertThat(reasons).doesNotContainValue("about to start");
         assertThat(reasons.values())
                 .as("whole sentences")
                 .noneMatch(reason -> reason.contains("  ") || reason.endsWith(" "));

@@ -147,6 +147,22 @@ class BackfillTest {
     }
 
     @Test
+    void roomIsNotKeptIdleForAJobThatItsUsersOwnBackfillHasJustPutBehind() {
+        FakeWorker worker = cluster.join("a", 2);
+        cluster.submit(gpus(1).by("cy"));
+        worker.problem = "sick";
+        cluster.report(worker, false);
+        cluster.submit(gpus(2));
+        long bobs = cluster.submit(gpus(1).by("bob").priority(11));
+        cluster.submit(job(0, 8, 0).priority(12));
+
+        worker.problem = "";
+        cluster.report(worker, false);
+
+        assertThat(cluster.state(bobs)).isEqualTo(RUNNING);
+    }
+
+    @Test
     void reservationHoldsThroughARestart() {
         cluster.join("a", 2);
         long holder = cluster.submit(gpus(1));

@@ -36,6 +36,23 @@ class CapsTest {
     }
 
     @Test
+    void largeJobOfACappedUserIsNotStarvedByTheirOwnLaterSmallOnes() {
+        FakeCluster cluster = new FakeCluster(Map.of("USER_GPUS", "2"));
+        cluster.join("a", 4);
+        List<Long> ahead = cluster.submit(2, gpus(1));
+        long large = cluster.submit(gpus(2));
+        List<Long> later = cluster.submit(10, gpus(1));
+
+        cluster.finish(ahead.get(0));
+        assertThat(cluster.reason(later.get(0)))
+                .isEqualTo("waiting behind ada's job 3, for which the room under user_gpus is kept");
+        long others = cluster.submit(gpus(1).by("bob").priority(100));
+        cluster.finish(ahead.get(1));
+
+        assertThat(cluster.runningJobs()).containsExactly(others, large);
+    }
+
+    @Test
     void overrideReplacesTheDefaultForItsUserAlone() {
         FakeCluster cluster = new FakeCluster(Map.of("USER_JOBS_DEFAULT", "3", "USER_JOBS_OVERRIDE_GUEST", "1"));
         cluster.join("a", 0);

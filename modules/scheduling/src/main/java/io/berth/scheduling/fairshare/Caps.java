@@ -19,6 +19,10 @@ public record Caps(String user, long tasks, long gpuMillionths) {
                         .orElse(NONE));
     }
 
+    public boolean limitGpus() {
+        return gpuMillionths != NONE;
+    }
+
     public boolean exist() {
         return tasks != NONE || gpuMillionths != NONE;
     }

@@ -75,6 +75,10 @@ public final class WaitQueue {
         return QueueWalk.overGroups(groups.values(), ranking);
     }
 
+    public QueueWalk walkOf(String user, Ranking ranking) {
+        return QueueWalk.overGroups(groups.row(user).values(), ranking);
+    }
+
     /** Every ticket, in no order. For answering people, never for scheduling. */
     public Stream<Ticket> tickets() {
         return lines.values().stream().flatMap(line -> line.tickets.stream());
