@@ -41,6 +41,12 @@ fair_share:
 # After 24 such points, fair share no longer counts against it.
 ageing: 1h
 
+# How long a silent node's jobs are waited for, before they fail as "worker lost". At least 5s.
+node_timeout: 5m
+
+# How long a gang waits while the cluster has too few matching nodes. 0 is for ever.
+gang_timeout: 5m
+
 # Who is told when a job ends. See docs/notifications.md.
 # on_job_end:
 #   webhook: https://example.org/berth

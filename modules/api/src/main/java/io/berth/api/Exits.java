@@ -17,6 +17,13 @@ public final class Exits {
         return Exit.newBuilder().setKind(kind).setDetail(detail).build();
     }
 
+    public static Exit lacksDirectory(String detail) {
+        return withoutStatus(Exit.Kind.NOT_STARTED, detail).toBuilder()
+                .setUnsuitable(true)
+                .setLacksDirectory(true)
+                .build();
+    }
+
     /** A clause such as "exited with code 3 on gpu-10". */
     public static String describe(Exit exit, String node) {
         return switch (exit.getKind()) {

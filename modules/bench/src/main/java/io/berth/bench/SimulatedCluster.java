@@ -42,6 +42,7 @@ final class SimulatedCluster {
 
     SimulatedCluster(Policy policy, List<Machine> machines) {
         scheduler = new Scheduler(policy, 1, "leader", Changes.getDefaultInstance());
+        scheduler.expectNoHeartbeats();
         for (Machine machine : machines) {
             // Padded, so that a tie broken by name follows the order of the list.
             String name = "node-%06d".formatted(workers.size());
@@ -84,13 +85,21 @@ final class SimulatedCluster {
     /** Lets the core decide, and returns the tasks that it started. */
     List<RunningTask> decide() {
         List<RunningTask> started = new ArrayList<>();
+        boolean ranksFollow = false;
         for (WorkerOrders orders : scheduler.decide(now).orders()) {
             SimulatedWorker worker = requireNonNull(workers.get(orders.getNode()));
             checkState(orders.getStopsCount() == 0, "the core stopped a task on %s unasked", orders.getNode());
             for (Launch launch : orders.getLaunchesList()) {
                 worker.start(launch);
                 started.add(new RunningTask(worker, launch, now));
+                if (launch.hasRendezvous() && launch.getRendezvous().getPort() == 0) {
+                    report(worker.rendezvous(launch, now));
+                    ranksFollow = true;
+                }
             }
+        }
+        if (ranksFollow) {
+            started.addAll(decide());
         }
         return started;
     }

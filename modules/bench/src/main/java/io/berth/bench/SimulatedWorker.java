@@ -22,6 +22,8 @@ import java.util.Map;
  * is not what the job asked for or that the hardware cannot hold.
  */
 final class SimulatedWorker {
+    private static final int RENDEZVOUS_PORT = 29_500;
+
     private final NodeRecord offer;
     private final Map<String, Integer> millionthsByGpu = new HashMap<>();
     private long cpuMillis;
@@ -50,6 +52,15 @@ final class SimulatedWorker {
         check(memoryMb <= offer.getMemoryMb(), launch, "over-grants memory");
         check(millionthsByGpu.size() == offer.getGpusCount(), launch, "names a GPU that is not there");
         check(millionthsByGpu.values().stream().allMatch(held -> held <= Units.WHOLE_GPU), launch, "over-grants a GPU");
+    }
+
+    /** Tells the port of a gang's rank 0, which the other ranks wait for. */
+    WorkerReport rendezvous(Launch launch, long now) {
+        return report(now)
+                .addAttempts(AttemptStatus.newBuilder()
+                        .setId(launch.getId())
+                        .setGrant(launch.getGrant().toBuilder().setRendezvousPort(RENDEZVOUS_PORT)))
+                .build();
     }
 
     WorkerReport finish(Launch launch, long runMs, long now) {

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
  * @param maxQueueSize 0 is no limit, as a zero walltime is
  * @param fairShareWeight the priority points that each doubling of a user's recent usage costs
  * @param ageing how long a job waits to gain one point; zero is never
+ * @param gangTimeout zero is never
  */
 public record Policy(
         int maxQueueSize,
@@ -22,9 +23,15 @@ public record Policy(
         UserCap userGpus,
         double fairShareWeight,
         Duration fairShareHalfLife,
-        Duration ageing) {
+        Duration ageing,
+        Duration nodeTimeout,
+        Duration gangTimeout) {
 
     private static final int MOST_RETRIES = 100;
+
+    /** A healthy worker is silent for two seconds at a time. */
+    private static final Duration SHORTEST_NODE_TIMEOUT = Duration.ofSeconds(5);
+
     private static final Pattern PRIORITY = Pattern.compile("-?\\d{1,6}");
     private static final Pattern WEIGHT = Pattern.compile("\\d{1,4}(\\.\\d{1,3})?");
 
@@ -59,7 +66,17 @@ public record Policy(
                         .map(value -> Double.parseDouble(value.matching(WEIGHT, "a number from 0 to 9999")))
                         .orElse(4.0),
                 fairShare.get("half_life").map(Policy::positive).orElse(Duration.ofDays(7)),
-                root.get("ageing", "aging").map(Value::duration).orElse(Duration.ofHours(1)));
+                root.get("ageing", "aging").map(Value::duration).orElse(Duration.ofHours(1)),
+                root.get("node_timeout").map(Policy::nodeTimeout).orElse(Duration.ofMinutes(5)),
+                root.get("gang_timeout").map(Value::duration).orElse(Duration.ofMinutes(5)));
+    }
+
+    private static Duration nodeTimeout(Value value) {
+        Duration timeout = value.duration();
+        if (timeout.compareTo(SHORTEST_NODE_TIMEOUT) < 0) {
+            throw value.isNot("a duration of at least " + Durations.format(SHORTEST_NODE_TIMEOUT));
+        }
+        return timeout;
     }
 
     private static Duration within(Value value, Duration maxWalltime) {

@@ -1,6 +1,7 @@
 package io.berth.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,6 +30,8 @@ class PolicyTest {
                         user_gpus: 2
                         fair_share: {weight: 0.5, half_life: 3d}
                         aging: 0
+                        node_timeout: 30s
+                        gang_timeout: 1h
                         """, Map.of()))
                 .isEqualTo(new Policy(
                         7,
@@ -41,7 +44,14 @@ class PolicyTest {
                         new UserCap(OptionalInt.of(2), Map.of()),
                         0.5,
                         Duration.ofDays(3),
-                        Duration.ZERO));
+                        Duration.ZERO,
+                        Duration.ofSeconds(30),
+                        Duration.ofHours(1)));
+    }
+
+    @Test
+    void nodeTimeoutThatAHealthyWorkerWouldMissIsRefused() {
+        assertThatThrownBy(() -> load("node_timeout: 0", Map.of())).hasMessageContaining("at least 5s");
     }
 
     @Test

@@ -233,6 +233,21 @@ class StartingTest {
     }
 
     @Test
+    void aFallbackThatIsRefusedMakesAMissingDirectoryUnsuitable() {
+        var refused = fallback().setRefusal("no such folder here");
+
+        Exit exit = node.run(node.command("true").setDirectory(utf8("/no/such")).setFallback(refused))
+                .getExit();
+
+        assertThat(exit)
+                .returns(Exit.Kind.NOT_STARTED, Exit::getKind)
+                .returns(true, Exit::getLacksDirectory)
+                .returns("no such folder here", Exit::getDetail);
+        assertThat(folder.resolve("work/1")).doesNotExist();
+        assertThat(output(node.shell("echo ran").setFallback(refused))).isEqualTo("ran\n");
+    }
+
+    @Test
     void aLogThatCannotBeCreatedIsTheNodesFault() throws IOException {
         Path log = file("file", "", "rw-------").resolve("1.err");
 

@@ -6,6 +6,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.protobuf.ByteString;
 import io.berth.api.JobStates;
+import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.Changes;
 import io.berth.api.records.CommandList;
@@ -45,6 +46,8 @@ final class ClusterState {
     private final Lineage lineage = new Lineage();
     private final Packing packing = new Packing();
     private final Multiset<String> waitingJobsByUser = HashMultiset.create();
+    private final ListeningClock listening = new ListeningClock();
+    private final GangDeadlines gangDeadlines;
     private final Accounts accounts;
     private Outbox outbox;
     private long nextJobId;
@@ -54,6 +57,7 @@ final class ClusterState {
         this.policy = policy;
         this.epoch = epoch;
         this.outbox = new Outbox(epoch);
+        this.gangDeadlines = new GangDeadlines(policy.gangTimeout(), nodes);
         this.nextJobId = Math.max(1, stored.getNextJobId());
         this.accounts = new Accounts(policy, stored.getUsagesList());
         stored.getNodesList().forEach(nodes::install);
@@ -76,6 +80,18 @@ final class ClusterState {
         return now;
     }
 
+    ListeningClock listening() {
+        return listening;
+    }
+
+    long listenedMs() {
+        return listening.at(now);
+    }
+
+    GangDeadlines gangDeadlines() {
+        return gangDeadlines;
+    }
+
     /** Every command and question begins with this. */
     void advanceTo(long time) {
         now = time;
@@ -94,6 +110,18 @@ final class ClusterState {
 
     Job liveJob(long id) {
         return requireNonNull(jobs.get(id), () -> "job " + id + " is not live");
+    }
+
+    /** Null unless the records have that very attempt running on that node. */
+    @Nullable
+    TaskRecord runningTask(Node node, AttemptId id) {
+        Job job = jobs.get(id.getJob());
+        TaskRecord task = job == null ? null : job.runningTask(id.getIndex());
+        if (task == null) {
+            return null;
+        }
+        AttemptRecord attempt = Tasks.lastAttempt(task);
+        return attempt.getNumber() == id.getNumber() && attempt.getNode().equals(node.name()) ? task : null;
     }
 
     Nodes nodes() {
@@ -170,7 +198,7 @@ final class ClusterState {
 
     /** The job's place in the queue follows when its own record is written. */
     void write(Job job, TaskRecord task) {
-        boolean ends = job.runningTask(task.getIndex()) != null && task.getState() != JobState.RUNNING;
+        boolean ends = job.runningTask(task.getIndex()) != null && !Tasks.hasLiveAttempt(task);
         outbox.write(task);
         install(job, task);
         // Else a backlog of long jobs would be overdue just when one of them frees its GPU.
@@ -180,13 +208,14 @@ final class ClusterState {
     }
 
     Node write(NodeRecord record) {
-        outbox.otherChanges().addNodes(record);
+        outbox.write(record);
+        gangDeadlines.onNodesChanged();
         queue.onAdChanged(record.getName());
         return nodes.install(record);
     }
 
     void remove(Node node) {
-        outbox.otherChanges().addRemovedNodes(node.name());
+        outbox.removeNode(node.name());
         nodes.remove(node);
     }
 
@@ -226,7 +255,7 @@ final class ClusterState {
     private void install(Job job, TaskRecord task) {
         Account account = accounts.of(job.record().getUser());
         TaskRecord before = job.runningTask(task.getIndex());
-        boolean running = task.getState() == JobState.RUNNING;
+        boolean running = Tasks.hasLiveAttempt(task);
         if (before != null) {
             AttemptRecord attempt = Tasks.lastAttempt(before);
             Node node = nodes.get(attempt.getNode());
@@ -258,7 +287,8 @@ final class ClusterState {
 
     private void updateTicket(Job job) {
         long eligibleTime = job.eligibleTime();
-        alarms.set(job, eligibleTime > now ? eligibleTime : Job.NEVER);
+        job.exclusions().lapse(now);
+        alarms.set(job, eligibleTime > now ? eligibleTime : job.exclusions().nextLapse());
         Ticket ticket = eligibleTime <= now ? job.newTicket() : null;
         if (Objects.equals(ticket, job.ticket)) {
             return;
@@ -270,6 +300,9 @@ final class ClusterState {
             queue.add(ticket);
         }
         job.ticket = ticket;
+        if (job.spec().getGang()) {
+            gangDeadlines.onTicketChanged(job);
+        }
     }
 
     private Backlog backlogOf(Job job) {

@@ -133,7 +133,9 @@ final class Dispatcher {
             List<Placement> placements =
                     placer.place(shape.needs(), shape.tasksAtOnce(), nodes, node -> offer(line, node), line::prefers);
             Job job = state.liveJob(line.first().job());
-            placements.forEach(placement -> lifecycle.start(job, placement));
+            if (!placements.isEmpty()) {
+                lifecycle.start(job, placements);
+            }
             backfilled |= (reservation != null || !keptIdle.isEmpty()) && !placements.isEmpty();
             return !placements.isEmpty();
         }

@@ -10,6 +10,7 @@ import io.berth.api.records.Resources;
 import io.berth.api.v1.Explanation;
 import io.berth.api.v1.Explanation.Verdict;
 import io.berth.api.v1.JobState;
+import io.berth.config.Durations;
 import io.berth.scheduling.Obstacles.Obstacle;
 import io.berth.scheduling.explain.Misfit;
 import io.berth.scheduling.explain.Shortfalls;
@@ -18,6 +19,7 @@ import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.queue.Line;
 import io.berth.scheduling.queue.Ranking;
 import io.berth.scheduling.queue.Ticket;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -44,7 +46,18 @@ final class Explainer {
         if (job.record().getState() == JobState.FAILED) {
             return Optional.of(subject + " failed at once: " + job.record().getReason() + ".");
         }
-        return obstacles.never(lineOf(job)).map(why -> subject + " " + why + ". It will wait until that changes.");
+        return obstacles
+                .never(lineOf(job))
+                .map(why -> subject + " " + why + ". It will wait until that changes" + patience(job) + ".");
+    }
+
+    private String patience(Job job) {
+        Duration timeout = state.policy().gangTimeout();
+        return job.spec().getGang()
+                        && !timeout.isZero()
+                        && state.gangDeadlines().lacksNodes(job)
+                ? ", and fail after " + Durations.format(timeout)
+                : "";
     }
 
     String reason(Job job) {
@@ -73,6 +86,7 @@ final class Explainer {
                 .setReason(obstacle.sentence())
                 .addAllDetails(
                         Misfit.clauses(line.shape().requirement(), state.nodes().all()));
+        job.exclusions().reasons().stream().limit(SHOWN_NODES).forEach(why -> explanation.addDetails("it " + why));
         switch (obstacle.verdict()) {
             case BUSY -> {
                 describeNodes(line, explanation);

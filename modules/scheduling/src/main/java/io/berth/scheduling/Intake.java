@@ -63,9 +63,15 @@ final class Intake {
             throw new BerthException(
                     ErrorCode.WRONG_STATE, "job " + ended.getId() + " is already queued or running again.");
         }
-        if (revival.getTasksCount() == 0 && Job.unstartedTasks(ended) == 0) {
+        if (ended.getState() == JobState.COMPLETED
+                || (revival.getTasksCount() == 0 && Job.unstartedTasks(ended) == 0)) {
             throw new BerthException(
                     ErrorCode.WRONG_STATE, "job " + ended.getId() + " has no failed or cancelled task to run again.");
+        }
+        if (ended.getSpec().getGang() && revival.getTasksCount() != ended.getNextTask()) {
+            throw new BerthException(
+                    ErrorCode.WRONG_STATE,
+                    "job " + ended.getId() + " is a gang, whose ranks run only together. Retry the whole job.");
         }
         requireRoom();
         // Once a task has started, the job's parents have played their part.
@@ -79,9 +85,6 @@ final class Intake {
                     "job " + ended.getId() + " would fail again: " + reason + ". Retry that first.");
         });
 
-        int failed = (int) revival.getTasksList().stream()
-                .filter(task -> task.getState() == JobState.FAILED)
-                .count();
         JobRecord.Builder record = ended.toBuilder()
                 .setState(JobState.QUEUED)
                 .clearCancelled()
@@ -93,12 +96,19 @@ final class Intake {
                 .addAllAwaited(outlook.awaited())
                 .setReadyTime(Math.max(
                         state.now(), ended.getSubmitTime() + ended.getSpec().getDelayMs()))
-                .setFailedTasks(ended.getFailedTasks() - failed)
-                .setCancelledTasks(ended.getCancelledTasks() - (revival.getTasksCount() - failed));
+                .setCompletedTasks(ended.getCompletedTasks() - count(revival, JobState.COMPLETED))
+                .setFailedTasks(ended.getFailedTasks() - count(revival, JobState.FAILED))
+                .setCancelledTasks(ended.getCancelledTasks() - count(revival, JobState.CANCELLED));
         Job job = state.enter(record.build(), revival.getDraft());
         for (TaskRecord task : revival.getTasksList()) {
             state.write(job, Tasks.revived(task));
         }
+    }
+
+    private static int count(Revival revival, JobState state) {
+        return (int) revival.getTasksList().stream()
+                .filter(task -> task.getState() == state)
+                .count();
     }
 
     void requireRoom() {

@@ -1,5 +1,7 @@
 package io.berth.scheduling;
 
+import static java.util.Objects.requireNonNull;
+
 import io.berth.api.JobStates;
 import io.berth.api.TaskIndices;
 import io.berth.api.records.JobRecord;
@@ -10,12 +12,15 @@ import io.berth.scheduling.queue.Shape;
 import io.berth.scheduling.queue.Ticket;
 import io.berth.scheduling.requirement.Requirement;
 import io.berth.scheduling.requirement.Requirements;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A job that has not ended, with those of its tasks that have a record and have not ended either. */
@@ -26,9 +31,11 @@ final class Job {
     private final Requirement preference;
     private final ListedCommands commands;
     private final Map<Integer, TaskRecord> running = new TreeMap<>();
+    private final Map<Integer, TaskRecord> endedRanks = new HashMap<>();
     private final Map<Integer, TaskRecord> requeued = new HashMap<>();
     private final TreeSet<TaskRecord> requeuedSoonestFirst =
             new TreeSet<>(Comparator.comparingLong(TaskRecord::getRetryTime).thenComparingInt(TaskRecord::getIndex));
+    private final Exclusions exclusions = new Exclusions();
     private JobRecord record;
 
     /** Its entry in the queue, while it has one. */
@@ -67,9 +74,22 @@ final class Job {
                 : spec();
     }
 
+    Exclusions exclusions() {
+        return exclusions;
+    }
+
+    int tasksAtOnce() {
+        return spec().getGang() ? spec().getTaskCount() : 1;
+    }
+
     Ticket newTicket() {
-        int tasksAtOnce = spec().getGang() ? spec().getTaskCount() : 1;
-        Shape shape = new Shape(spec().getResources(), requirement, preference, tasksAtOnce, record.getWalltimeMs());
+        Shape shape = new Shape(
+                spec().getResources(),
+                requirement,
+                preference,
+                tasksAtOnce(),
+                record.getWalltimeMs(),
+                exclusions.nodeIds());
         return new Ticket(id(), record.getUser(), record.getPriority(), record.getReadyTime(), shape);
     }
 
@@ -130,6 +150,20 @@ final class Job {
         return List.copyOf(running.values());
     }
 
+    /** The ranks of a running gang whose attempts have ended. */
+    Collection<TaskRecord> endedRanks() {
+        return Collections.unmodifiableCollection(endedRanks.values());
+    }
+
+    /** Of a running gang, whether or not its attempt has ended. */
+    TaskRecord rank(int index) {
+        return requireNonNull(running.getOrDefault(index, endedRanks.get(index)));
+    }
+
+    List<TaskRecord> ranks() {
+        return IntStream.range(0, spec().getTaskCount()).mapToObj(this::rank).toList();
+    }
+
     List<TaskRecord> requeuedTasks() {
         return List.copyOf(requeuedSoonestFirst);
     }
@@ -140,12 +174,15 @@ final class Job {
 
     void replace(TaskRecord task) {
         running.remove(task.getIndex());
+        endedRanks.remove(task.getIndex());
         TaskRecord before = requeued.remove(task.getIndex());
         if (before != null) {
             requeuedSoonestFirst.remove(before);
         }
-        if (task.getState() == JobState.RUNNING) {
+        if (Tasks.hasLiveAttempt(task)) {
             running.put(task.getIndex(), task);
+        } else if (task.getState() == JobState.RUNNING) {
+            endedRanks.put(task.getIndex(), task);
         } else if (task.getState() == JobState.QUEUED) {
             requeued.put(task.getIndex(), task);
             requeuedSoonestFirst.add(task);

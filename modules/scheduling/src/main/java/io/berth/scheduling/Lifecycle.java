@@ -30,7 +30,14 @@ final class Lifecycle {
         this.orders = orders;
     }
 
-    void start(Job job, Placement placement) {
+    /** One task, or every rank of a gang. The other ranks are launched when rank 0 has a port. */
+    void start(Job job, List<Placement> placements) {
+        List<TaskRecord> tasks = new ArrayList<>();
+        placements.forEach(placement -> tasks.add(startNextTask(job, placement)));
+        orders.launch(job, tasks.get(0));
+    }
+
+    private TaskRecord startNextTask(Job job, Placement placement) {
         long now = state.now();
         Node node = placement.node();
         node.ledger().checkRoomFor(placement.grant());
@@ -43,7 +50,8 @@ final class Lifecycle {
                 AttemptRecord.newBuilder()
                         .setEpoch(state.epoch())
                         .setNode(node.name())
-                        .setNodeId(node.ledger().offer().getId())
+                        .setNodeId(node.id())
+                        .setNodeAddress(job.spec().getGang() ? Ranks.addressOf(node) : "")
                         .setNodeBootId(node.ledger().offer().getBootId())
                         .setGrant(placement.grant())
                         .setStartTime(now));
@@ -52,29 +60,40 @@ final class Lifecycle {
             record.setStartTime(now);
         }
         write(job, record, task, now);
-        orders.launch(job, task);
+        return task;
     }
 
     /** Call only once every process of the attempt is gone: its GPUs are handed on. */
     void end(Job job, TaskRecord task, AttemptStatus status, long endTime) {
         JobRecord before = job.record();
-        TaskRecord ended = Tasks.ended(task, status, endTime, before.getCancelled() || task.getCancelled());
+        TaskRecord ended = closeAttempt(job, task, status, endTime);
         AttemptRecord attempt = Tasks.lastAttempt(ended);
-        long end = attempt.getEndTime();
-        state.accounts()
-                .toChange(before.getUser(), state.now())
-                .refund(attempt.getGrant(), Math.max(0, state.now() - end));
 
         TaskRecord.Builder next = ended.toBuilder();
         if (ended.getState() == JobState.FAILED && Retries.isDue(before, task, attempt.getExit())) {
-            next.setState(JobState.QUEUED)
-                    .setRetriesUsed(task.getRetriesUsed() + 1)
-                    .setRetryTime(end + Retries.backoffMs(state.policy().retryBackoff(), task.getRetriesUsed()));
+            next = retried(ended, attempt.getEndTime());
         } else if (Tasks.endedBadly(ended) && !task.getCancelled()) {
             next.setReason(before.getCancelled() ? before.getReason() : Endings.reason(before, ended));
         }
-        job.lastEndTime = Math.max(job.lastEndTime, end);
         write(job, before.toBuilder(), next.build(), job.lastEndTime);
+    }
+
+    /** Settles the user's account, and returns the task as its exit alone would leave it. Nothing is written. */
+    TaskRecord closeAttempt(Job job, TaskRecord task, AttemptStatus status, long endTime) {
+        TaskRecord ended = Tasks.ended(task, status, endTime, job.record().getCancelled() || task.getCancelled());
+        AttemptRecord attempt = Tasks.lastAttempt(ended);
+        state.accounts()
+                .toChange(job.record().getUser(), state.now())
+                .refund(attempt.getGrant(), Math.max(0, state.now() - attempt.getEndTime()));
+        job.lastEndTime = Math.max(job.lastEndTime, attempt.getEndTime());
+        return ended;
+    }
+
+    TaskRecord.Builder retried(TaskRecord task, long endTime) {
+        return task.toBuilder()
+                .setState(JobState.QUEUED)
+                .setRetriesUsed(task.getRetriesUsed() + 1)
+                .setRetryTime(endTime + Retries.backoffMs(state.policy().retryBackoff(), task.getRetriesUsed()));
     }
 
     void cancel(Job job, String reason) {
@@ -126,12 +145,7 @@ final class Lifecycle {
 
     private void write(Job job, JobRecord.Builder record, TaskRecord task, long time) {
         notePosition(record, task.getIndex());
-        switch (task.getState()) {
-            case COMPLETED -> record.setCompletedTasks(record.getCompletedTasks() + 1);
-            case FAILED -> record.setFailedTasks(record.getFailedTasks() + 1);
-            case CANCELLED -> record.setCancelledTasks(record.getCancelledTasks() + 1);
-            default -> {}
-        }
+        countIfEnded(record, task);
         boolean firstFailure = task.getState() == JobState.FAILED && record.getFailedTasks() == 1;
         if (Tasks.endedBadly(task)
                 && !record.getCancelled()
@@ -141,6 +155,15 @@ final class Lifecycle {
         }
         state.write(job, task);
         settle(job, record, time);
+    }
+
+    static void countIfEnded(JobRecord.Builder record, TaskRecord task) {
+        switch (task.getState()) {
+            case COMPLETED -> record.setCompletedTasks(record.getCompletedTasks() + 1);
+            case FAILED -> record.setFailedTasks(record.getFailedTasks() + 1);
+            case CANCELLED -> record.setCancelledTasks(record.getCancelledTasks() + 1);
+            default -> {}
+        }
     }
 
     /** A task that has a record is no longer among those that never started. */
@@ -163,12 +186,13 @@ final class Lifecycle {
                 && !record.getSkippedTasksList().contains(index);
     }
 
-    private void settle(Job job, JobRecord.Builder record, long time) {
+    /** Writes the job in the state that its tasks give it. */
+    void settle(Job job, JobRecord.Builder record, long time) {
         int unfinished = record.getSpec().getTaskCount()
                 - record.getCompletedTasks()
                 - record.getFailedTasks()
                 - record.getCancelledTasks();
-        record.setRunningTasks(job.runningCount());
+        record.setRunningTasks(job.runningCount() + job.endedRanks().size());
         if (job.runningCount() > 0) {
             record.setState(JobState.RUNNING);
         } else if (!record.getCancelled() && unfinished > 0) {

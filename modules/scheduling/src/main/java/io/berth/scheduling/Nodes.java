@@ -18,6 +18,7 @@ final class Nodes {
     private final Set<Node> roomier = new LinkedHashSet<>();
     private final Set<Node> unpublished = new LinkedHashSet<>();
     private final Set<Node> blocked = new LinkedHashSet<>();
+    private boolean stopping;
 
     @Nullable
     Node find(String name) {
@@ -35,6 +36,9 @@ final class Nodes {
     Node install(NodeRecord offer) {
         Node node = byName.computeIfAbsent(offer.getName(), name -> new Node(offer));
         node.changeOffer(offer);
+        if (stopping) {
+            node.onClusterStopping();
+        }
         markRoomier(node);
         return node;
     }
@@ -42,6 +46,13 @@ final class Nodes {
     void remove(Node node) {
         byName.remove(node.name());
         List.of(roomier, unpublished, blocked).forEach(nodes -> nodes.remove(node));
+    }
+
+    /** Closes every node, and any that joins later. */
+    void closeAll() {
+        stopping = true;
+        all().forEach(Node::onClusterStopping);
+        unpublished.addAll(all());
     }
 
     /** It may now fit a job that it did not fit before. */

@@ -62,7 +62,21 @@ final class Obstacles {
         if (job.eligibleTime() > state.now()) {
             return Optional.of(new Obstacle(Verdict.DELAYED, backoff(job, job.nextTask(state.now()))));
         }
-        return Optional.empty();
+        return turnedAway(job);
+    }
+
+    private Optional<Obstacle> turnedAway(Job job) {
+        List<String> reasons = job.exclusions().reasons();
+        if (reasons.isEmpty()
+                || Misfit.capable(new Line(job.newTicket()), state.nodes().all())
+                                .count()
+                        >= job.tasksAtOnce()) {
+            return Optional.empty();
+        }
+        String others =
+                reasons.size() > 1 ? "; " + count(reasons.size() - 1, "other node") + " turned it away too" : "";
+        return Optional.of(
+                new Obstacle(Verdict.NEVER_FITS, "waiting for a node that suits it: it " + reasons.get(0) + others));
     }
 
     /** Present if the job would not start even if everything were idle. */
@@ -203,9 +217,14 @@ final class Obstacles {
         return "waiting for " + (awaited.size() == 1 ? "job " : "jobs ") + named + more + " to end";
     }
 
-    private static String backoff(Job job, TaskRecord task) {
+    private static String backoff(Job job, TaskRecord next) {
+        TaskRecord task = job.spec().getGang()
+                ? Ranks.culprit(job.record(), job.requeuedTasks()).orElse(next)
+                : next;
         AttemptRecord last = Tasks.lastAttempt(task);
-        String which = job.spec().hasArray() ? " of task " + Ids.task(job.id(), task.getIndex()) : "";
+        String which = job.spec().hasArray()
+                ? " of task " + Ids.task(job.id(), task.getIndex())
+                : job.spec().getGang() ? " of rank " + task.getIndex() : "";
         return "retry " + task.getRetriesUsed() + " of " + job.record().getMaxRetries() + " is due at "
                 + Text.time(task.getRetryTime()) + "; attempt " + last.getNumber() + which + " "
                 + Exits.describe(last.getExit(), last.getNode());

@@ -4,8 +4,10 @@ import io.berth.api.bus.ChangeWalltime;
 import io.berth.api.bus.Launch;
 import io.berth.api.bus.StopAttempt;
 import io.berth.api.bus.WorkerOrders;
+import io.berth.api.records.AttemptId;
 import io.berth.api.records.StopCause;
 import io.berth.api.records.TaskRecord;
+import io.berth.scheduling.placement.Node;
 
 /** What the core tells workers about the last attempt of a task. Each order can be repeated without harm. */
 final class Orders {
@@ -16,24 +18,28 @@ final class Orders {
     }
 
     void launch(Job job, TaskRecord task) {
-        forNodeOf(task)
-                .addLaunches(Launch.newBuilder()
-                        .setId(Tasks.lastAttemptId(task))
-                        .setGrant(Tasks.lastAttempt(task).getGrant())
-                        .setSpec(job.specOf(task))
-                        .setEnvironment(state.environmentOf(job))
-                        .setOwner(job.record().getOwner())
-                        .setByAdmin(job.record().getByAdmin())
-                        .setMayFallBack(true)
-                        .setSubmitTime(job.record().getSubmitTime())
-                        .setWalltimeMs(job.record().getWalltimeMs()));
+        Launch.Builder launch = Launch.newBuilder()
+                .setId(Tasks.lastAttemptId(task))
+                .setGrant(Tasks.lastAttempt(task).getGrant())
+                .setSpec(job.specOf(task))
+                .setEnvironment(state.environmentOf(job))
+                .setOwner(job.record().getOwner())
+                .setByAdmin(job.record().getByAdmin())
+                .setMayFallBack(FreshDirectories.areAllowed(job, state.nodes()))
+                .setSubmitTime(job.record().getSubmitTime())
+                .setWalltimeMs(job.record().getWalltimeMs());
+        if (job.spec().getGang()) {
+            launch.setRendezvous(Ranks.rendezvous(job));
+        }
+        forNodeOf(task).addLaunches(launch);
     }
 
     void stop(TaskRecord task) {
-        forNodeOf(task)
-                .addStops(StopAttempt.newBuilder()
-                        .setId(Tasks.lastAttemptId(task))
-                        .setCause(StopCause.STOP_CANCELLED));
+        stop(nodeOf(task), Tasks.lastAttemptId(task));
+    }
+
+    void stop(Node node, AttemptId attempt) {
+        forNode(node).addStops(StopAttempt.newBuilder().setId(attempt).setCause(StopCause.STOP_CANCELLED));
     }
 
     void walltime(Job job, TaskRecord task) {
@@ -44,6 +50,14 @@ final class Orders {
     }
 
     private WorkerOrders.Builder forNodeOf(TaskRecord task) {
-        return state.outbox().ordersFor(Tasks.lastAttempt(task).getNode());
+        return forNode(nodeOf(task));
+    }
+
+    private WorkerOrders.Builder forNode(Node node) {
+        return state.outbox().ordersFor(node, state.now(), state.listenedMs());
+    }
+
+    private Node nodeOf(TaskRecord task) {
+        return state.nodes().get(Tasks.lastAttempt(task).getNode());
     }
 }

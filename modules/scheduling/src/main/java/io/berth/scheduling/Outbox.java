@@ -3,8 +3,10 @@ package io.berth.scheduling;
 import io.berth.api.bus.WorkerOrders;
 import io.berth.api.records.Changes;
 import io.berth.api.records.JobRecord;
+import io.berth.api.records.NodeRecord;
 import io.berth.api.records.ScheduleRecord;
 import io.berth.api.records.TaskRecord;
+import io.berth.scheduling.placement.Node;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -19,6 +21,7 @@ final class Outbox {
     private final Map<TaskKey, TaskRecord> tasks = new LinkedHashMap<>();
     private final Map<String, WorkerOrders.Builder> ordersByNode = new LinkedHashMap<>();
     private final Map<String, ScheduleRecord> schedules = new LinkedHashMap<>();
+    private final Map<String, NodeRecord> nodes = new LinkedHashMap<>();
     private final Set<Long> purged = new LinkedHashSet<>();
     private final Changes.Builder otherChanges = Changes.newBuilder();
 
@@ -47,6 +50,16 @@ final class Outbox {
         otherChanges.addRemovedSchedules(name);
     }
 
+    void write(NodeRecord node) {
+        nodes.put(node.getName(), node);
+    }
+
+    void removeNode(String name) {
+        nodes.remove(name);
+        dropOrdersFor(name);
+        otherChanges.addRemovedNodes(name);
+    }
+
     void purge(long job) {
         purged.add(job);
     }
@@ -54,7 +67,10 @@ final class Outbox {
     Decision toDecision(long wakeTime) {
         // A job that was retried after its purge was decided lives on.
         purged.removeAll(jobs.keySet());
-        otherChanges.addAllPurgedJobs(purged).addAllSchedules(schedules.values());
+        otherChanges
+                .addAllPurgedJobs(purged)
+                .addAllSchedules(schedules.values())
+                .addAllNodes(nodes.values());
         return new Decision(
                 otherChanges
                         .addAllJobs(jobs.values())
@@ -64,8 +80,20 @@ final class Outbox {
                 wakeTime);
     }
 
-    WorkerOrders.Builder ordersFor(String node) {
-        return ordersByNode.computeIfAbsent(
-                node, name -> WorkerOrders.newBuilder().setEpoch(epoch).setNode(name));
+    WorkerOrders.Builder ordersFor(Node node, long now, long listenedMs) {
+        return ordersByNode
+                .computeIfAbsent(
+                        node.name(),
+                        name -> WorkerOrders.newBuilder()
+                                .setEpoch(epoch)
+                                .setNode(name)
+                                .setNodeId(node.id())
+                                .setRegistration(node.orders().registration())
+                                .setSequence(node.orders().next(listenedMs)))
+                .setSentTime(now);
+    }
+
+    void dropOrdersFor(String node) {
+        ordersByNode.remove(node);
     }
 }

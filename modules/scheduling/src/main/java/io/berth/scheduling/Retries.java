@@ -13,7 +13,7 @@ final class Retries {
     private Retries() {}
 
     /** Not what Berth stopped on purpose, nor a command that cannot start and so would fail the same way again. */
-    private static boolean couldHelp(JobRecord job, Exit exit) {
+    static boolean couldHelp(JobRecord job, Exit exit) {
         return exit.getStopCause() == StopCause.NOT_STOPPED
                 && exit.getKind() != Exit.Kind.START_FAILED
                 && !Endings.shellCouldNotStart(job, exit);

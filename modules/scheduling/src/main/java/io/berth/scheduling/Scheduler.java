@@ -1,11 +1,13 @@
 package io.berth.scheduling;
 
+import com.google.common.primitives.Longs;
 import io.berth.api.BerthException;
 import io.berth.api.TaskIndices;
 import io.berth.api.bus.CancelJob;
 import io.berth.api.bus.JobRef;
 import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.bus.Revival;
+import io.berth.api.bus.SetDrained;
 import io.berth.api.bus.SubmitJob;
 import io.berth.api.bus.UpdateJob;
 import io.berth.api.bus.WorkerReport;
@@ -13,6 +15,7 @@ import io.berth.api.records.Changes;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.records.TokenRecord;
+import io.berth.api.v1.DrainNodeResponse;
 import io.berth.api.v1.Explanation;
 import io.berth.api.v1.JobState;
 import io.berth.api.v1.Schedule;
@@ -42,6 +45,8 @@ public final class Scheduler {
     private final Intake intake;
     private final Amendments amendments;
     private final Schedules schedules;
+    private final Silences silences;
+    private final Roster roster;
     private final Reports reports;
     private final Dispatcher dispatcher;
 
@@ -55,7 +60,10 @@ public final class Scheduler {
         this.intake = new Intake(state, lifecycle, dependencies);
         this.amendments = new Amendments(state, orders);
         this.schedules = new Schedules(state, intake, stored.getSchedulesList());
-        this.reports = new Reports(state, lifecycle, orders);
+        Outcomes outcomes = new Outcomes(state, lifecycle, orders);
+        this.silences = new Silences(state, outcomes);
+        this.roster = new Roster(state, outcomes, silences);
+        this.reports = new Reports(state, roster, silences, outcomes, orders);
         this.dispatcher = new Dispatcher(state, lifecycle);
     }
 
@@ -135,10 +143,26 @@ public final class Scheduler {
         state.outbox().otherChanges().addTokens(token);
     }
 
-    /** Returns false if the worker must first send a complete report. */
+    /** Returns false if the worker must first send a complete report. A name that is another's is refused. */
     public boolean report(WorkerReport report, long now) {
         state.advanceTo(now);
-        return reports.accept(report, now);
+        return reports.accept(report);
+    }
+
+    /** Closes a node to new work, or opens it again. What runs there goes on. */
+    public DrainNodeResponse setDrained(SetDrained command, long now) {
+        state.advanceTo(now);
+        return roster.setDrained(command);
+    }
+
+    /** The only master is stopping, so nothing more starts on any node. This is not stored: it ends with the epoch. */
+    public void stopStarting() {
+        state.nodes().closeAll();
+    }
+
+    /** For a simulation whose workers cannot fail, and so report only their news. Silence then means nothing. */
+    public void expectNoHeartbeats() {
+        state.listening().stop();
     }
 
     /** Deletes those of these jobs that are not live from the history, and returns how many they are. */
@@ -150,6 +174,9 @@ public final class Scheduler {
 
     public Decision decide(long now) {
         state.advanceTo(now);
+        state.listening().onDecision(now);
+        silences.judge();
+        state.gangDeadlines().expired(now).forEach(expiry -> lifecycle.fail(expiry.gang(), expiry.reason()));
         dependencies.tellChildren();
         schedules.takeDueTurns();
         state.advanceTo(now);
@@ -160,7 +187,11 @@ public final class Scheduler {
                     .addNodeViews(
                             NodeViews.of(node, state).setLeader(node.name().equals(leader)));
         }
-        return state.takeDecision(Math.min(state.nextAlarm(), schedules.nextTime()));
+        return state.takeDecision(Longs.min(
+                state.nextAlarm(),
+                schedules.nextTime(),
+                silences.nextTime(),
+                state.gangDeadlines().nextTime(now)));
     }
 
     /** Why each of these jobs waits. Those that have no waiting task are left out. */

@@ -27,6 +27,11 @@ final class Tasks {
         return Ids.attempt(task.getJob(), task.getIndex(), lastAttempt(task).getNumber());
     }
 
+    /** False for a gang's rank that has ended and only waits for the others to. */
+    static boolean hasLiveAttempt(TaskRecord task) {
+        return task.getState() == JobState.RUNNING && !lastAttempt(task).hasExit();
+    }
+
     static TaskRecord started(TaskRecord task, AttemptRecord.Builder attempt) {
         checkState(task.getState() == JobState.QUEUED, "task %s.%s started twice", task.getJob(), task.getIndex());
         TaskRecord.Builder next = task.toBuilder().setState(JobState.RUNNING).clearRetryTime();
@@ -92,7 +97,7 @@ final class Tasks {
         return Exits.succeeded(exit) ? JobState.COMPLETED : JobState.FAILED;
     }
 
-    private static boolean neverStarted(AttemptRecord attempt) {
+    static boolean neverStarted(AttemptRecord attempt) {
         return attempt.getExit().getKind() == Exit.Kind.NOT_STARTED;
     }
 }

@@ -10,7 +10,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.berth.api.Ids;
 import io.berth.api.JobStates;
 import io.berth.api.Units;
+import io.berth.api.bus.Launch;
 import io.berth.api.records.AttemptId;
+import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.GpuDevice;
@@ -50,13 +52,62 @@ final class Auditor {
     /** Call with each decision, once it is on the disk. */
     void check(Decision decision) {
         cluster.workers.forEach(Auditor::checkCapacity);
+        cluster.workers.forEach(this::checkNothingWasEndedEarly);
         checkCaps();
         decision.changes().getJobsList().forEach(this::checkCounters);
         decision.changes().getTasksList().forEach(this::checkRetries);
         decision.changes().getTasksList().stream()
                 .filter(task -> task.getState() == RUNNING && launched.add(Tasks.lastAttemptId(task)))
                 .forEach(this::checkStart);
+        decision.changes().getTasksList().stream()
+                .map(TaskRecord::getJob)
+                .distinct()
+                .map(cluster::record)
+                .filter(job -> job.getSpec().getGang())
+                .forEach(this::checkGang);
         checkReasons();
+    }
+
+    private void checkGang(JobRecord gang) {
+        List<TaskRecord> ranks = cluster.disk.tasksOf(gang.getId());
+        List<AttemptRecord> attempts = ranks.stream().map(Tasks::lastAttempt).toList();
+        assertThat(ranks)
+                .as("ranks of job %s", gang.getId())
+                .hasSize(gang.getSpec().getTaskCount());
+        assertThat(attempts).map(AttemptRecord::getNode).doesNotHaveDuplicates();
+        assertThat(attempts)
+                .map(AttemptRecord::getNumber)
+                .containsOnly(attempts.get(0).getNumber());
+        if (!JobStates.hasEnded(gang.getState())) {
+            assertThat(ranks).map(TaskRecord::getState).containsOnly(gang.getState());
+        }
+        for (Launch launch : cluster.launches()) {
+            AttemptId id = launch.getId();
+            if (id.getJob() == gang.getId()
+                    && id.getIndex() > 0
+                    && id.getNumber() == attempts.get(0).getNumber()) {
+                assertThat(launch.getRendezvous().getPort())
+                        .isPositive()
+                        .isEqualTo(attempts.get(0).getRendezvousPort());
+            }
+        }
+    }
+
+    /** A worker runs nothing that the records call ended, unless its node was given up. */
+    private void checkNothingWasEndedEarly(FakeWorker worker) {
+        for (AttemptStatus status : worker.running()) {
+            Exit exit = recordOf(status.getId()).getExit();
+            assertThat(!recordOf(status.getId()).hasExit() || exit.getDetail().startsWith("worker lost"))
+                    .as("%s runs, but its record says %s", Ids.format(status.getId()), exit)
+                    .isTrue();
+        }
+    }
+
+    private AttemptRecord recordOf(AttemptId id) {
+        return cluster.task(id.getJob(), id.getIndex()).getAttemptsList().stream()
+                .filter(attempt -> attempt.getNumber() == id.getNumber())
+                .findFirst()
+                .orElseThrow();
     }
 
     private static void checkCapacity(FakeWorker worker) {
@@ -94,6 +145,9 @@ final class Auditor {
         Map<String, Integer> millionths = new HashMap<>();
         for (FakeWorker worker : cluster.workers) {
             for (AttemptStatus status : worker.running()) {
+                if (recordOf(status.getId()).hasExit()) {
+                    continue;
+                }
                 String user = cluster.record(status.getId().getJob()).getUser();
                 tasks.merge(user, 1, Integer::sum);
                 status.getGrant()
@@ -151,7 +205,6 @@ final class Auditor {
     }
 
     private void checkStart(TaskRecord task) {
-
         JobRecord job = cluster.record(task.getJob());
         assertThat(job.getHeld() || job.getCancelled())
                 .as("job %s is held or cancelled", job.getId())
@@ -161,6 +214,9 @@ final class Auditor {
         assertThat(Tasks.lastAttempt(task).getGrant().getGpusCount())
                 .isEqualTo(job.getSpec().getResources().getGpuCount());
         assertThat(cluster.worker(Tasks.lastAttempt(task).getNode()).problem).isEmpty();
+        assertThat(cluster.disk.nodes.get(Tasks.lastAttempt(task).getNode()).hasDrain())
+                .as("drained")
+                .isFalse();
         if (started.add(job.getId())) {
             assertThat(cluster.states(job.getSpec().getAfterList())).allMatch(state -> state == COMPLETED);
             // A parent may have been revived since it ended.

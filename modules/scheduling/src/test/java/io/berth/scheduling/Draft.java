@@ -161,6 +161,11 @@ final class Draft {
         return shell(lines[0]).array(lines.length);
     }
 
+    Draft in(String callerDirectory) {
+        spec().setCallerDirectory(ByteString.copyFromUtf8(callerDirectory));
+        return this;
+    }
+
     Draft gang(int nodes) {
         spec().setGang(true).setTaskCount(nodes);
         return this;

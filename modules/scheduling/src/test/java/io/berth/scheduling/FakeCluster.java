@@ -5,8 +5,10 @@ import io.berth.api.bus.CancelJob;
 import io.berth.api.bus.JobRef;
 import io.berth.api.bus.Launch;
 import io.berth.api.bus.Revival;
+import io.berth.api.bus.SetDrained;
 import io.berth.api.bus.SubmitJob;
 import io.berth.api.bus.UpdateJob;
+import io.berth.api.bus.WorkerOrders;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.AttemptStatus;
@@ -14,6 +16,7 @@ import io.berth.api.records.Exit;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.TaskRecord;
+import io.berth.api.v1.DrainNodeResponse;
 import io.berth.api.v1.Explanation;
 import io.berth.api.v1.JobState;
 import io.berth.api.v1.Node;
@@ -34,10 +37,16 @@ import java.util.stream.Stream;
 final class FakeCluster {
     static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
+    private static final long HEARTBEAT_MS = 2000;
+
     final FakeDisk disk = new FakeDisk();
     final List<FakeWorker> workers = new ArrayList<>();
     final Map<String, Node> nodeViews = new HashMap<>();
     final List<Long> startOrder = new ArrayList<>();
+
+    /** Those that never arrived, unless a test delivers them after all. */
+    final List<WorkerOrders> lostOrders = new ArrayList<>();
+
     final Policy policy;
     Scheduler scheduler;
     long now = START.toEpochMilli();
@@ -48,6 +57,7 @@ final class FakeCluster {
     boolean batching;
 
     private long epoch;
+    private long nextHeartbeat = Long.MAX_VALUE;
 
     FakeCluster() {
         this(Map.of());
@@ -59,6 +69,14 @@ final class FakeCluster {
         settings.forEach((key, value) -> variables.put("BERTH_" + key, value));
         this.policy = Policy.of(variables);
         crash();
+    }
+
+    /** One whose workers report every two seconds and are missed if they do not. It is too slow for days. */
+    static FakeCluster withHeartbeats(Map<String, String> settings) {
+        FakeCluster cluster = new FakeCluster(settings);
+        cluster.nextHeartbeat = cluster.now + HEARTBEAT_MS;
+        cluster.crash();
+        return cluster;
     }
 
     static Exit.Builder code(int code) {
@@ -124,6 +142,19 @@ final class FakeCluster {
         update(job, UpdateJob.newBuilder().setWalltimeMs(walltime.toMillis()));
     }
 
+    DrainNodeResponse setDrained(String node, boolean drained, String reason) {
+        DrainNodeResponse response = scheduler.setDrained(
+                SetDrained.newBuilder()
+                        .setNode(node)
+                        .setDrained(drained)
+                        .setReason(reason)
+                        .setBy("root")
+                        .build(),
+                now);
+        commit();
+        return response;
+    }
+
     void retry(long job) {
         retry(job, task -> true);
     }
@@ -154,7 +185,36 @@ final class FakeCluster {
         }
     }
 
+    void stopHeartbeats() {
+        nextHeartbeat = Long.MAX_VALUE;
+        scheduler.expectNoHeartbeats();
+    }
+
+    void heartbeat() {
+        inOneBatch(() -> workers.forEach(worker -> report(worker, false)));
+    }
+
+    /** Ends what has been told to stop, as TERM would. */
+    void obeyStops() {
+        for (FakeWorker worker : workers) {
+            worker.running().stream()
+                    .map(AttemptStatus::getId)
+                    .filter(worker.stopping::containsKey)
+                    .forEach(id -> worker.end(
+                            id, Exit.newBuilder().setKind(Exit.Kind.SIGNALLED).setSignal(15), now));
+        }
+        heartbeat();
+    }
+
+    void deliverLostOrders() {
+        lostOrders.forEach(orders -> addressee(orders).obey(orders));
+        lostOrders.clear();
+    }
+
     void report(FakeWorker worker, boolean complete) {
+        if (worker.cutOff) {
+            return;
+        }
         if (!scheduler.report(worker.report(complete, now), now)) {
             scheduler.report(worker.report(true, now), now);
         }
@@ -165,9 +225,14 @@ final class FakeCluster {
     /** Decides at the times that the core asked for, and at no other. */
     void advance(Duration time) {
         long end = now + time.toMillis();
-        while (wakeTime <= end) {
-            now = Math.max(now, wakeTime);
-            decide();
+        while (Math.min(wakeTime, nextHeartbeat) <= end) {
+            now = Math.max(now, Math.min(wakeTime, nextHeartbeat));
+            if (nextHeartbeat <= now) {
+                nextHeartbeat = now + HEARTBEAT_MS;
+                heartbeat();
+            } else {
+                decide();
+            }
         }
         now = end;
     }
@@ -175,6 +240,9 @@ final class FakeCluster {
     /** Loses all that is not on the disk. */
     void crash() {
         scheduler = new Scheduler(policy, ++epoch, "a", disk.liveRecords());
+        if (nextHeartbeat == Long.MAX_VALUE) {
+            scheduler.expectNoHeartbeats();
+        }
         wakeTime = Long.MAX_VALUE;
     }
 
@@ -314,13 +382,22 @@ final class FakeCluster {
         wakeTime = decision.wakeTime();
         disk.commit(decision.changes());
         decision.changes().getNodeViewsList().forEach(node -> nodeViews.put(node.getName(), node));
-        if (!losingOrders) {
-            decision.orders().forEach(orders -> {
+        for (WorkerOrders orders : decision.orders()) {
+            if (losingOrders || addressee(orders).cutOff) {
+                lostOrders.add(orders);
+            } else {
                 orders.getLaunchesList()
                         .forEach(launch -> startOrder.add(launch.getId().getJob()));
-                worker(orders.getNode()).obey(orders);
-            });
+                addressee(orders).obey(orders);
+            }
         }
         afterDecision.accept(decision);
+    }
+
+    private FakeWorker addressee(WorkerOrders orders) {
+        return workers.stream()
+                .filter(worker -> worker.offer.getId().equals(orders.getNodeId()))
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -90,13 +90,16 @@ final class FakeDisk {
         return states;
     }
 
-    /** With those of the job's failed and cancelled tasks that are chosen. */
+    /** With those of the job's failed and cancelled tasks, or of a gang's ranks, that are chosen. */
     Revival revival(long job, Predicate<TaskRecord> chosen) {
         Revival.Builder revival = Revival.newBuilder();
         CommandList commands = commandLists.getOrDefault(job, CommandList.getDefaultInstance());
         revival.getDraftBuilder().setJob(jobs.get(job)).setCommandLines(commands.getLines());
         environmentOf(jobs.get(job).getSpec()).forEach(revival.getDraftBuilder()::setEnvironment);
-        tasksOf(job).stream().filter(Tasks::endedBadly).filter(chosen).forEach(revival::addTasks);
+        tasksOf(job).stream()
+                .filter(task -> jobs.get(job).getSpec().getGang() || Tasks.endedBadly(task))
+                .filter(chosen)
+                .forEach(revival::addTasks);
         return revival.build();
     }
 

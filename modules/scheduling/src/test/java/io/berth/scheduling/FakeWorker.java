@@ -1,6 +1,8 @@
 package io.berth.scheduling;
 
+import io.berth.api.Exits;
 import io.berth.api.bus.Launch;
+import io.berth.api.bus.Registration;
 import io.berth.api.bus.WorkerOrders;
 import io.berth.api.bus.WorkerReport;
 import io.berth.api.records.AttemptId;
@@ -17,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A worker that obeys every order without checking it, so that the core's mistakes show. */
+/** A worker that checks nothing but the numbering of its orders and remembers no result, so that the core's mistakes show. */
 final class FakeWorker {
     final Map<AttemptId, AttemptStatus> attempts = new LinkedHashMap<>();
     final Map<AttemptId, StopCause> stopping = new LinkedHashMap<>();
@@ -29,11 +31,21 @@ final class FakeWorker {
     boolean draining;
     long clockSkewMs;
 
+    /** It neither reports nor gets orders. */
+    boolean cutOff;
+
+    boolean lacksDirectories;
+    String unknownOwner = "";
+    private final Registration.Builder registration = Registration.newBuilder();
+    private long obeyed;
+    private boolean mustRegister;
+
     FakeWorker(String name, int gpus, int cpus, int memoryMb) {
         offer = NodeRecord.newBuilder()
                 .setName(name)
                 .setId("id-" + name)
                 .setBootId("boot-1")
+                .setAddress(name + ".example")
                 .setCpuMillis(cpus * 1000)
                 .setMemoryMb(memoryMb)
                 .setAd(Ad.newBuilder().setName(name).setGpuCount(gpus).setCpuCores(cpus));
@@ -79,16 +91,16 @@ final class FakeWorker {
     }
 
     void obey(WorkerOrders orders) {
+        if (!orders.getRegistration().equals(registration.build()) || orders.getSequence() <= obeyed) {
+            return;
+        }
+        if (orders.getSequence() > obeyed + 1) {
+            mustRegister = true;
+            return;
+        }
+        obeyed++;
         for (Launch launch : orders.getLaunchesList()) {
-            AttemptStatus status = AttemptStatus.newBuilder()
-                    .setId(launch.getId())
-                    .setGrant(launch.getGrant())
-                    .setPid(1000 + started.size())
-                    .build();
-            if (attempts.putIfAbsent(launch.getId(), status) == null) {
-                started.add(launch);
-                walltimesMs.put(launch.getId(), launch.getWalltimeMs());
-            }
+            attempts.computeIfAbsent(launch.getId(), id -> launch(launch, orders.getSentTime()));
         }
         orders.getWalltimesList().forEach(change -> walltimesMs.put(change.getId(), change.getWalltimeMs()));
         orders.getStopsList().forEach(stop -> {
@@ -102,6 +114,31 @@ final class FakeWorker {
                                     .setStopCause(stop.getCause()))
                             .build());
         });
+    }
+
+    private AttemptStatus launch(Launch launch, long now) {
+        AttemptStatus.Builder status =
+                AttemptStatus.newBuilder().setId(launch.getId()).setGrant(launch.getGrant());
+        if (launch.getOwner().equals(unknownOwner)) {
+            return status.setEndTime(now + clockSkewMs)
+                    .setExit(Exit.newBuilder()
+                            .setKind(Exit.Kind.NOT_STARTED)
+                            .setUnsuitable(true)
+                            .setDetail("it has no account " + unknownOwner))
+                    .build();
+        }
+        if (lacksDirectories && !launch.getMayFallBack()) {
+            return status.setEndTime(now + clockSkewMs)
+                    .setExit(Exits.lacksDirectory("it lacks the directory"))
+                    .build();
+        }
+        if (launch.hasRendezvous() && launch.getId().getIndex() == 0) {
+            status.getGrantBuilder().setRendezvousPort(29_500 + started.size());
+        }
+        status.setPid(1000 + started.size());
+        started.add(launch);
+        walltimesMs.put(launch.getId(), launch.getWalltimeMs());
+        return status.build();
     }
 
     List<AttemptStatus> running() {
@@ -124,13 +161,29 @@ final class FakeWorker {
                         .build());
     }
 
+    /** Makes it suit every job. */
+    void mend() {
+        lacksDirectories = false;
+        unknownOwner = "";
+    }
+
     void reboot() {
         attempts.clear();
+        registration.setRun(registration.getRun() + 1);
+        mustRegister = true;
         offer.setBootId(offer.getBootId() + "+");
     }
 
-    WorkerReport report(boolean complete, long now) {
+    WorkerReport report(boolean asked, long now) {
+        boolean complete = asked || mustRegister;
+        if (complete) {
+            registration.setNumber(registration.getNumber() + 1);
+            obeyed = 0;
+            mustRegister = false;
+        }
         return WorkerReport.newBuilder()
+                .setRegistration(registration)
+                .setObeyedOrders(obeyed)
                 .setNode(offer)
                 .setSample(sample)
                 .setProblem(problem)

@@ -10,8 +10,11 @@ import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.records.Changes;
 import io.berth.api.records.JobRecord;
 import io.berth.api.v1.Explanation.Verdict;
+import io.berth.api.v1.NodeState;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -22,32 +25,58 @@ class InvariantsTest {
 
     @Property(tries = 30, seed = "20261225", shrinking = ShrinkingMode.OFF)
     void invariantsHoldAfterEveryDecisionAndEverythingThatCanEndDoes(@ForAll long seed) {
-        RandomCommands commands = new RandomCommands(seed);
-        FakeCluster cluster = commands.cluster;
-        try {
+        RandomCommands commands = new RandomCommands(seed, false);
+        naming(seed, () -> {
             for (int step = 1; step <= STEPS; step++) {
                 commands.step();
                 if (step % 20 == 0) {
-                    assertRestartRebuildsTheSameState(cluster);
+                    assertRestartRebuildsTheSameState(commands.cluster);
                 }
             }
-            finishEverything(cluster);
+            assertEverythingThatCanEndDoes(commands.cluster);
+        });
+    }
 
-            assertThat(cluster.launches()).map(Launch::getId).doesNotHaveDuplicates();
-            assertThat(cluster.disk.liveJobs())
-                    .map(job -> cluster.why(job.getId()).getVerdict())
-                    .isSubsetOf(Verdict.NEVER_FITS, Verdict.DEPENDENCY);
-            assertThat(cluster.disk.liveJobs())
-                    .flatMap(JobRecord::getAwaitedList)
-                    .noneMatch(parent -> JobStates.hasEnded(cluster.state(parent)));
-            assertThat(cluster.nodeViews.values()).allMatch(node -> node.getRunningTasks() == 0);
+    @Property(tries = 30, seed = "20261225", shrinking = ShrinkingMode.OFF)
+    void theyHoldThroughSilenceReturnsAndOrdersThatComeLate(@ForAll long seed) {
+        RandomCommands commands = new RandomCommands(seed, true);
+        FakeCluster cluster = commands.cluster;
+        naming(seed, () -> {
+            IntStream.range(0, STEPS).forEach(step -> commands.step());
+            cluster.losingOrders = false;
+            cluster.workers.forEach(worker -> worker.cutOff = false);
+            cluster.advance(Duration.ofSeconds(30));
+            assertThat(cluster.nodeViews.values()).noneMatch(node -> node.getState() == NodeState.UNREACHABLE);
+            cluster.stopHeartbeats();
+            assertEverythingThatCanEndDoes(cluster);
+        });
+    }
+
+    private static void naming(long seed, Runnable test) {
+        try {
+            test.run();
         } catch (AssertionError | RuntimeException failure) {
             throw new AssertionError("seed " + seed + ": " + failure.getMessage(), failure);
         }
     }
 
+    private static void assertEverythingThatCanEndDoes(FakeCluster cluster) {
+        finishEverything(cluster);
+        cluster.deliverLostOrders();
+        assertThat(cluster.running()).isEmpty();
+        assertThat(cluster.launches()).map(Launch::getId).doesNotHaveDuplicates();
+        assertThat(cluster.disk.liveJobs())
+                .map(job -> cluster.why(job.getId()).getVerdict())
+                .isSubsetOf(Verdict.NEVER_FITS, Verdict.DEPENDENCY);
+        assertThat(cluster.disk.liveJobs())
+                .flatMap(JobRecord::getAwaitedList)
+                .noneMatch(parent -> JobStates.hasEnded(cluster.state(parent)));
+        assertThat(cluster.nodeViews.values()).allMatch(node -> node.getRunningTasks() == 0);
+    }
+
     private static void assertRestartRebuildsTheSameState(FakeCluster cluster) {
-        // First let all news arrive, and wait out any node's rest, which is not stored.
+        // First let all news arrive, and wait out any node's rest and exclusion, which are not stored.
+        cluster.workers.forEach(FakeWorker::mend);
         cluster.losingOrders = false;
         cluster.workers.forEach(worker -> cluster.report(worker, true));
         Changes stored;
@@ -87,13 +116,19 @@ class InvariantsTest {
                 .filter(job -> job.getHeld() && !job.getCancelled())
                 .forEach(job -> cluster.release(job.getId()));
         for (FakeWorker worker : cluster.workers) {
+            worker.mend();
             worker.problem = "";
+            cluster.losingOrders = false;
+            cluster.setDrained(worker.offer.getName(), false, "");
             worker.sample.clearGpuProblem();
             cluster.report(worker, true);
         }
         do {
             cluster.finishAll();
+            cluster.heartbeat();
             cluster.advance(ofHours(1));
-        } while (!cluster.running().isEmpty());
+        } while (cluster.workers.stream().anyMatch(worker -> !worker.attempts.isEmpty())
+                || cluster.disk.liveJobs().stream()
+                        .anyMatch(job -> cluster.reason(job.getId()).startsWith("retry ")));
     }
 }

@@ -120,6 +120,7 @@ class PlacementTest {
         assertThat(cluster.state(gang)).isEqualTo(QUEUED);
 
         cluster.finish(blocker);
+        cluster.heartbeat();
 
         assertThat(cluster.workers)
                 .allSatisfy(worker -> assertThat(worker.running())

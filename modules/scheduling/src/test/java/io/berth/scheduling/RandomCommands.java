@@ -18,6 +18,7 @@ import io.berth.api.records.Exit;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.StopCause;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,13 +32,18 @@ final class RandomCommands {
             List.of("ad.gpu_count >= 2", "ad.name != 'n0'", "ad.available_mem_mb > 0");
     private static final List<Duration> PAUSES =
             List.of(Duration.ZERO, ofMillis(300), ofSeconds(7), ofMinutes(4), ofMinutes(40));
+    private static final List<Duration> SHORT_PAUSES =
+            List.of(Duration.ZERO, Duration.ZERO, ofMillis(300), ofSeconds(3), ofSeconds(12));
     private static final List<Duration> WALLTIMES = List.of(Duration.ZERO, ofMinutes(10), ofHours(1), ofHours(5));
 
     final FakeCluster cluster;
     private final Random random;
     private final Auditor auditor;
+    private final boolean badNetwork;
 
-    RandomCommands(long seed) {
+    /** With a bad network, workers are cut off and orders come late, over minutes instead of hours. */
+    RandomCommands(long seed, boolean badNetwork) {
+        this.badNetwork = badNetwork;
         this.random = new Random(seed);
 
         Map<String, String> settings = new HashMap<>();
@@ -45,7 +51,8 @@ final class RandomCommands {
         oneIn(3, () -> settings.put("USER_GPUS", pick(List.of("1", "2", "4"))));
         oneIn(5, () -> settings.put("MAX_QUEUE_SIZE", "8"));
         oneIn(3, () -> settings.put("AGEING", "5m"));
-        cluster = new FakeCluster(settings);
+        settings.put("NODE_TIMEOUT", "20s");
+        cluster = badNetwork ? FakeCluster.withHeartbeats(settings) : new FakeCluster(settings);
         auditor = new Auditor(cluster);
         cluster.afterDecision = auditor::check;
         IntStream.range(0, 1 + random.nextInt(3)).forEach(node -> cluster.join(worker("n" + node)));
@@ -53,7 +60,10 @@ final class RandomCommands {
 
     /** Lets time pass, and makes one decision about whatever happens then. */
     void step() {
-        cluster.advance(pick(PAUSES));
+        cluster.advance(pick(badNetwork ? SHORT_PAUSES : PAUSES));
+        if (badNetwork) {
+            upsetNetwork();
+        }
         int choice = random.nextInt(100);
         if (choice < 3) {
             cluster.restartAfter(pick(PAUSES));
@@ -68,6 +78,17 @@ final class RandomCommands {
                 IntStream.range(0, 1 + random.nextInt(2)).forEach(command -> politely(this::command));
             });
         }
+    }
+
+    private void upsetNetwork() {
+        FakeWorker worker = pick(cluster.workers);
+        oneIn(worker.cutOff ? 4 : 10, () -> worker.cutOff = !worker.cutOff);
+        oneIn(cluster.losingOrders ? 5 : 25, () -> cluster.losingOrders = !cluster.losingOrders);
+        oneIn(8, () -> {
+            Collections.shuffle(cluster.lostOrders, random);
+            cluster.deliverLostOrders();
+        });
+        oneIn(4, cluster::obeyStops);
     }
 
     private void crashBeforeCommitting() {
@@ -98,6 +119,8 @@ final class RandomCommands {
                             () -> cluster.setPriority(anyJob(), random.nextInt(20)),
                             () -> cluster.setWalltime(anyJob(), pick(WALLTIMES)),
                             () -> cluster.dryRun(draft()),
+                            () -> cluster.setDrained(
+                                    "n" + random.nextInt(3), random.nextInt(3) == 0, pick(List.of("", "a fan"))),
                             () -> cluster.send(draft().every("every", ofHours(1))),
                             () -> cluster.scheduler.removeSchedule(RemoveSchedule.newBuilder()
                                     .setName("every")
@@ -136,8 +159,13 @@ final class RandomCommands {
     }
 
     private void disturb(FakeWorker worker) {
+        if (worker.cutOff) {
+            return;
+        }
         worker.problem = random.nextInt(4) == 0 ? "sick" : "";
         worker.sample.setGpuProblem(random.nextInt(4) == 0 ? "blind" : "").setAvailableMemoryMb(random.nextInt(2));
+        worker.lacksDirectories = random.nextInt(3) == 0;
+        worker.unknownOwner = pick(List.of("", "", "cy", "ada"));
         oneIn(4, worker::reboot);
         cluster.report(worker, true);
     }
@@ -149,6 +177,7 @@ final class RandomCommands {
                 .forEach(gpu -> gpu.setSlots(random.nextInt(4))
                         .setModel(pick(List.of("T4", "A100")))
                         .setMemoryMb(pick(List.of(12_288, 24_576))));
+
         return worker.maxJobs(pick(List.of(0, 0, 0, 1, 3)));
     }
 
@@ -169,10 +198,15 @@ final class RandomCommands {
                 .priority(8 + random.nextInt(3))
                 .walltime(pick(WALLTIMES))
                 .retries(random.nextInt(3));
-        oneIn(
-                4,
-                () -> draft.array(1, 1 + random.nextInt(7), 1 + random.nextInt(2))
-                        .atOnce(random.nextInt(3)));
+        if (random.nextInt(4) == 0) {
+            draft.gang(1 + random.nextInt(3));
+        } else {
+            oneIn(
+                    4,
+                    () -> draft.array(1, 1 + random.nextInt(7), 1 + random.nextInt(2))
+                            .atOnce(random.nextInt(3)));
+        }
+        oneIn(2, () -> draft.in("/home"));
         oneIn(6, () -> draft.require(pick(REQUIREMENTS)));
         oneIn(10, () -> draft.prefer(pick(REQUIREMENTS)));
         oneIn(6, () -> draft.after(anyJob()));

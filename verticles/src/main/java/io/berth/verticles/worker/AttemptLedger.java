@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The worker's own account of its attempts and GPUs. An attempt stays until the leader has acknowledged its end. */
 final class AttemptLedger {
@@ -38,6 +39,12 @@ final class AttemptLedger {
 
     Set<AttemptId> running() {
         return running;
+    }
+
+    Set<Integer> rendezvousPorts() {
+        return attempts.values().stream()
+                .map(status -> status.getGrant().getRendezvousPort())
+                .collect(Collectors.toSet());
     }
 
     boolean hasUnreported() {

@@ -84,6 +84,7 @@ final class ProcessSpecs {
         Path fresh = workDirectories.resolve(Ids.task(id.getJob(), id.getIndex()));
         return process.setDirectory(otherOs ? ByteString.EMPTY : job.getCallerDirectory())
                 .setFallback(Fallback.newBuilder()
+                        .setRefusal(launch.getMayFallBack() ? "" : whyFresh(job, node, otherOs))
                         .setDirectory(ByteString.copyFromUtf8(fresh.toString()))
                         .addAllEnvironment(environment(nodeEnvironment, launch, machine))
                         .setNote("ran in the fresh directory " + fresh + " with the node's environment, because "
@@ -112,6 +113,9 @@ final class ProcessSpecs {
         variables.put("BERTH_TASK_INDEX", Integer.toString(id.getIndex()));
         variables.put("BERTH_ATTEMPT", Integer.toString(id.getNumber()));
         variables.put("BERTH_NODE", machine.node().getName());
+        if (launch.hasRendezvous()) {
+            GangVariables.apply(variables, launch);
+        }
         GpuBinding.apply(variables, machine.installedGpus(), granted(launch, machine));
         variables.remove("BERTH_GPU_FRACTION");
         launch.getGrant().getGpusList().stream()

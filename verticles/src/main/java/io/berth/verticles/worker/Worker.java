@@ -1,5 +1,7 @@
 package io.berth.verticles.worker;
 
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
 import io.berth.api.Exits;
 import io.berth.api.bus.Launch;
 import io.berth.api.bus.ReportAccepted;
@@ -22,6 +24,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Stands between the leader and the supervisor, and has the last word on the node's devices. It makes a repeated launch
@@ -29,24 +34,34 @@ import java.util.function.Supplier;
  * and what happens meanwhile shares the next. It belongs to the worker verticle's context.
  */
 final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
+    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+
+    /** A report that is unanswered for this many heartbeats is taken for lost, before the leader misses the node. */
+    private static final int PATIENCE_HEARTBEATS = 4;
+
     private final SchedulerLink link;
     private final Supervisor supervisor;
     private final ProcessSpecs specs;
     private final Supplier<Optional<String>> diskShortage;
     private final Clock clock;
     private final AttemptLedger ledger = new AttemptLedger();
+    private final OrderGate gate = new OrderGate();
     private final Promise<Void> registered = Promise.promise();
     private final Promise<Void> drained = Promise.promise();
 
     private Machine.Snapshot machine =
             new Machine.Snapshot(NodeRecord.getDefaultInstance(), NodeSample.getDefaultInstance(), List.of());
-    private long epoch;
+
     private boolean connected;
     private boolean draining;
     private boolean killing;
     private boolean mustRegister = true;
     private boolean hasNews;
-    private boolean reporting;
+    private @Nullable Future<ReportAccepted> awaitedAnswer;
+    private int heartbeatsWaited;
+
+    /** Why the leader will not have this node. */
+    private String refusal = "";
 
     /** Why nothing can start. Each heartbeat judges afresh, so a sick node is retried at that pace and no faster. */
     private String problem = "";
@@ -70,7 +85,7 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
     }
 
     String problem() {
-        return problem;
+        return refusal.isEmpty() ? problem : refusal;
     }
 
     Set<AttemptId> running() {
@@ -98,17 +113,20 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
         if (connected) {
             problem = diskShortage.get().orElse("");
         }
+        if (awaitedAnswer != null && ++heartbeatsWaited >= PATIENCE_HEARTBEATS) {
+            abandonReport();
+        }
         report();
     }
 
     @Override
     public void onOrders(WorkerOrders orders) {
-        if (orders.getEpoch() < epoch) {
-            return;
+        OrderGate.Verdict verdict = gate.admit(orders);
+        if (verdict == OrderGate.Verdict.GAP) {
+            onReset();
         }
-        epoch = orders.getEpoch();
         // Without the supervisor the ledger may be wrong. Registering afterwards makes the leader repeat its orders.
-        if (!connected) {
+        if (verdict != OrderGate.Verdict.OBEY || !connected) {
             return;
         }
         Optional<String> objection = orders.getLaunchesCount() > 0 ? nodeObjection() : Optional.empty();
@@ -116,7 +134,7 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
             if (!ledger.knows(launch.getId())) {
                 objection
                         .or(() -> gpuObjection(launch))
-                        .ifPresentOrElse(why -> refuse(launch, why), () -> start(launch));
+                        .ifPresentOrElse(why -> refuse(launch, why), () -> start(onThisClock(launch, orders)));
             }
         }
         orders.getWalltimesList().forEach(change -> supervisor.setWalltime(change.getId(), change.getWalltimeMs()));
@@ -128,7 +146,7 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
 
     @Override
     public void onReset() {
-        mustRegister = true;
+        abandonReport();
         report();
     }
 
@@ -146,7 +164,9 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
     @Override
     public void onStatus(AttemptStatus status) {
         Exit exit = status.getExit();
-        if (exit.getKind() == Exit.Kind.NOT_STARTED && exit.getStopCause() == StopCause.NOT_STOPPED) {
+        if (exit.getKind() == Exit.Kind.NOT_STARTED
+                && exit.getStopCause() == StopCause.NOT_STOPPED
+                && !exit.getUnsuitable()) {
             problem = exit.getDetail();
         }
         ledger.record(status);
@@ -177,7 +197,32 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
         return Optional.empty();
     }
 
+    /** The leader's clock may be off by any amount; only the age of the submission means anything. */
+    private Launch onThisClock(Launch launch, WorkerOrders orders) {
+        return launch.toBuilder()
+                .setSubmitTime(clock.millis() - (orders.getSentTime() - launch.getSubmitTime()))
+                .build();
+    }
+
     private void start(Launch launch) {
+        if (!launch.hasRendezvous() || launch.getId().getIndex() > 0) {
+            spawn(launch);
+            return;
+        }
+        RendezvousPorts.find(launch, ledger.rendezvousPorts())
+                .ifPresentOrElse(
+                        port -> spawn(withPort(launch, port)), () -> refuse(launch, "no rendezvous port is free"));
+    }
+
+    /** The supervisor keeps the grant, so the port is reported even if this worker is restarted first. */
+    private static Launch withPort(Launch launch, int port) {
+        return launch.toBuilder()
+                .setGrant(launch.getGrant().toBuilder().setRendezvousPort(port))
+                .setRendezvous(launch.getRendezvous().toBuilder().setPort(port))
+                .build();
+    }
+
+    private void spawn(Launch launch) {
         ledger.record(AttemptStatus.newBuilder()
                 .setId(launch.getId())
                 .setGrant(launch.getGrant())
@@ -195,8 +240,11 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
 
     private void report() {
         hasNews = true;
-        if (reporting || (mustRegister && !connected)) {
+        if (awaitedAnswer != null || (mustRegister && !connected)) {
             return;
+        }
+        if (mustRegister) {
+            gate.beginRegistration();
         }
         WorkerReport report = WorkerReport.newBuilder()
                 .setNode(machine.node())
@@ -206,24 +254,55 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
                 .setComplete(mustRegister)
                 .addAllAttempts(mustRegister ? ledger.all() : ledger.unreported())
                 .setSentTime(clock.millis())
+                .setRegistration(gate.registration())
+                .setObeyedOrders(gate.obeyed())
                 .build();
-        reporting = true;
+        heartbeatsWaited = 0;
         hasNews = false;
         mustRegister = false;
-        link.report(report).onSuccess(accepted -> onAccepted(report, accepted)).onFailure(failure -> {
-            // The next heartbeat, or the next leader's greeting, tries again.
-            reporting = false;
-            mustRegister = true;
+        Future<ReportAccepted> answer = link.report(report);
+        awaitedAnswer = answer;
+        answer.onComplete(outcome -> {
+            if (!answer.equals(awaitedAnswer)) {
+                return;
+            }
+            if (outcome.succeeded()) {
+                onAccepted(report, outcome.result());
+            } else {
+                onFailed(outcome.cause());
+            }
         });
     }
 
+    /** Whatever answer it still gets is ignored, and the next report says everything again. */
+    private void abandonReport() {
+        awaitedAnswer = null;
+        mustRegister = true;
+    }
+
+    /** The next heartbeat, or the next leader's greeting, tries again. */
+    private void onFailed(Throwable failure) {
+        abandonReport();
+        if (failure instanceof BerthException refused
+                && refused.code() == ErrorCode.NAME_TAKEN
+                && !refusal.equals(refused.sentence())) {
+            refusal = refused.sentence();
+            LOG.warn("The leader refuses this worker: {}", refusal);
+        }
+    }
+
     private void onAccepted(WorkerReport report, ReportAccepted accepted) {
-        reporting = false;
-        epoch = Math.max(epoch, accepted.getEpoch());
-        if (accepted.getRegisterAgain()) {
-            onReset();
+        if (!gate.follow(accepted.getEpoch()) || accepted.getRegisterAgain()) {
+            abandonReport();
+            // A registration that came to nothing waits for the heartbeat, or an old leader would be asked without
+            // pause.
+            if (!report.getComplete()) {
+                report();
+            }
             return;
         }
+        awaitedAnswer = null;
+        refusal = "";
         for (AttemptStatus status : report.getAttemptsList()) {
             if (ledger.acknowledge(status)) {
                 supervisor.forget(status.getId());

@@ -3,6 +3,7 @@ package io.berth.verticles.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.bus.ReportAccepted;
+import io.berth.api.bus.WorkerOrders;
 import io.berth.api.bus.WorkerReport;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -11,6 +12,7 @@ import io.vertx.core.Promise;
 final class FakeLink implements SchedulerLink {
     private WorkerReport report;
     private Promise<ReportAccepted> answer;
+    private long sequence;
 
     @Override
     public Future<Void> open(Listener listener) {
@@ -21,8 +23,26 @@ final class FakeLink implements SchedulerLink {
     public Future<ReportAccepted> report(WorkerReport sent) {
         assertThat(isQuiet()).as("one report is in flight at a time").isTrue();
         report = sent;
+        if (sent.getComplete()) {
+            sequence = 0;
+        }
         answer = Promise.promise();
         return answer.future();
+    }
+
+    /** The next ones for the worker's latest registration. */
+    WorkerOrders.Builder orders() {
+        return WorkerOrders.newBuilder()
+                .setEpoch(1)
+                .setRegistration(report.getRegistration())
+                .setSequence(++sequence);
+    }
+
+    /** Lets another report come while this one is unanswered. */
+    Promise<ReportAccepted> stall() {
+        Promise<ReportAccepted> stalled = answer;
+        answer = null;
+        return stalled;
     }
 
     boolean isQuiet() {

@@ -18,6 +18,7 @@ import java.util.concurrent.CompletionStage;
 final class FakeSupervisor implements Supervisor {
     final Queue<HereAnswer> answers = new ArrayDeque<>();
 
+    final List<ProcessSpec> launched = new ArrayList<>();
     private final List<String> calls = new ArrayList<>();
 
     /** Those since it was last asked. */
@@ -29,6 +30,7 @@ final class FakeSupervisor implements Supervisor {
 
     @Override
     public void launch(ProcessSpec spec) {
+        launched.add(spec);
         calls.add("launch " + spec.getId().getJob());
     }
 

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import io.berth.api.Ids;
 import io.berth.api.Units;
 import io.berth.api.bus.Launch;
+import io.berth.api.bus.Rendezvous;
 import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.Grant;
@@ -13,6 +14,7 @@ import io.berth.api.records.NodeSample;
 import io.berth.api.v1.Ad;
 import io.berth.hardware.Machine;
 import io.berth.runner.logs.LogFiles;
+import io.berth.runner.wire.ProcessSpec;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -60,8 +62,24 @@ final class Fixtures {
                 .build();
     }
 
+    static Launch rank(long job, int rank, int port, GpuShare... gpus) {
+        return launch(job, gpus).toBuilder()
+                .setId(Ids.attempt(job, rank, 1))
+                .setRendezvous(Rendezvous.newBuilder()
+                        .addAllHosts(List.of("10.0.0.1", "10.0.0.2", "10.0.0.3"))
+                        .setPort(port))
+                .build();
+    }
+
+    static List<String> variablesOf(ProcessSpec process) {
+        return process.getEnvironmentList().stream()
+                .map(ByteString::toStringUtf8)
+                .toList();
+    }
+
     static Launch launch(long job, GpuShare... gpus) {
         return Launch.newBuilder()
+                .setMayFallBack(true)
                 .setId(Ids.attempt(job, 0, 1))
                 .setGrant(Grant.newBuilder().addAllGpus(List.of(gpus)))
                 .setSpec(JobSpec.newBuilder().addArgv(ByteString.copyFromUtf8("true")))

@@ -28,6 +28,55 @@ class ProcessSpecsTest {
     private Machine.Snapshot machine = Fixtures.MACHINE;
 
     @Test
+    void aRanksVariablesOverrideTheSubmittersAndCoverTorchrun() {
+        Launch.Builder rank = Fixtures.rank(7, 2, 29_501, Fixtures.whole(0), Fixtures.whole(1)).toBuilder();
+        rank.getSpecBuilder().addVariables(ByteString.copyFromUtf8("RANK=9"));
+
+        assertThat(Fixtures.variablesOf(Fixtures.SPECS.of(rank.build(), Fixtures.MACHINE)))
+                .doesNotContain("RANK=9")
+                .contains(
+                        "RANK=2",
+                        "NODE_RANK=2",
+                        "LOCAL_RANK=0",
+                        "WORLD_SIZE=3",
+                        "NNODES=3",
+                        "NPROC_PER_NODE=2",
+                        "MASTER_ADDR=10.0.0.1",
+                        "MASTER_PORT=29501",
+                        "BERTH_HOSTS=10.0.0.1,10.0.0.2,10.0.0.3",
+                        "PET_NNODES=3",
+                        "PET_NODE_RANK=2",
+                        "PET_NPROC_PER_NODE=2",
+                        "PET_MASTER_ADDR=10.0.0.1",
+                        "PET_MASTER_PORT=29501");
+    }
+
+    @Test
+    void torchrunStartsOneProcessOnARankWithNoGpu() {
+        assertThat(Fixtures.variablesOf(Fixtures.SPECS.of(Fixtures.rank(7, 1, 29_500), Fixtures.MACHINE)))
+                .contains("NPROC_PER_NODE=0", "PET_NPROC_PER_NODE=1");
+    }
+
+    @Test
+    void aFreshDirectoryIsRefusedWhileAnotherNodeMayHaveTheCallers() {
+        Launch.Builder launch = Fixtures.launch(1).toBuilder();
+        launch.getSpecBuilder().setCallerDirectory(ByteString.copyFromUtf8("/home/ada"));
+        assertThat(Fixtures.SPECS
+                        .of(launch.build(), Fixtures.MACHINE)
+                        .getFallback()
+                        .getRefusal())
+                .isEmpty();
+
+        launch.setMayFallBack(false);
+
+        assertThat(Fixtures.SPECS
+                        .of(launch.build(), Fixtures.MACHINE)
+                        .getFallback()
+                        .getRefusal())
+                .isEqualTo("n1 has no /home/ada");
+    }
+
+    @Test
     void aJobGetsItsCallersPlaceThenItsOwnVariablesThenBerths() {
         callersVariables = bytes("A=caller", "B=\u00ff=", "no equals sign", "BERTH_JOB_ID=1", "BERTH_GPU_FRACTION=0.5");
         job.addAllVariables(bytes("A=named", "CUDA_VISIBLE_DEVICES=0"));

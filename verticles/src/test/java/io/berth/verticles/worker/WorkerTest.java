@@ -5,6 +5,9 @@ import static io.berth.verticles.worker.Fixtures.share;
 import static io.berth.verticles.worker.Fixtures.whole;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.api.Exits;
 import io.berth.api.bus.ChangeWalltime;
 import io.berth.api.bus.Launch;
 import io.berth.api.bus.ReportAccepted;
@@ -14,10 +17,16 @@ import io.berth.api.bus.WorkerReport;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
+import io.berth.runner.wire.ProcessSpec;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -69,6 +78,7 @@ class WorkerTest {
     @Test
     void aNewLeaderFencesTheOldOneEvenWhileTheSupervisorIsAway() {
         worker.onDisconnected("it was killed");
+        link.accept();
         worker.onOrders(WorkerOrders.newBuilder().setEpoch(2).build());
         worker.onConnected(List.of());
 
@@ -103,9 +113,133 @@ class WorkerTest {
         link.answer(Future.succeededFuture(
                 ReportAccepted.newBuilder().setEpoch(2).setRegisterAgain(true).build()));
         expectCalls();
+        assertThat(link.answer(acceptedIn(2)).getComplete()).isTrue();
+        expectCalls("forget 1");
+    }
+
+    @Test
+    void anOlderLeadersAcknowledgementCountsForNothing() {
+        worker.onStatus(ended(FIRST));
+        worker.onOrders(WorkerOrders.newBuilder().setEpoch(2).build());
+
+        link.answer(acceptedIn(1));
+        link.answer(acceptedIn(1));
+        expectCalls();
+        assertThat(link.isQuiet()).as("it does not spin").isTrue();
+
+        worker.onHeartbeat();
+        assertThat(link.answer(acceptedIn(2)).getAttemptsList()).containsExactly(ended(FIRST));
+        expectCalls("forget 1");
+    }
+
+    @Test
+    void aReportStuckOnADeadLeaderDoesNotHoldUpTheOneToTheNew() {
+        worker.onStatus(ended(FIRST));
+        Promise<ReportAccepted> stuck = link.stall();
+
+        worker.onReset();
+        stuck.handle(acceptedIn(1));
+        expectCalls();
+
+        assertThat(link.answer(acceptedIn(2)).getComplete()).isTrue();
+        expectCalls("forget 1");
+    }
+
+    @Test
+    void aReportThatIsNeverAnsweredIsGivenUpAfterFourHeartbeats() {
+        worker.onHeartbeat();
+        link.stall();
+
+        IntStream.range(0, 3).forEach(beat -> worker.onHeartbeat());
+        assertThat(link.isQuiet()).isTrue();
+        worker.onHeartbeat();
 
         assertThat(link.accept().getComplete()).isTrue();
+    }
+
+    @Test
+    void ordersAreAcknowledgedAndAGapMakesItRegisterAgain() {
+        order(FIRST);
+        worker.onHeartbeat();
+        assertThat(link.accept().getObeyedOrders()).isEqualTo(1);
+
+        WorkerOrders late = orders().addLaunches(launch(2)).build();
+        order(launch(3));
+        assertThat(link.accept().getComplete()).isTrue();
+        order();
+        worker.onOrders(late);
+
+        expectCalls("launch 1");
+    }
+
+    @Test
+    void aLaunchFromBeforeTheWorkersRestartStartsNothing() {
+        WorkerOrders late = orders().addLaunches(FIRST).build();
+        Worker restarted = new Worker(link, supervisor, Fixtures.SPECS, Optional::empty, Clock.systemUTC());
+        restarted.onSample(Fixtures.MACHINE);
+        restarted.onConnected(List.of());
+
+        restarted.onOrders(late);
+
+        assertThat(restarted.running()).isEmpty();
+    }
+
+    @Test
+    void aNameThatIsTakenIsItsProblemUntilItIsLetIn() {
+        worker.onHeartbeat();
+        link.answer(Future.failedFuture(new BerthException(ErrorCode.NAME_TAKEN, "n1 is taken")));
+        worker.onHeartbeat();
+        assertThat(worker.problem()).isEqualTo("n1 is taken");
+
+        assertThat(link.accept().getProblem()).isEmpty();
+        assertThat(worker.problem()).isEmpty();
+    }
+
+    @Test
+    void notSuitingOneJobIsNoProblemOfTheNodes() {
+        worker.onStatus(AttemptStatus.newBuilder()
+                .setId(FIRST.getId())
+                .setExit(Exits.lacksDirectory("no /home"))
+                .build());
+
+        assertThat(link.accept().getProblem()).isEmpty();
         expectCalls("forget 1");
+    }
+
+    @Test
+    void aSubmitTimeIsTranslatedFromTheLeadersClock() {
+        long before = System.currentTimeMillis();
+        long leadersTime = before - 3_600_000;
+        Launch.Builder here = launch(1).toBuilder().setSubmitTime(leadersTime - 500);
+        here.getSpecBuilder().setHerePid(77);
+
+        worker.onOrders(orders().setSentTime(leadersTime).addLaunches(here).build());
+
+        assertThat(supervisor.launched.get(0).getHere().getSubmitTime())
+                .isBetween(before - 500, System.currentTimeMillis() - 500);
+        expectCalls("launch 1");
+    }
+
+    @Test
+    void twoGangsWhosePortIsTakenGetTwoOtherFreeOnes() throws IOException {
+        try (ServerSocket outsider = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            // The searches of these two jobs begin at the same port.
+            for (long job : List.of(1L, 1001L)) {
+                Launch.Builder first = Fixtures.rank(job, 0, 0).toBuilder();
+                first.getSpecBuilder().setMasterPort(outsider.getLocalPort());
+                order(first.build());
+            }
+
+            assertThat(supervisor.launched)
+                    .map(process -> process.getGrant().getRendezvousPort())
+                    .doesNotHaveDuplicates()
+                    .doesNotContain(0, outsider.getLocalPort());
+        }
+        for (ProcessSpec process : supervisor.launched) {
+            assertThat(Fixtures.variablesOf(process))
+                    .contains("MASTER_PORT=" + process.getGrant().getRendezvousPort());
+        }
+        expectCalls("launch 1", "launch 1001");
     }
 
     @Test
@@ -214,6 +348,11 @@ class WorkerTest {
         worker.onOrders(orders().addAllLaunches(List.of(launches)).build());
     }
 
+    private static Future<ReportAccepted> acceptedIn(long epoch) {
+        return Future.succeededFuture(
+                ReportAccepted.newBuilder().setEpoch(epoch).build());
+    }
+
     private String refusal() {
         Exit exit = link.accept().getAttempts(0).getExit();
         assertThat(exit.getKind()).isEqualTo(Exit.Kind.NOT_STARTED);
@@ -224,8 +363,8 @@ class WorkerTest {
         assertThat(supervisor.takeCalls()).containsExactly(calls);
     }
 
-    private static WorkerOrders.Builder orders() {
-        return WorkerOrders.newBuilder().setEpoch(1);
+    private WorkerOrders.Builder orders() {
+        return link.orders();
     }
 
     private static StopAttempt stop(Launch launch) {

@@ -1,5 +1,6 @@
 package io.berth.runner.linux;
 
+import io.berth.api.Exits;
 import io.berth.api.records.Exit;
 import io.berth.runner.os.CallerTree;
 import io.berth.runner.os.ProcessTree;
@@ -28,6 +29,9 @@ final class LinuxProcesses implements Processes {
     @Override
     public Outcome start(ProcessSpec spec, String mark) {
         boolean fallBack = Command.needsFallback(spec);
+        if (fallBack && !spec.getFallback().getRefusal().isEmpty()) {
+            return new Failed(Exits.lacksDirectory(spec.getFallback().getRefusal()), "");
+        }
         String note = fallBack ? spec.getFallback().getNote() : spec.getNote();
         try {
             Warning.requireKnown(spec.getWarningSignal());

@@ -31,9 +31,16 @@ public final class Misfit {
                         && node.grantIfIdle(line.shape().needs()).isPresent());
     }
 
+    /** The capable nodes, and those that would be had they not turned the job away. */
+    public static Stream<Node> matching(Line line, Collection<Node> nodes) {
+        return nodes.stream()
+                .filter(node -> line.matches(node)
+                        && node.grantIfIdle(line.shape().needs()).isPresent());
+    }
+
     public static Optional<String> of(Line line, Collection<Node> nodes) {
         int tasks = line.shape().tasksAtOnce();
-        long capable = capable(line, nodes).limit(tasks).count();
+        long capable = matching(line, nodes).limit(tasks).count();
         if (capable == tasks) {
             return Optional.empty();
         }
@@ -43,7 +50,7 @@ public final class Misfit {
         if (capable > 0) {
             return Optional.of("fits too few nodes: needs " + tasks + ", and only " + capable + " could take it");
         }
-        List<Node> matching = nodes.stream().filter(line::accepts).toList();
+        List<Node> matching = nodes.stream().filter(line::matches).toList();
         if (nodes.stream().noneMatch(node -> isAllowedByPin(line.shape().needs(), node))) {
             return Optional.of("fits no node: it must run on the node where it was submitted, which has no worker");
         }

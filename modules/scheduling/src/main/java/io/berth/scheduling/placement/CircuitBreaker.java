@@ -21,7 +21,9 @@ public final class CircuitBreaker {
             faults = attemptStartTime >= lastFaultTime ? 0 : faults;
             return false;
         }
-        boolean nodesFault = exit.getKind() != Exit.Kind.START_FAILED && exit.getStopCause() == StopCause.NOT_STOPPED;
+        boolean nodesFault = exit.getKind() != Exit.Kind.START_FAILED
+                && !exit.getUnsuitable()
+                && exit.getStopCause() == StopCause.NOT_STOPPED;
         // One mishap, such as a reboot, takes down all that runs at the time, and is still one mishap.
         if (!nodesFault
                 || attemptStartTime < lastFaultTime

@@ -1,23 +1,41 @@
 package io.berth.scheduling.placement;
 
+import io.berth.api.Text;
 import io.berth.api.bus.WorkerReport;
+import io.berth.api.records.AttemptId;
+import io.berth.api.records.Drain;
 import io.berth.api.records.Grant;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.records.NodeSample;
 import io.berth.api.records.Resources;
 import io.berth.api.v1.Ad;
 import io.berth.api.v1.NodeState;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A worker as the leader knows it: its ledger, and what it last said about its health. */
 public final class Node {
+    private enum Presence {
+        /** It is known from the disk, and has not yet reported to this leader. */
+        AWAITED,
+        REGISTERED,
+        SILENT,
+        /** Its attempts have been given up. */
+        LOST
+    }
+
     private final CircuitBreaker breaker = new CircuitBreaker();
+    private final OrderStream orders = new OrderStream();
+    private final Set<AttemptId> replaced = new HashSet<>();
     private NodeLedger ledger;
     private NodeLedger idle;
     private NodeSample sample = NodeSample.getDefaultInstance();
     private Ad ad;
-    private boolean registered;
+    private Presence presence = Presence.AWAITED;
+    private long silentSince;
+    private boolean clusterStopping;
     private boolean draining;
     private String problem = "";
 
@@ -29,6 +47,10 @@ public final class Node {
 
     public String name() {
         return ledger.offer().getName();
+    }
+
+    public String id() {
+        return ledger.offer().getId();
     }
 
     public NodeLedger ledger() {
@@ -52,6 +74,15 @@ public final class Node {
         return breaker;
     }
 
+    public OrderStream orders() {
+        return orders;
+    }
+
+    /** The attempts that were given up and turned out to run still. Their retries must not start beside them. */
+    public Set<AttemptId> replaced() {
+        return replaced;
+    }
+
     public NodeSample sample() {
         return sample;
     }
@@ -61,11 +92,36 @@ public final class Node {
     }
 
     public boolean isRegistered() {
-        return registered;
+        return presence == Presence.REGISTERED;
+    }
+
+    public boolean isSilent() {
+        return presence == Presence.SILENT || isLost();
+    }
+
+    public boolean isLost() {
+        return presence == Presence.LOST;
+    }
+
+    public boolean isDrained() {
+        return ledger.offer().hasDrain();
+    }
+
+    public void fallSilent(long since) {
+        presence = Presence.SILENT;
+        silentSince = since;
+    }
+
+    public void giveUp() {
+        presence = Presence.LOST;
+    }
+
+    public void onClusterStopping() {
+        clusterStopping = true;
     }
 
     public void hear(WorkerReport report) {
-        registered = true;
+        presence = Presence.REGISTERED;
         draining = report.getDraining();
         problem = report.getProblem();
         sample = report.getSample();
@@ -76,13 +132,13 @@ public final class Node {
     }
 
     public NodeState state() {
-        if (!registered) {
+        if (!isRegistered() || orders.isDeaf()) {
             return NodeState.UNREACHABLE;
         }
-        if (draining) {
+        if (draining || clusterStopping || isDrained()) {
             return NodeState.DRAINING;
         }
-        return problem.isEmpty() && !breaker.isBlocking() ? NodeState.READY : NodeState.BLOCKED;
+        return problem.isEmpty() && !breaker.isBlocking() && replaced.isEmpty() ? NodeState.READY : NodeState.BLOCKED;
     }
 
     public boolean takesWork() {
@@ -96,11 +152,33 @@ public final class Node {
 
     /** Why it takes no work, or no GPU work; empty if it takes both. */
     public String trouble() {
-        if (!registered) {
-            return "its worker has not reported yet";
+        if (!isDrained()) {
+            return ailment();
+        }
+        Drain drain = ledger.offer().getDrain();
+        String ailment = ailment();
+        return "it was drained by " + drain.getBy()
+                + (drain.getReason().isEmpty() ? "" : " (" + drain.getReason() + ")")
+                + (ailment.isEmpty() ? "" : ", and " + ailment);
+    }
+
+    private String ailment() {
+        if (!isRegistered()) {
+            return isSilent()
+                    ? "its worker has not reported since " + Text.time(silentSince)
+                    : "its worker has not reported yet";
+        }
+        if (orders.isDeaf()) {
+            return "its worker has not acknowledged its orders";
+        }
+        if (clusterStopping) {
+            return "the only master is stopping";
         }
         if (draining) {
             return "it is stopping";
+        }
+        if (!replaced.isEmpty()) {
+            return "it is first killing " + Text.count(replaced.size(), "attempt") + " given up while it was away";
         }
         if (breaker.isBlocking()) {
             return breaker.describe();

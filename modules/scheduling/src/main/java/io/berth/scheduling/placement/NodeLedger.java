@@ -102,6 +102,11 @@ public final class NodeLedger {
         return Collections.unmodifiableCollection(holdings.values());
     }
 
+    /** A copy, so that they can be released one by one. */
+    public List<AttemptId> attempts() {
+        return List.copyOf(holdings.keySet());
+    }
+
     /** For showing: the same order whatever the history, which a restart forgets. */
     public Stream<Holding> holdingsById() {
         return holdings.values().stream()

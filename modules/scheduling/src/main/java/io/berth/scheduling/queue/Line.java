@@ -37,8 +37,13 @@ public final class Line {
 
     /** Whether the node is one that the job may run on, however busy it is. */
     public boolean accepts(Node node) {
+        return !shape.excludedNodeIds().contains(node.id()) && matches(node);
+    }
+
+    /** The same, but for the nodes that have turned the job away. */
+    public boolean matches(Node node) {
         String pinned = shape.needs().getNodeId();
-        if (!pinned.isEmpty() && !pinned.equals(node.ledger().offer().getId())) {
+        if (!pinned.isEmpty() && !pinned.equals(node.id())) {
             return false;
         }
         Requirement requirement = shape.requirement();

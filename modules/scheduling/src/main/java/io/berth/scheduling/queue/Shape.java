@@ -2,7 +2,13 @@ package io.berth.scheduling.queue;
 
 import io.berth.api.records.Resources;
 import io.berth.scheduling.requirement.Requirement;
+import java.util.Set;
 
 /** Everything that decides where and when a job fits. If one job of a shape does not fit, none does. */
 public record Shape(
-        Resources needs, Requirement requirement, Requirement preference, int tasksAtOnce, long walltimeMs) {}
+        Resources needs,
+        Requirement requirement,
+        Requirement preference,
+        int tasksAtOnce,
+        long walltimeMs,
+        Set<String> excludedNodeIds) {}

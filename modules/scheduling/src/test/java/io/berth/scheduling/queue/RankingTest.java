@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class RankingTest {
@@ -153,7 +154,7 @@ class RankingTest {
     }
 
     private static Shape shape(long walltimeMs) {
-        return new Shape(Resources.getDefaultInstance(), Requirement.NONE, Requirement.NONE, 1, walltimeMs);
+        return new Shape(Resources.getDefaultInstance(), Requirement.NONE, Requirement.NONE, 1, walltimeMs, Set.of());
     }
 
     private static UsageRecord used(String user, double recentHours) {

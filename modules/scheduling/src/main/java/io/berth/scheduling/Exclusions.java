@@ -1,0 +1,69 @@
+package io.berth.scheduling;
+
+import io.berth.api.Exits;
+import io.berth.api.records.Exit;
+import io.berth.scheduling.placement.Node;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The nodes that have turned one job away as unsuitable. A new leader learns them afresh, which costs no retry. */
+final class Exclusions {
+    /** Then the node is asked again, so that a fix is noticed. */
+    private static final Duration TERM = Duration.ofMinutes(5);
+
+    private record Exclusion(String why, boolean lacksDirectory, long endTime) {}
+
+    private final Map<String, Exclusion> byNodeId = new LinkedHashMap<>();
+
+    /** This never lapses, or a job whose nodes are free only now and then might never have asked them all. */
+    private final Set<String> lackingDirectory = new HashSet<>();
+
+    void add(Node node, Exit exit, long now) {
+        byNodeId.put(
+                node.id(),
+                new Exclusion(Exits.describe(exit, node.name()), exit.getLacksDirectory(), now + TERM.toMillis()));
+        if (exit.getLacksDirectory()) {
+            lackingDirectory.add(node.id());
+        }
+    }
+
+    /** Readmits the nodes where a fresh directory will do. */
+    void forgiveMissingDirectories() {
+        byNodeId.values().removeIf(Exclusion::lacksDirectory);
+    }
+
+    void lapse(long now) {
+        if (!byNodeId.isEmpty()) {
+            byNodeId.values().removeIf(exclusion -> exclusion.endTime() <= now);
+        }
+    }
+
+    long nextLapse() {
+        return byNodeId.isEmpty()
+                ? Job.NEVER
+                : byNodeId.values().stream().mapToLong(Exclusion::endTime).min().orElseThrow();
+    }
+
+    Set<String> nodeIds() {
+        return byNodeId.isEmpty() ? Set.of() : Set.copyOf(byNodeId.keySet());
+    }
+
+    boolean lacksDirectory(Node node) {
+        return lackingDirectory.contains(node.id());
+    }
+
+    /** Whether the node will not have the job even in a fresh directory. */
+    boolean refusesOutright(Node node) {
+        Exclusion exclusion = byNodeId.get(node.id());
+        return exclusion != null && !exclusion.lacksDirectory();
+    }
+
+    /** Clauses such as "did not start on a: ...". */
+    List<String> reasons() {
+        return byNodeId.values().stream().map(Exclusion::why).toList();
+    }
+}
