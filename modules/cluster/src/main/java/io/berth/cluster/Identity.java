@@ -22,37 +22,58 @@ record Identity(PrivateKey key, X509Certificate certificate) {
 
     static Identity fromPem(String pem) throws GeneralSecurityException {
         PrivateKey key = KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(decode(KEY_LABEL, pem)));
-        X509Certificate certificate = (X509Certificate) CertificateFactory.getInstance("X.509")
-                .generateCertificate(new ByteArrayInputStream(decode(CERTIFICATE_LABEL, pem)));
+        X509Certificate certificate = certificateFromPem(pem);
         Identity identity = new Identity(key, certificate);
         identity.checkKeyFitsCertificate();
         return identity;
     }
 
-    String keyPem() {
+    static X509Certificate certificateFromPem(String pem) throws GeneralSecurityException {
+return (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(decode(CERTIFICATE_LABEL, pem)));
+}
+
+String pem() {
+return certificatePem() + keyPem();
+}
+
+String keyPem() {
         return encode(KEY_LABEL, key.getEncoded());
     }
 
     String certificatePem() {
-        try {
+return pemOf(certificate);
+}
+
+static String pemOf(X509Certificate certificate) {
+try {
             return encode(CERTIFICATE_LABEL, certificate.getEncoded());
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("A certificate that was decoded cannot be encoded", e);
         }
     }
 
-    /** Leaves the key out. */
+    byte[] sign(byte[] message) throws GeneralSecurityException {
+Signature signature = Signature.getInstance(SIGNATURE_ALGORITHM);
+signature.initSign(key);
+signature.update(message);
+return signature.sign();
+}
+
+static boolean isSignedBy(X509Certificate signer, byte[] message, byte[] proof) throws GeneralSecurityException {
+Signature signature = Signature.getInstance(SIGNATURE_ALGORITHM);
+signature.initVerify(signer.getPublicKey());
+signature.update(message);
+return signature.verify(proof);
+}
+
+/** Leaves the key out. */
     @Override
     public String toString() {
         return certificate.getSubjectX500Principal().getName();
     }
 
     private void checkKeyFitsCertificate() throws GeneralSecurityException {
-        Signature signature = Signature.getInstance(SIGNATURE_ALGORITHM);
-        signature.initSign(key);
-        byte[] proof = signature.sign();
-        signature.initVerify(certificate.getPublicKey());
-        if (!signature.verify(proof)) {
+        if (!isSignedBy(certificate, new byte[0], sign(new byte[0]))) {
             throw new GeneralSecurityException("the key does not belong to the certificate");
         }
     }

@@ -1,5 +1,6 @@
 package io.berth.cluster;
 
+import org.jspecify.annotations.Nullable;
 import com.hazelcast.instance.EndpointQualifier;
 import com.hazelcast.instance.impl.DefaultNodeContext;
 import com.hazelcast.instance.impl.DefaultNodeExtension;
@@ -26,6 +27,7 @@ final class MemberTls extends DefaultNodeContext {
 
     private final SSLContext context;
     private final Handshakes handshakes;
+private volatile @Nullable Node node;
 
     MemberTls(NodeKeys keys, Duration handshakeTimeout) {
         this.context = keys.sslContext();
@@ -34,6 +36,7 @@ final class MemberTls extends DefaultNodeContext {
 
     @Override
     public NodeExtension createNodeExtension(Node member) {
+node = member;
         return new DefaultNodeExtension(member) {
             @Override
             public Function<EndpointQualifier, ChannelInitializer> createChannelInitializerFn(ServerContext server) {
@@ -42,7 +45,15 @@ final class MemberTls extends DefaultNodeContext {
         };
     }
 
-    private void secure(Channel channel, ChannelInitializer stock) throws Exception {
+    /** What Hazelcast's split-brain handler does on its timer. It blocks, and does nothing except on a cluster's oldest member. */
+void mergeWithOtherClusters() {
+Node member = Objects.requireNonNull(node);
+if (member.isRunning() && member.getClusterService().isJoined() && member.isMaster() && member.getClusterService().getClusterState().isJoinAllowed()) {
+member.getJoiner().searchForOtherClusters();
+}
+}
+
+private void secure(Channel channel, ChannelInitializer stock) throws Exception {
         SSLEngine engine = newEngine(channel.isClientMode());
         ServerConnection connection =
                 (ServerConnection) Objects.requireNonNull(channel.attributeMap().get(ServerConnection.class));

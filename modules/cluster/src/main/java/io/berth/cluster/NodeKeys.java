@@ -1,5 +1,7 @@
 package io.berth.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Base64;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.berth.config.ConfigException;
@@ -27,13 +29,17 @@ import javax.security.auth.x500.X500Principal;
 
 /**
  * What a node proves itself with, and the one authority that it trusts. The certificate's subject is
- * {@code CN=name,OU=role}. Immutable.
+ * {@code CN=name,OU=role}. A master holds the authority's key, and a worker only its certificate. Immutable.
  */
 public final class NodeKeys {
     static final String TLS_VERSION = "TLSv1.3";
 
-    private static final String AUTHORITY_FILE = "ca.pem";
-    private static final String NODE_FILE = "node.pem";
+    static final String AUTHORITY_FILE = "ca.pem";
+static final String NODE_FILE = "node.pem";
+
+/** Present from the making of the authority until its cluster's first database exists. */
+private static final String FOUNDER_FILE = "founder";
+
     private static final String ROLE = "both";
     private static final int MAX_FILE_BYTES = 64 << 10;
 
@@ -42,16 +48,40 @@ public final class NodeKeys {
 
     private final Identity node;
     private final X509Certificate authority;
-    private final String authorityPem;
+    private final Optional<Identity> signer;
 
-    private NodeKeys(Identity node, Identity authority) {
-        this.node = node;
-        this.authority = authority.certificate();
-        this.authorityPem = authority.certificatePem();
-    }
+private NodeKeys(Identity node, X509Certificate authority, Optional<Identity> signer) {
+this.node = node;
+this.authority = authority;
+this.signer = signer;
+}
+
+/** For a worker, which can neither make nor renew its own. */
+public static NodeKeys load(Path directory) {
+Path authorityFile = directory.resolve(AUTHORITY_FILE);
+Path nodeFile = directory.resolve(NODE_FILE);
+Identity node = read(nodeFile, Identity::fromPem).orElseThrow(() -> new ConfigException(
+"A worker needs a certificate from its cluster, and " + directory + " has none. Give the master a bind_addr, run `berth nodes invite` there, and `berth setup --join` here."));
+X509Certificate authority = read(authorityFile, Identity::certificateFromPem).orElseThrow(() -> unusable(authorityFile, "is missing"));
+checkIssued(node, authority, nodeFile);
+return new NodeKeys(node, authority, Optional.empty());
+}
+
+/** Whether this home made its own authority, and has yet to make the cluster's first database. */
+public static boolean isFounding(Path directory) {
+return Files.exists(directory.resolve(FOUNDER_FILE));
+}
+
+public static void markFounded(Path directory) {
+try {
+Files.deleteIfExists(directory.resolve(FOUNDER_FILE));
+} catch (IOException e) {
+throw ConfigException.cannot("change " + directory, e, "Check its permissions.");
+}
+}
 
     /**
-     * Creates what is missing, and reissues the node's certificate if it has another name or is near its end. A damaged
+     * For a master. Creates what is missing, and reissues the node's certificate if it has another name or is near its end. A damaged
      * file is a {@link ConfigException} and is left as it is. The caller holds the node's lock.
      */
     public static NodeKeys loadOrCreate(Path keysDirectory, String nodeName) {
@@ -66,25 +96,49 @@ public final class NodeKeys {
         }
         Path authorityFile = directory.resolve(AUTHORITY_FILE);
         Path nodeFile = directory.resolve(NODE_FILE);
-        Optional<Identity> existing = read(nodeFile);
-        Identity authority = read(authorityFile).orElseGet(() -> {
+        Optional<Identity> existing = read(nodeFile, Identity::fromPem);
+if (existing.filter(identity -> identity.toString().endsWith(Invite.WORKER_UNIT)).isPresent()) {
+throw new ConfigException("This node's certificate is a worker's, which does not make it a master. Set role: worker, or join with the line from `berth nodes invite --role master`.");
+}
+Identity authority = read(authorityFile, Identity::fromPem).orElseGet(() -> {
             // The authority is written first, so this is no interrupted first start.
             if (existing.isPresent()) {
                 throw unusable(authorityFile, "is missing");
             }
-            return write(authorityFile, Certificates.newAuthority(now));
+            PrivateFiles.writeAtomically(directory.resolve(FOUNDER_FILE), new byte[0]);
+return write(authorityFile, Certificates.newAuthority(now));
         });
-        checkIssued(authority, authority, authorityFile);
-        existing.ifPresent(identity -> checkIssued(identity, authority, nodeFile));
+        checkIssued(authority, authority.certificate(), authorityFile);
+        existing.ifPresent(identity -> checkIssued(identity, authority.certificate(), nodeFile));
 
         X500Principal subject = new X500Principal("CN=" + Rdn.escapeValue(nodeName) + ",OU=" + ROLE);
         Identity node = existing.filter(identity -> isCurrent(identity.certificate(), subject, now))
                 .orElseGet(() -> write(nodeFile, Certificates.newNode(subject, authority, now)));
-        return new NodeKeys(node, authority);
-    }
+        return new NodeKeys(node, authority.certificate(), Optional.of(authority));
+}
+
+Identity signer() {
+return signer.orElseThrow(() -> new IllegalStateException("a worker has no authority's key"));
+}
+
+String proveMaster(String claim) {
+try {
+return Base64.getEncoder().encodeToString(signer().sign(claim.getBytes(UTF_8)));
+} catch (GeneralSecurityException e) {
+throw new IllegalStateException("This Java runtime cannot sign with the authority's key", e);
+}
+}
+
+boolean provesMaster(String claim, String proof) {
+try {
+return !proof.isEmpty() && Identity.isSignedBy(authority, claim.getBytes(UTF_8), Base64.getDecoder().decode(proof));
+} catch (GeneralSecurityException | IllegalArgumentException malformed) {
+return false;
+}
+}
 
     public String authorityPem() {
-        return authorityPem;
+        return Identity.pemOf(authority);
     }
 
     public X509Certificate authority() {
@@ -103,7 +157,7 @@ public final class NodeKeys {
     }
 
     PemTrustOptions trustOptions() {
-        return new PemTrustOptions().addCertValue(Buffer.buffer(authorityPem));
+        return new PemTrustOptions().addCertValue(Buffer.buffer(authorityPem()));
     }
 
     SSLContext sslContext() {
@@ -132,17 +186,25 @@ public final class NodeKeys {
                 && certificate.getNotAfter().toInstant().isAfter(now.plus(RENEWAL_MARGIN));
     }
 
-    private static void checkIssued(Identity identity, Identity authority, Path file) {
+    private static void checkIssued(Identity identity, X509Certificate authority, Path file) {
         try {
-            identity.certificate().verify(authority.certificate().getPublicKey());
+            identity.certificate().verify(authority.getPublicKey());
         } catch (GeneralSecurityException e) {
             throw unusable(file, "is damaged: its certificate was not signed by the key in " + AUTHORITY_FILE);
         }
     }
 
-    private static Optional<Identity> read(Path file) {
+    private interface PemParser<T> {
+T parse(String pem) throws GeneralSecurityException;
+}
+
+static Optional<X509Certificate> authorityIn(Path directory) {
+return read(directory.resolve(AUTHORITY_FILE), Identity::certificateFromPem);
+}
+
+private static <T> Optional<T> read(Path file, PemParser<T> parser) {
         try (InputStream content = Files.newInputStream(file)) {
-            return Optional.of(Identity.fromPem(new String(content.readNBytes(MAX_FILE_BYTES), US_ASCII)));
+            return Optional.of(parser.parse(new String(content.readNBytes(MAX_FILE_BYTES), US_ASCII)));
         } catch (NoSuchFileException e) {
             return Optional.empty();
         } catch (IOException e) {
@@ -153,12 +215,12 @@ public final class NodeKeys {
     }
 
     private static Identity write(Path file, Identity identity) {
-        PrivateFiles.writeAtomically(file, (identity.certificatePem() + identity.keyPem()).getBytes(US_ASCII));
+        PrivateFiles.writeAtomically(file, identity.pem().getBytes(US_ASCII));
         return identity;
     }
 
     private static ConfigException unusable(Path file, String fault) {
         return new ConfigException(file + " " + fault + ". Restore it from a backup, or move " + file.getParent()
-                + " away to have new keys made; no job is lost by that.");
+                + " away and have new keys made, by a start on one machine or by an invite in a cluster; no job is lost by that.");
     }
 }

@@ -1,5 +1,7 @@
 package io.berth.store;
 
+import java.util.Comparator;
+import com.hazelcast.core.DistributedObject;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.IMap;
 
@@ -8,24 +10,33 @@ import com.hazelcast.map.IMap;
  * only where nobody reads.
  */
 record EpochMaps(long epoch, IMap<Long, byte[]> jobs, IMap<String, byte[]> tasks, IMap<String, byte[]> nodes) {
-    static final String CURRENT_EPOCH = "epoch";
+    private static final String PREFIX = "berth.";
+
+/** No job has this id. The entry is there while the maps are full. */
+private static final long FULL = 0;
 
     static EpochMaps of(HazelcastInstance hazelcast, long epoch) {
         return new EpochMaps(
                 epoch,
-                hazelcast.getMap("berth.jobs." + epoch),
-                hazelcast.getMap("berth.tasks." + epoch),
-                hazelcast.getMap("berth.nodes." + epoch));
+                hazelcast.getMap(PREFIX + "jobs." + epoch),
+                hazelcast.getMap(PREFIX + "tasks." + epoch),
+                hazelcast.getMap(PREFIX + "nodes." + epoch));
     }
 
-    /** Holds {@link #CURRENT_EPOCH}: whose maps are full and may be read. */
-    static IMap<String, Long> pointer(HazelcastInstance hazelcast) {
-        return hazelcast.getMap("berth.view");
-    }
+    void markFull() {
+jobs.set(FULL, new byte[0]);
+}
 
-    void destroy() {
-        jobs.destroy();
-        tasks.destroy();
-        nodes.destroy();
-    }
+boolean isFull() {
+return jobs.containsKey(FULL);
+}
+
+/** The jobs go first, so that a reader who has found them whole has found the rest whole too. */
+void destroyEarlier(HazelcastInstance hazelcast) {
+hazelcast.getDistributedObjects().stream()
+.filter(map -> map.getName().startsWith(PREFIX))
+.filter(map -> Long.parseLong(map.getName().substring(map.getName().lastIndexOf('.') + 1)) < epoch)
+.sorted(Comparator.comparing(DistributedObject::getName))
+.forEach(DistributedObject::destroy);
+}
 }

@@ -1,5 +1,9 @@
 package io.berth.store;
 
+import java.util.function.Supplier;
+import java.util.function.LongSupplier;
+import com.hazelcast.core.HazelcastInstanceNotActiveException;
+import com.hazelcast.core.HazelcastException;
 import com.google.common.collect.Lists;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
@@ -28,15 +32,21 @@ public final class LiveView {
 
     private final HazelcastInstance hazelcast;
 
-    public LiveView(HazelcastInstance hazelcast) {
-        this.hazelcast = hazelcast;
-    }
+    private final LongSupplier epoch;
+private final Supplier<List<Node>> masters;
+
+/** {@code epoch} is the leader's, and throws if there is none. */
+public LiveView(HazelcastInstance hazelcast, LongSupplier epoch, Supplier<List<Node>> masters) {
+this.hazelcast = hazelcast;
+this.epoch = epoch;
+this.masters = masters;
+}
 
     /** Empty unless the maps have all that was asked for: a job or task that has ended has left them. */
     public Optional<StoredJob> job(FindJob find) {
-        return read(maps -> Optional.ofNullable(maps.jobs().get(find.getTarget().getJob()))
+        return tryRead(maps -> Optional.ofNullable(maps.jobs().get(find.getTarget().getJob()))
                 .map(bytes -> parse(JobRecord.parser(), bytes))
-                .flatMap(job -> job.getSpec().hasArray() ? array(maps, job, find) : plain(maps, job)));
+                .flatMap(job -> job.getSpec().hasArray() ? array(maps, job, find) : plain(maps, job))).flatMap(found -> found);
     }
 
     /** By increasing id, each with those of its tasks that have not ended; an array with none. */
@@ -60,26 +70,27 @@ public final class LiveView {
         });
     }
 
-    public List<Node> nodes() {
-        return read(maps -> maps.nodes().values().stream()
-                .map(bytes -> parse(Node.parser(), bytes))
-                .sorted(Comparator.comparing(Node::getName))
-                .toList());
-    }
+    /** By name: the workers, and the masters that are not workers too. */
+public List<Node> nodes() {
+Map<String, Node> byName = new TreeMap<>();
+masters.get().forEach(master -> byName.put(master.getName(), master));
+read(maps -> maps.nodes().values()).stream().map(bytes -> parse(Node.parser(), bytes)).forEach(node -> byName.put(node.getName(), node));
+return List.copyOf(byName.values());
+}
 
-    /** Reads again if a new leader replaced the maps meanwhile, since the old ones are emptied. */
-    private <T> T read(Function<EpochMaps, T> reader) {
-        for (int tries = 0; tries < 3; tries++) {
-            Long epoch = EpochMaps.pointer(hazelcast).get(EpochMaps.CURRENT_EPOCH);
-            if (epoch != null) {
-                T result = reader.apply(EpochMaps.of(hazelcast, epoch));
-                if (epoch.equals(EpochMaps.pointer(hazelcast).get(EpochMaps.CURRENT_EPOCH))) {
-                    return result;
-                }
-            }
-        }
-        throw new BerthException(ErrorCode.UNAVAILABLE, "the scheduler is starting. Try again in a moment.");
-    }
+private <T> T read(Function<EpochMaps, T> reader) {
+return tryRead(reader).orElseThrow(() -> new BerthException(ErrorCode.UNAVAILABLE, "a new leader is taking over. Try again in a moment."));
+}
+
+/** Empty if the maps were not whole to the end of the read, since a new leader empties the old ones. */
+private <T> Optional<T> tryRead(Function<EpochMaps, T> reader) {
+try {
+EpochMaps maps = EpochMaps.of(hazelcast, epoch.getAsLong());
+return Optional.of(reader.apply(maps)).filter(result -> maps.isFull());
+} catch (HazelcastException | HazelcastInstanceNotActiveException membersAreChanging) {
+return Optional.empty();
+}
+}
 
     private static boolean matches(JobQuery query, JobRecord job) {
         return (query.getUser().isEmpty() || query.getUser().equals(job.getUser()))

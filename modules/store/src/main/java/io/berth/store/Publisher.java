@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Copies committed batches into the IMaps. It blocks, and belongs to the journal's thread. The maps never feed the disk. */
+/** Copies committed batches into the IMaps. It blocks, and belongs to one thread. The maps never feed the disk. */
 public final class Publisher {
     private final HazelcastInstance hazelcast;
     private @Nullable EpochMaps maps;
@@ -21,20 +21,20 @@ public final class Publisher {
         this.hazelcast = hazelcast;
     }
 
-    /** Fills the new epoch's maps, and only then sends readers there. */
-    public void begin(Batch liveRecords) {
-        EpochMaps previous = maps;
-        EpochMaps next = EpochMaps.of(hazelcast, liveRecords.getEpoch());
-        write(next, liveRecords.getChanges());
-        if (previous != null) {
-            next.nodes().setAll(new HashMap<>(previous.nodes()));
-        }
-        EpochMaps.pointer(hazelcast).set(EpochMaps.CURRENT_EPOCH, next.epoch());
-        maps = next;
-        if (previous != null) {
-            previous.destroy();
-        }
-    }
+    /** Fills the new epoch's maps. Readers come when they hear of its leader. */
+public void begin(Batch liveRecords) {
+EpochMaps next = EpochMaps.of(hazelcast, liveRecords.getEpoch());
+write(next, liveRecords.getChanges());
+next.markFull();
+maps = next;
+}
+
+/** Call it once readers have had time to move on. */
+public void dropEarlierEpochs() {
+if (maps != null) {
+maps.destroyEarlier(hazelcast);
+}
+}
 
     public void publish(Batch batch) {
         if (maps != null && maps.epoch() == batch.getEpoch()) {

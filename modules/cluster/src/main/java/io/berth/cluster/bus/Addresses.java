@@ -1,5 +1,9 @@
 package io.berth.cluster.bus;
 
+import io.berth.api.bus.JournalState;
+import io.berth.api.bus.DiskCall;
+import io.berth.api.bus.LeaderNews;
+import io.berth.api.bus.DiskReply;
 import com.google.protobuf.Empty;
 import io.berth.api.bus.Batch;
 import io.berth.api.bus.CancelJob;
@@ -37,7 +41,7 @@ import io.berth.api.v1.ListSchedulesResponse;
 import io.berth.api.v1.ListUsageResponse;
 import io.berth.api.v1.SubmitResponse;
 
-/** Every way in which the verticles reach each other. */
+/** Every way in which the verticles reach each other. An address is on the leader unless it says otherwise. */
 public final class Addresses {
     public static final Empty NOTHING = Empty.getDefaultInstance();
 
@@ -73,11 +77,16 @@ public final class Addresses {
 
     /** Answers with the new epoch and the live records. */
     public static final Address<Empty, Batch> TAKE_OVER =
-            new Address<>("journal.take-over", NOTHING, Batch.getDefaultInstance());
+            new Address<>("journal.take-over", NOTHING, Batch.getDefaultInstance(), Routes::self);
 
     /** Answers once the batch is durable and published. */
     public static final Address<Batch, Empty> COMMIT =
-            new Address<>("journal.commit", Batch.getDefaultInstance(), NOTHING);
+            new Address<>("journal.commit", Batch.getDefaultInstance(), NOTHING, Routes::self);
+
+/** Asks the leader's journal to look after the other masters' disks. */
+public static final Address<Empty, JournalState> TEND = new Address<>("journal.tend", NOTHING, JournalState.getDefaultInstance(), Routes::self);
+
+public static final Address<DiskCall, DiskReply> DISK = new Address<>("journal.disk", DiskCall.getDefaultInstance(), DiskReply.getDefaultInstance(), Routes::self);
 
     public static final Address<FindJob, StoredJob> FIND_JOB =
             new Address<>("history.job", FindJob.getDefaultInstance(), StoredJob.getDefaultInstance());
@@ -97,8 +106,11 @@ public final class Addresses {
     public static final Address<EndedBefore, JobIds> FIND_EXPIRED =
             new Address<>("history.expired", EndedBefore.getDefaultInstance(), JobIds.getDefaultInstance());
 
-    /** Published: a new epoch has begun, and workers should register. */
-    public static final Address<Empty, Empty> LEADER_CHANGED = new Address<>("events.leader", NOTHING, NOTHING);
+    /** Published. */
+public static final Address<LeaderNews, Empty> LEADER_NEWS = new Address<>("events.news", LeaderNews.getDefaultInstance(), NOTHING);
+
+/** To this member's own verticles: it has heard of a new epoch, and its worker should register. */
+public static final Address<Empty, Empty> LEADER_CHANGED = new Address<>("events.leader", NOTHING, NOTHING, Routes::self);
 
     /** Published: these jobs have changed, and the change can be read. */
     public static final Address<JobIds, Empty> JOBS_CHANGED =
@@ -106,16 +118,19 @@ public final class Addresses {
 
     private Addresses() {}
 
-    public static Address<WorkerOrders, Empty> orders(String node) {
-        return new Address<>("worker.orders." + node, WorkerOrders.getDefaultInstance(), NOTHING);
-    }
+    public static Address<DiskCall, DiskReply> disk(int master) {
+return DISK.on(routes -> routes.master(master));
+}
 
-    public static Address<ReadLog, LogRead> logs(String nodeId) {
-        return new Address<>("worker.logs." + nodeId, ReadLog.getDefaultInstance(), LogRead.getDefaultInstance());
-    }
+public static Address<WorkerOrders, Empty> orders(String nodeIdOrName) {
+return new Address<>("worker.orders", WorkerOrders.getDefaultInstance(), NOTHING).onNode(nodeIdOrName);
+}
 
-    public static Address<DrainWorker, WorkerDrained> drain(String node) {
-        return new Address<>(
-                "worker.drain." + node, DrainWorker.getDefaultInstance(), WorkerDrained.getDefaultInstance());
-    }
+public static Address<ReadLog, LogRead> logs(String nodeId) {
+return new Address<>("worker.logs", ReadLog.getDefaultInstance(), LogRead.getDefaultInstance()).onNode(nodeId);
+}
+
+public static Address<DrainWorker, WorkerDrained> drain(String node) {
+return new Address<>("worker.drain", DrainWorker.getDefaultInstance(), WorkerDrained.getDefaultInstance()).onNode(node);
+}
 }

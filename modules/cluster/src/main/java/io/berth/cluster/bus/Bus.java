@@ -1,5 +1,9 @@
 package io.berth.cluster.bus;
 
+import io.vertx.core.Promise;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import io.vertx.core.Context;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import io.berth.api.BerthException;
@@ -16,23 +20,39 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The event bus with types. A handler runs on the context that registered it, and a request fails only with a
- * {@link BerthException}.
+ * {@link BerthException}. Each address on the bus ends in the id of the one member that serves it.
  */
 public final class Bus {
     private static final Logger LOG = LoggerFactory.getLogger(Bus.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
-    private final EventBus bus;
+    private record Pending(String member, Context context, Promise<?> answer) {}
 
-    /** Make one for each Vert.x instance. */
-    public Bus(Vertx vertx) {
-        this.bus = vertx.eventBus().registerCodec(new ProtobufCodec());
-    }
+private final Vertx vertx;
+private final EventBus bus;
+private final Routes routes;
+private final Set<Pending> remoteRequests = ConcurrentHashMap.newKeySet();
+
+public Bus(Vertx vertx) {
+this(vertx, Routes.ALONE);
+}
+
+/** Make one for each Vert.x instance. */
+public Bus(Vertx vertx, Routes routes) {
+this.vertx = vertx;
+this.bus = vertx.eventBus().registerCodec(new ProtobufCodec());
+this.routes = routes;
+routes.onChange(this::failRequestsToTheDeparted);
+}
+
+/** The member that an address on the bus names. */
+public static String memberOf(String busAddress) {
+return busAddress.substring(busAddress.lastIndexOf('@') + 1);
+}
 
     public <Q extends Message, A extends Message> Future<Void> serve(
             Address<Q, A> address, Function<Q, Future<A>> handler) {
-        return bus.consumer(
-                        address.name(),
+        return bus.consumer(at(address, routes.self()),
                         message -> Future.succeededFuture(message.body())
                                 .compose(body -> handler.apply(read(address.request(), body)))
                                 .onSuccess(answer -> message.reply(answer, options(TIMEOUT)))
@@ -42,7 +62,7 @@ public final class Bus {
     }
 
     public <Q extends Message> Future<Void> listen(Address<Q, ?> address, Consumer<Q> handler) {
-        return bus.consumer(address.name(), message -> handler.accept(read(address.request(), message.body())))
+        return bus.consumer(at(address, routes.self()), message -> handler.accept(read(address.request(), message.body())))
                 .completion();
     }
 
@@ -53,22 +73,35 @@ public final class Bus {
     /** For a handler that may hold the request for {@code expectedWait} on purpose. */
     public <Q extends Message, A extends Message> Future<A> request(
             Address<Q, A> address, Q request, Duration expectedWait) {
-        return bus.request(address.name(), request, options(TIMEOUT.plus(expectedWait)))
-                .map(reply -> read(address.answer(), reply.body()))
-                .recover(failure -> Future.failedFuture(BerthException.parse(String.valueOf(failure.getMessage()))
-                        .orElseGet(() -> new BerthException(
-                                ErrorCode.UNAVAILABLE,
-                                "there was no answer from " + address.name() + ". Try again in a moment."))));
-    }
+        return requestWithin(address, request, TIMEOUT.plus(expectedWait));
+}
 
-    /** Best effort: the sender must have another way to notice a loss. */
-    public <Q extends Message> void send(Address<Q, ?> address, Q message) {
-        bus.send(address.name(), message, options(TIMEOUT));
-    }
+public <Q extends Message, A extends Message> Future<A> requestWithin(Address<Q, A> address, Q request, Duration timeout) {
+String member;
+try {
+member = address.route().choose(routes);
+} catch (BerthException nobody) {
+return Future.failedFuture(nobody);
+}
+Future<A> answer = bus.request(at(address, member), request, options(timeout))
+.map(reply -> read(address.answer(), reply.body()))
+.recover(failure -> Future.failedFuture(BerthException.parse(String.valueOf(failure.getMessage())).orElseGet(() -> silence(address.name()))));
+return member.equals(routes.self()) ? answer : unlessItLeaves(member, answer);
+}
 
-    public <Q extends Message> void publish(Address<Q, ?> address, Q message) {
-        bus.publish(address.name(), message, options(TIMEOUT));
-    }
+/** Best effort: the sender must have another way to notice a loss. */
+public <Q extends Message> void send(Address<Q, ?> address, Q message) {
+try {
+bus.publish(at(address, address.route().choose(routes)), message, options(TIMEOUT));
+} catch (BerthException nobody) {
+LOG.debug("A message to {} is dropped: {}", address.name(), nobody.sentence());
+}
+}
+
+/** To every listener on every member. */
+public <Q extends Message> void publish(Address<Q, ?> address, Q message) {
+routes.everyone().forEach(member -> bus.publish(at(address, member), message, options(TIMEOUT)));
+}
 
     /** A refusal as it is. Anything else is a bug: the log gets the trace, and the caller a pointer to it. */
     public static BerthException refusal(Throwable failure) {
@@ -79,7 +112,32 @@ public final class Bus {
         return new BerthException(ErrorCode.INTERNAL, "the node failed with " + failure + ". Its log has the details.");
     }
 
-    private static DeliveryOptions options(Duration timeout) {
+    private <A> Future<A> unlessItLeaves(String member, Future<A> answer) {
+Promise<A> first = Promise.promise();
+Pending pending = new Pending(member, vertx.getOrCreateContext(), first);
+remoteRequests.add(pending);
+answer.onSuccess(first::tryComplete).onFailure(first::tryFail);
+return first.future().andThen(settled -> remoteRequests.remove(pending));
+}
+
+private void failRequestsToTheDeparted() {
+Set<String> present = Set.copyOf(routes.everyone());
+for (Pending pending : remoteRequests) {
+if (!present.contains(pending.member())) {
+pending.context().runOnContext(turn -> pending.answer().tryFail(silence("a node that has just left the cluster")));
+}
+}
+}
+
+private static BerthException silence(String from) {
+return new BerthException(ErrorCode.UNAVAILABLE, "there was no answer from " + from + ". Try again in a moment.");
+}
+
+private static String at(Address<?, ?> address, String member) {
+return address.name() + "@" + member;
+}
+
+private static DeliveryOptions options(Duration timeout) {
         return new DeliveryOptions().setCodecName(ProtobufCodec.NAME).setSendTimeout(timeout.toMillis());
     }
 

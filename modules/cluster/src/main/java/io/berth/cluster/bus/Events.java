@@ -5,9 +5,9 @@ import io.berth.api.v1.ListJobsResponse;
 
 /** News for the world outside the cluster, in the API's terms. */
 public final class Events {
-    /** Published after the commit: these whole jobs have just ended. */
+    /** On the leader, after the commit: these whole jobs have just ended. */
     public static final Address<ListJobsResponse, Empty> JOBS_ENDED =
-            new Address<>("events.ended", ListJobsResponse.getDefaultInstance(), Addresses.NOTHING);
+            new Address<>("events.ended", ListJobsResponse.getDefaultInstance(), Addresses.NOTHING, Routes::self);
 
     private Events() {}
 }

@@ -11,11 +11,11 @@ public final class HereAddresses {
 
     public static Address<ClaimAttempt, ClaimHereResponse> claim(String nodeId) {
         return new Address<>(
-                "worker.claim." + nodeId, ClaimAttempt.getDefaultInstance(), ClaimHereResponse.getDefaultInstance());
+                "worker.claim", ClaimAttempt.getDefaultInstance(), ClaimHereResponse.getDefaultInstance()).onNode(nodeId);
     }
 
     /** Answers once the supervisor has the exit, so the caller may then end. */
     public static Address<FinishAttempt, Empty> finish(String nodeId) {
-        return new Address<>("worker.finish." + nodeId, FinishAttempt.getDefaultInstance(), Addresses.NOTHING);
+        return new Address<>("worker.finish", FinishAttempt.getDefaultInstance(), Addresses.NOTHING).onNode(nodeId);
     }
 }
