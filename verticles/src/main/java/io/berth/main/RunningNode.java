@@ -12,8 +12,8 @@ import io.berth.hardware.Machine;
 import io.berth.runner.logs.LogFiles;
 import io.berth.service.Authenticator;
 import io.berth.store.DatabaseFile;
+import io.berth.store.Disk;
 import io.berth.store.History;
-import io.berth.store.Journal;
 import io.berth.store.LiveView;
 import io.berth.store.Publisher;
 import io.berth.verticles.grpc.GrpcVerticle;
@@ -106,10 +106,10 @@ final class RunningNode implements AutoCloseable {
         CompletableFuture<Machine> machine = CompletableFuture.supplyAsync(
                 () -> Machine.detect(settings), task -> new Thread(task, "berth-detect").start());
         HomeFiles.prepareNativeLibraries(home);
-        DatabaseFile database = DatabaseFile.openOrCreate(home.database(), this::firstJobId);
+        DatabaseFile database = DatabaseFile.openOrCreate(home.database(), this::firstJobId, true);
         Authenticator authenticator = Authenticator.open(home.tokenFile(), HomeFiles.account());
         String nodeId = HomeFiles.nodeId(home);
-        Journal journal = new Journal(database);
+        Disk journal = new Disk(database, 1);
         closers.push(journal::close);
         History history = new History(database);
         closers.push(history::close);

@@ -39,12 +39,15 @@ public final class DatabaseFile {
         this.path = path;
     }
 
-    /** Asks for {@code firstJobId} only if the database has to be created. */
-    public static DatabaseFile openOrCreate(Path path, LongSupplier firstJobId) {
+    /**
+     * The last two arguments matter only if the database has to be created: a founder's is a cluster of one, and any
+     * other is blank until a leader has filled it.
+     */
+    public static DatabaseFile openOrCreate(Path path, LongSupplier firstJobId, boolean founder) {
         DatabaseFile file = new DatabaseFile(path.toAbsolutePath());
         try {
             if (!Files.exists(path)) {
-                file.create(firstJobId.getAsLong());
+                file.create(firstJobId.getAsLong(), founder);
             }
             file.checkHeader();
             file.checkContents();
@@ -78,6 +81,19 @@ public final class DatabaseFile {
         if (code == SQLiteErrorCode.SQLITE_FULL.code || directory().toFile().getUsableSpace() < NEARLY_FULL_BYTES) {
             return new StoreException("the disk that holds " + path + " is full. Free some space.", true, failure);
         }
+        return unusable(failure);
+    }
+
+    StoreException otherMasterCount(long recorded, int configured) {
+        return new StoreException(
+                "the database " + path + " belongs to a cluster of " + recorded + " masters, but this node is"
+                        + " configured with " + configured + ". List the same " + recorded
+                        + " masters in master_addr again; only a cluster of one can change its size.",
+                false,
+                null);
+    }
+
+    StoreException unusable(Exception failure) {
         return new StoreException(
                 "the database " + path + " cannot be used: " + failure + ". Check the disk and the file's permissions.",
                 false,
@@ -85,7 +101,7 @@ public final class DatabaseFile {
     }
 
     /** The file appears whole or not at all, so one that exists and is empty can only be damaged. */
-    private void create(long firstJobId) throws IOException, SQLException {
+    private void create(long firstJobId, boolean founder) throws IOException, SQLException {
         Path log = sibling("-wal");
         if (Files.exists(log) && Files.size(log) > 0) {
             throw new StoreException(
@@ -104,7 +120,7 @@ public final class DatabaseFile {
             Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-------"));
         }
         try (Connection connection = config().createConnection(url(draft))) {
-            Schema.create(connection, firstJobId);
+            Schema.create(connection, firstJobId, founder);
         }
         Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
         if (posix) {

@@ -15,6 +15,7 @@ import io.berth.api.records.JobDraft;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.StoredJob;
 import io.berth.api.records.TaskRecord;
+import io.berth.api.records.TokenRecord;
 import io.berth.api.v1.JobState;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -113,6 +114,18 @@ public final class History implements AutoCloseable {
     public synchronized List<Long> endedBefore(long time, int limit) {
         return sql.transaction(
                 () -> sql.numbers("SELECT id FROM jobs WHERE end_time < ? ORDER BY end_time LIMIT ?", time, limit));
+    }
+
+    /** Revoked or not. */
+    public synchronized Optional<TokenRecord> token(String id) {
+        return sql.transaction(
+                () -> sql.records(TokenRecord.parser(), "SELECT record FROM tokens WHERE id = ?", id).stream()
+                        .findFirst());
+    }
+
+    /** By id, the revoked ones too. */
+    public synchronized List<TokenRecord> tokens() {
+        return sql.transaction(() -> sql.records(TokenRecord.parser(), "SELECT record FROM tokens ORDER BY id"));
     }
 
     @Override

@@ -1,7 +1,8 @@
 package io.berth.store;
 
 import com.google.protobuf.ByteString;
-import io.berth.api.JobStates;
+import io.berth.api.bus.CopiedRow;
+import io.berth.api.bus.Tombstone;
 import io.berth.api.records.Changes;
 import io.berth.api.records.CommandList;
 import io.berth.api.records.Environment;
@@ -16,7 +17,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Between records and rows. The caller holds the transaction. */
+/** The committed records. The same batches give the same rows on every disk. The caller holds the transaction. */
 final class Rows {
     private final Sql sql;
 
@@ -24,99 +25,66 @@ final class Rows {
         this.sql = sql;
     }
 
-    /** Node views are only published, so a batch of nothing else needs no sync. */
-    static boolean anyIn(Changes changes) {
-        return !changes.toBuilder().clearNodeViews().build().equals(Changes.getDefaultInstance());
+    /** Node views are only published. */
+    static Changes storedPartOf(Changes changes) {
+        return changes.toBuilder().clearNodeViews().build();
     }
 
     void apply(Changes changes, long batch) throws SQLException, IOException {
-        for (Environment environment : changes.getEnvironmentsList()) {
-            sql.update(
-                    "INSERT OR IGNORE INTO environments VALUES (?, ?, ?)",
-                    environment.getDigest().toByteArray(),
-                    batch,
-                    environment.toByteArray());
-        }
-        for (JobRecord job : changes.getJobsList()) {
-            write(job, batch);
-        }
-        for (TaskRecord task : changes.getTasksList()) {
-            sql.update(
-                    "INSERT INTO tasks VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET batch = ?3, state = ?4, record = ?5",
-                    task.getJob(),
-                    Integer.toUnsignedLong(task.getIndex()),
-                    batch,
-                    task.getStateValue(),
-                    task.toByteArray());
-        }
+        // Removals go first, since one batch may remove a schedule and make another of that name.
         for (String name : changes.getRemovedNodesList()) {
-            sql.update("DELETE FROM nodes WHERE name = ?", name);
+            delete(Tombstone.newBuilder().setNode(name).build(), batch);
         }
-        for (NodeRecord node : changes.getNodesList()) {
-            sql.update("INSERT OR REPLACE INTO nodes VALUES (?, ?, ?)", node.getName(), batch, node.toByteArray());
+        for (String name : changes.getRemovedSchedulesList()) {
+            delete(Tombstone.newBuilder().setSchedule(name).build(), batch);
         }
-        for (CommandList list : changes.getCommandListsList()) {
-            sql.update(
-                    "INSERT OR IGNORE INTO command_lists VALUES (?, ?, ?)", list.getJob(), batch, list.toByteArray());
+        for (Table<?> table : Schema.TABLES) {
+            table.writeAll(sql, changes, batch);
         }
-        for (UsageRecord usage : changes.getUsagesList()) {
-            sql.update("INSERT OR REPLACE INTO usages VALUES (?, ?, ?)", usage.getUser(), batch, usage.toByteArray());
-        }
-        applySchedules(changes, batch);
         for (long job : changes.getPurgedJobsList()) {
-            purge(job);
+            purge(job, batch);
         }
         sql.update(
                 "UPDATE disk SET applied_batch = ?, next_job_id = max(next_job_id, ?)", batch, changes.getNextJobId());
     }
 
-    /** Removals go first, since one batch may remove a schedule and make another of that name. */
-    private void applySchedules(Changes changes, long batch) throws SQLException {
-        for (String name : changes.getRemovedSchedulesList()) {
-            sql.update("DELETE FROM schedules WHERE name = ?", name);
-        }
-        for (ScheduleRecord schedule : changes.getSchedulesList()) {
-            String name = schedule.getDraft().getJob().getSpec().getName();
-            sql.update("INSERT OR REPLACE INTO schedules VALUES (?, ?, ?)", name, batch, schedule.toByteArray());
+    /** Another disk's rows must come in the order in which {@link PageReader} gave them. */
+    void install(CopiedRow row) throws SQLException, IOException {
+        Table<?> table = Schema.table(row.getTable());
+        if (table.equals(Schema.TOMBSTONES)) {
+            delete(Tombstone.parseFrom(row.getRecord()), row.getBatch());
+        } else {
+            table.write(sql, row.getRecord(), row.getBatch());
         }
     }
 
-    private void write(JobRecord job, long batch) throws SQLException {
-        ByteString environment = job.getSpec().getEnvironmentDigest();
-        sql.update(
-                """
-                INSERT INTO jobs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-                ON CONFLICT DO UPDATE SET batch = ?2, state = ?3, end_time = ?4, record = ?9""",
-                job.getId(),
-                batch,
-                job.getStateValue(),
-                JobStates.hasEnded(job.getState()) ? job.getEndTime() : null,
-                job.getOwner(),
-                job.getUser(),
-                job.getSubmissionKey().isEmpty() ? null : job.getSubmissionKey(),
-                environment.isEmpty() ? null : environment.toByteArray(),
-                job.toByteArray());
+    void clear() throws SQLException {
+        for (Table<?> table : Schema.TABLES) {
+            sql.update("DELETE FROM " + table.name());
+        }
     }
 
-    private void purge(long job) throws SQLException, IOException {
-        List<byte[]> digests = new ArrayList<>();
-        sql.forEachRow(
-                "SELECT environment FROM jobs WHERE id = ? AND environment IS NOT NULL",
-                List.of(job),
-                row -> digests.add(row.getBytes(1)));
-        sql.update("DELETE FROM jobs WHERE id = ?", job);
-        sql.update("DELETE FROM tasks WHERE job = ?", job);
-        sql.update("DELETE FROM command_lists WHERE job = ?", job);
-        for (Object digest : digests) {
-            sql.update(
-                    "DELETE FROM environments WHERE digest = ?1 AND NOT EXISTS (SELECT 1 FROM jobs WHERE environment = ?1)",
-                    digest);
+    /** Writes nothing if there are none. */
+    void dropTombstonesUpTo(long batch) throws SQLException, IOException {
+        for (long newest :
+                sql.numbers("SELECT batch FROM tombstones WHERE batch <= ? ORDER BY batch DESC LIMIT 1", batch)) {
+            sql.update("DELETE FROM tombstones WHERE batch <= ?", newest);
+            sql.update("UPDATE disk SET forgotten_batch = max(forgotten_batch, ?)", newest);
         }
+    }
+
+    /** The newest batch whose tombstones are gone. */
+    long forgottenBatch() throws SQLException, IOException {
+        return sql.numbers("SELECT forgotten_batch FROM disk").get(0);
+    }
+
+    long nextJobId() throws SQLException, IOException {
+        return sql.numbers("SELECT next_job_id FROM disk").get(0);
     }
 
     Changes liveRecords() throws SQLException, IOException {
         return Changes.newBuilder()
-                .setNextJobId(disk("next_job_id"))
+                .setNextJobId(nextJobId())
                 .addAllNodes(sql.records(NodeRecord.parser(), "SELECT record FROM nodes ORDER BY name"))
                 .addAllJobs(
                         sql.records(JobRecord.parser(), "SELECT record FROM jobs WHERE end_time IS NULL ORDER BY id"))
@@ -135,7 +103,35 @@ final class Rows {
                 .build();
     }
 
-    long disk(String column) throws SQLException, IOException {
-        return sql.numbers("SELECT " + column + " FROM disk").get(0);
+    private void purge(long job, long batch) throws SQLException, IOException {
+        List<byte[]> unshared = new ArrayList<>();
+        sql.forEachRow("""
+                SELECT environment FROM jobs AS purged WHERE id = ?1 AND environment IS NOT NULL
+                AND NOT EXISTS (SELECT 1 FROM jobs WHERE environment = purged.environment AND id != ?1)""", List.of(job), row -> unshared.add(row.getBytes(1)));
+        delete(Tombstone.newBuilder().setJob(job).build(), batch);
+        for (byte[] digest : unshared) {
+            delete(
+                    Tombstone.newBuilder()
+                            .setEnvironment(ByteString.copyFrom(digest))
+                            .build(),
+                    batch);
+        }
+    }
+
+    private void delete(Tombstone tombstone, long batch) throws SQLException, IOException {
+        switch (tombstone.getDeletedCase()) {
+            case JOB -> {
+                sql.update("DELETE FROM jobs WHERE id = ?", tombstone.getJob());
+                sql.update("DELETE FROM tasks WHERE job = ?", tombstone.getJob());
+                sql.update("DELETE FROM command_lists WHERE job = ?", tombstone.getJob());
+            }
+            case ENVIRONMENT ->
+                sql.update("DELETE FROM environments WHERE digest = ?", (Object)
+                        tombstone.getEnvironment().toByteArray());
+            case NODE -> sql.update("DELETE FROM nodes WHERE name = ?", tombstone.getNode());
+            case SCHEDULE -> sql.update("DELETE FROM schedules WHERE name = ?", tombstone.getSchedule());
+            case DELETED_NOT_SET -> throw new IOException("a tombstone names nothing that this release stores");
+        }
+        Schema.TOMBSTONES.write(sql, tombstone.toByteString(), batch);
     }
 }

@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ final class Sql implements AutoCloseable {
     private final Connection connection;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
 
-    private Sql(DatabaseFile file, Connection connection) {
+    Sql(DatabaseFile file, Connection connection) {
         this.file = file;
         this.connection = connection;
     }
@@ -53,6 +54,16 @@ final class Sql implements AutoCloseable {
         } catch (RuntimeException failure) {
             abandon(failure);
             throw failure;
+        }
+    }
+
+    /** A power cut may undo it, whole, until the next synced transaction, which makes all before it durable too. */
+    <T> T unsyncedTransaction(Work<T> work) {
+        setSynchronous("NORMAL");
+        try {
+            return transaction(work);
+        } finally {
+            setSynchronous("FULL");
         }
     }
 
@@ -88,6 +99,16 @@ final class Sql implements AutoCloseable {
             connection.close();
         } catch (SQLException failure) {
             throw file.explain(failure);
+        }
+    }
+
+    /** Never from the cache, since SQLite acts on this pragma when it is prepared. */
+    private void setSynchronous(String mode) {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("PRAGMA synchronous = " + mode);
+        } catch (SQLException failure) {
+            // Whatever the cause, going on could leave later commits unsynced.
+            throw file.unusable(failure);
         }
     }
 

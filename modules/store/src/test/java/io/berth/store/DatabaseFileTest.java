@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,18 +29,26 @@ class DatabaseFileTest {
     @BeforeEach
     void create(@TempDir Path directory) {
         path = directory.resolve("berth.db");
-        try (Journal journal = new Journal(DatabaseFile.openOrCreate(path, () -> 42))) {
-            journal.commit(
-                    batch(journal.takeOver().getEpoch(), Changes.newBuilder().addJobs(job(1, JobState.QUEUED))));
+        try (Disk disk = new Disk(DatabaseFile.openOrCreate(path, () -> 42, true), 1)) {
+            Proposer proposer = soleMaster(disk);
+            long epoch = proposer.takeOver().toCompletableFuture().join().getEpoch();
+            assertThat(proposer.commit(batch(epoch, Changes.newBuilder().addJobs(job(1, JobState.QUEUED)))))
+                    .isCompleted();
         }
     }
 
     @Test
     void newDatabaseIsPrivateSyncedAndCountsFromTheGivenId() throws Exception {
-        DatabaseFile file = DatabaseFile.openOrCreate(path, () -> 1);
-        try (Journal journal = new Journal(file);
+        DatabaseFile file = DatabaseFile.openOrCreate(path, () -> 1, true);
+        try (Disk disk = new Disk(file, 1);
                 Sql sql = Sql.open(file, true)) {
-            assertThat(journal.takeOver().getChanges().getNextJobId()).isEqualTo(42);
+            assertThat(soleMaster(disk)
+                            .takeOver()
+                            .toCompletableFuture()
+                            .join()
+                            .getChanges()
+                            .getNextJobId())
+                    .isEqualTo(42);
             assertThat(sql.numbers("PRAGMA synchronous")).as("FULL").containsExactly(2L);
             for (String name : new String[] {"berth.db", "berth.db-wal"}) {
                 assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path.resolveSibling(name))))
@@ -86,15 +95,19 @@ class DatabaseFileTest {
         Files.delete(path);
         Path log = Files.writeString(path.resolveSibling("berth.db-wal"), "commits");
 
-        assertThatThrownBy(() -> DatabaseFile.openOrCreate(path, () -> 1)).hasMessageContaining("is missing");
+        assertThatThrownBy(() -> DatabaseFile.openOrCreate(path, () -> 1, true)).hasMessageContaining("is missing");
 
         assertThat(log).hasContent("commits");
         assertThat(path).doesNotExist();
     }
 
+    private static Proposer soleMaster(Disk disk) {
+        return new Proposer(1, 0, (master, request) -> CompletableFuture.completedFuture(disk.handle(request)));
+    }
+
     private void assertRefusedUntouched(String cause) throws Exception {
         byte[] before = Files.readAllBytes(path);
-        assertThatThrownBy(() -> DatabaseFile.openOrCreate(path, () -> 1))
+        assertThatThrownBy(() -> DatabaseFile.openOrCreate(path, () -> 1, true))
                 .isInstanceOf(StoreException.class)
                 .hasMessageContainingAll(path.toString(), cause, "left as it is");
         assertThat(path).hasBinaryContent(before);

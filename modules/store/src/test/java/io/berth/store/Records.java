@@ -1,5 +1,6 @@
 package io.berth.store;
 
+import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
 import io.berth.api.JobStates;
 import io.berth.api.bus.Batch;
@@ -9,6 +10,7 @@ import io.berth.api.records.Environment;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
+import java.util.ArrayList;
 import java.util.List;
 
 final class Records {
@@ -39,6 +41,25 @@ final class Records {
 
     static Batch batch(long epoch, Changes.Builder changes) {
         return Batch.newBuilder().setEpoch(epoch).setChanges(changes).build();
+    }
+
+    /** Every replicated row, with the batch that wrote it, and the counters. Tombstones go at different times. */
+    static List<String> dump(Sql sql) {
+        return sql.transaction(() -> {
+            List<String> rows = new ArrayList<>();
+            rows.add("applied " + sql.numbers("SELECT applied_batch FROM disk") + ", next job "
+                    + sql.numbers("SELECT next_job_id FROM disk"));
+            for (Table<?> table : Schema.TABLES) {
+                if (!table.equals(Schema.TOMBSTONES)) {
+                    sql.forEachRow(
+                            "SELECT batch, record FROM " + table.name() + " ORDER BY record",
+                            List.of(),
+                            row -> rows.add(table.name() + " " + row.getLong(1) + " "
+                                    + Hashing.farmHashFingerprint64().hashBytes(row.getBytes(2))));
+                }
+            }
+            return rows;
+        });
     }
 
     static List<Long> ids(StoredJobs page) {

@@ -12,8 +12,9 @@ import io.berth.api.bus.StoredJobs;
 import io.berth.api.records.StoredJob;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.store.Disk;
 import io.berth.store.History;
-import io.berth.store.Journal;
+import io.berth.store.Proposer;
 import io.berth.store.Publisher;
 import io.berth.store.StoreException;
 import io.vertx.core.Future;
@@ -28,15 +29,14 @@ import java.util.function.Consumer;
 /** Puts the master's disk on the bus. One thread commits and then publishes, in order; another answers queries. */
 public final class JournalVerticle extends VerticleBase {
     private final Bus bus;
-    private final Journal journal;
+    private final Disk disk;
     private final History history;
     private final Publisher publisher;
     private final Consumer<Throwable> onFatal;
 
-    public JournalVerticle(
-            Bus bus, Journal journal, History history, Publisher publisher, Consumer<Throwable> onFatal) {
+    public JournalVerticle(Bus bus, Disk disk, History history, Publisher publisher, Consumer<Throwable> onFatal) {
         this.bus = bus;
-        this.journal = journal;
+        this.disk = disk;
         this.history = history;
         this.publisher = publisher;
         this.onFatal = onFatal;
@@ -46,9 +46,20 @@ public final class JournalVerticle extends VerticleBase {
     public Future<?> start() {
         WorkerExecutor writer = vertx.createSharedWorkerExecutor("berth-journal", 1);
         WorkerExecutor reader = vertx.createSharedWorkerExecutor("berth-history", 1);
+        Proposer proposer = new Proposer(
+                1,
+                0,
+                (master, request) -> run(writer, () -> disk.handle(request)).toCompletionStage());
+        vertx.setPeriodic(1000, timer -> proposer.tend());
         return Future.all(
-                bus.serve(Addresses.TAKE_OVER, nothing -> run(writer, this::takeOver)),
-                bus.serve(Addresses.COMMIT, batch -> run(writer, () -> commit(batch))),
+                bus.serve(
+                        Addresses.TAKE_OVER,
+                        nothing -> Future.fromCompletionStage(proposer.takeOver(), context)
+                                .compose(live -> run(writer, () -> begin(live)))),
+                bus.serve(
+                        Addresses.COMMIT,
+                        batch -> Future.fromCompletionStage(proposer.commit(batch), context)
+                                .compose(done -> run(writer, () -> publish(batch)))),
                 bus.serve(Addresses.QUERY_JOBS, query -> run(reader, () -> history.jobs(query))),
                 bus.serve(
                         Addresses.FIND_JOB,
@@ -65,14 +76,12 @@ public final class JournalVerticle extends VerticleBase {
                         find -> run(reader, () -> ids(history.endedBefore(find.getTime(), find.getLimit())))));
     }
 
-    private Batch takeOver() {
-        Batch liveRecords = journal.takeOver();
+    private Batch begin(Batch liveRecords) {
         publisher.begin(liveRecords);
         return liveRecords;
     }
 
-    private Empty commit(Batch batch) {
-        journal.commit(batch);
+    private Empty publish(Batch batch) {
         publisher.publish(batch);
         Set<Long> changed = new LinkedHashSet<>();
         batch.getChanges().getJobsList().forEach(job -> changed.add(job.getId()));

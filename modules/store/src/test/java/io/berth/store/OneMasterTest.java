@@ -29,24 +29,22 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class JournalTest {
-    private DatabaseFile file;
-    private Journal journal;
+class OneMasterTest {
+    private LocalCluster cluster;
     private History history;
     private long epoch;
 
     @BeforeEach
     void open(@TempDir Path directory) {
-        file = DatabaseFile.openOrCreate(directory.resolve("what? 100%.db"), () -> 1);
-        journal = new Journal(file);
-        history = new History(file);
-        epoch = journal.takeOver().getEpoch();
+        cluster = LocalCluster.running(directory, 1);
+        history = new History(cluster.file(0));
+        epoch = cluster.takeOver(0).getEpoch();
     }
 
     @AfterEach
     void close() {
         history.close();
-        journal.close();
+        cluster.close();
     }
 
     @Test
@@ -65,11 +63,11 @@ class JournalTest {
                 .addJobs(using(old, job(1, RUNNING)))
                 .addTasks(task(1, RUNNING)));
         commit(Changes.newBuilder().addJobs(using(old, job(1, COMPLETED))).addTasks(task(1, COMPLETED)));
-        journal.close();
+        cluster.stop(0);
 
-        journal = new Journal(file);
+        cluster.start(0);
 
-        assertThat(journal.takeOver()).isEqualTo(batch(epoch + 1, live));
+        assertThat(cluster.takeOver(0)).isEqualTo(batch(epoch + 1, live));
         assertThat(history.job(FindJob.newBuilder().setTarget(Ids.job(1)).build())
                         .orElseThrow()
                         .getTasksList())
@@ -79,16 +77,17 @@ class JournalTest {
     @Test
     void deposedLeaderWritesNothingAndTheNextIsNotHindered() {
         Batch late = batch(epoch, Changes.newBuilder().addJobs(job(1, QUEUED)));
-        epoch = journal.takeOver().getEpoch();
+        epoch = cluster.takeOver(0).getEpoch();
 
-        assertThatThrownBy(() -> journal.commit(late)).hasMessageContaining("UNAVAILABLE");
+        assertThatThrownBy(() -> cluster.await(cluster.proposer(0).commit(late)))
+                .hasMessageContaining("UNAVAILABLE");
         commit(Changes.newBuilder().addJobs(job(2, QUEUED)));
 
         assertThat(ids(history.jobs(query().build()))).containsExactly(2L);
     }
 
     @Test
-    void purgeKeepsTheIdCounterAndAnyEnvironmentStillInUse() throws Exception {
+    void purgeKeepsTheIdCounterAndAnyEnvironmentStillInUse() {
         Environment shared = environment("shared");
         commit(Changes.newBuilder()
                 .setNextJobId(3)
@@ -103,7 +102,7 @@ class JournalTest {
 
         commit(Changes.newBuilder().addPurgedJobs(2));
         assertThat(rows("environments")).isZero();
-        assertThat(journal.takeOver().getChanges().getNextJobId()).isEqualTo(3);
+        assertThat(cluster.takeOver(0).getChanges().getNextJobId()).isEqualTo(3);
     }
 
     @Test
@@ -150,13 +149,11 @@ class JournalTest {
     }
 
     private void commit(Changes.Builder changes) {
-        journal.commit(batch(epoch, changes));
+        cluster.commit(changes);
     }
 
-    private long rows(String table) throws Exception {
-        try (Sql sql = Sql.open(file, false)) {
-            return sql.numbers("SELECT count(*) FROM " + table).get(0);
-        }
+    private long rows(String table) {
+        return cluster.count(0, table);
     }
 
     private static JobQuery.Builder query() {
