@@ -9,20 +9,18 @@ import io.berth.api.bus.Batch;
 import io.berth.api.bus.JobIds;
 import io.berth.api.bus.JobRef;
 import io.berth.api.bus.StoredJobs;
-import io.berth.api.bus.Tokens;
 import io.berth.api.records.StoredJob;
-import io.berth.api.records.TokenRecord;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.store.Disk;
 import io.berth.store.History;
-import io.berth.store.Journal;
+import io.berth.store.Proposer;
 import io.berth.store.Publisher;
 import io.berth.store.StoreException;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.WorkerExecutor;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -31,15 +29,14 @@ import java.util.function.Consumer;
 /** Puts the master's disk on the bus. One thread commits and then publishes, in order; another answers queries. */
 public final class JournalVerticle extends VerticleBase {
     private final Bus bus;
-    private final Journal journal;
+    private final Disk disk;
     private final History history;
     private final Publisher publisher;
     private final Consumer<Throwable> onFatal;
 
-    public JournalVerticle(
-            Bus bus, Journal journal, History history, Publisher publisher, Consumer<Throwable> onFatal) {
+    public JournalVerticle(Bus bus, Disk disk, History history, Publisher publisher, Consumer<Throwable> onFatal) {
         this.bus = bus;
-        this.journal = journal;
+        this.disk = disk;
         this.history = history;
         this.publisher = publisher;
         this.onFatal = onFatal;
@@ -49,9 +46,20 @@ public final class JournalVerticle extends VerticleBase {
     public Future<?> start() {
         WorkerExecutor writer = vertx.createSharedWorkerExecutor("berth-journal", 1);
         WorkerExecutor reader = vertx.createSharedWorkerExecutor("berth-history", 1);
-        return Future.all(List.of(
-                bus.serve(Addresses.TAKE_OVER, nothing -> run(writer, this::takeOver)),
-                bus.serve(Addresses.COMMIT, batch -> run(writer, () -> commit(batch))),
+        Proposer proposer = new Proposer(
+                1,
+                0,
+                (master, request) -> run(writer, () -> disk.handle(request)).toCompletionStage());
+        vertx.setPeriodic(1000, timer -> proposer.tend());
+        return Future.all(
+                bus.serve(
+                        Addresses.TAKE_OVER,
+                        nothing -> Future.fromCompletionStage(proposer.takeOver(), context)
+                                .compose(live -> run(writer, () -> begin(live)))),
+                bus.serve(
+                        Addresses.COMMIT,
+                        batch -> Future.fromCompletionStage(proposer.commit(batch), context)
+                                .compose(done -> run(writer, () -> publish(batch)))),
                 bus.serve(Addresses.QUERY_JOBS, query -> run(reader, () -> history.jobs(query))),
                 bus.serve(
                         Addresses.FIND_JOB,
@@ -61,27 +69,19 @@ public final class JournalVerticle extends VerticleBase {
                         target -> run(reader, () -> history.revival(target).orElseThrow(() -> unknown(target)))),
                 bus.serve(Addresses.FIND_STATES, ids -> run(reader, () -> history.states(ids.getIdsList()))),
                 bus.serve(
-                        Addresses.FIND_TOKEN,
-                        id -> run(
-                                reader,
-                                () -> tokens(history.token(id.getId()).stream().toList()))),
-                bus.serve(Addresses.LIST_TOKENS, nothing -> run(reader, () -> tokens(history.tokens()))),
-                bus.serve(
                         Addresses.FIND_BY_KEY,
                         find -> run(reader, () -> found(history.jobWithKey(find.getOwner(), find.getKey())))),
                 bus.serve(
                         Addresses.FIND_EXPIRED,
-                        find -> run(reader, () -> ids(history.endedBefore(find.getTime(), find.getLimit()))))));
+                        find -> run(reader, () -> ids(history.endedBefore(find.getTime(), find.getLimit())))));
     }
 
-    private Batch takeOver() {
-        Batch liveRecords = journal.takeOver();
+    private Batch begin(Batch liveRecords) {
         publisher.begin(liveRecords);
         return liveRecords;
     }
 
-    private Empty commit(Batch batch) {
-        journal.commit(batch);
+    private Empty publish(Batch batch) {
         publisher.publish(batch);
         Set<Long> changed = new LinkedHashSet<>();
         batch.getChanges().getJobsList().forEach(job -> changed.add(job.getId()));
@@ -120,9 +120,5 @@ public final class JournalVerticle extends VerticleBase {
 
     private static JobIds ids(Iterable<Long> ids) {
         return JobIds.newBuilder().addAllIds(ids).build();
-    }
-
-    private static Tokens tokens(List<TokenRecord> records) {
-        return Tokens.newBuilder().addAllTokens(records).build();
     }
 }
