@@ -43,7 +43,10 @@ final class Daemon {
         try (RunningNode node = RunningNode.start(home, settings, shutdown)) {
             Signal.INT.handle(shutdown::onSignal);
             Signal.TERM.handle(shutdown::onSignal);
-            OtherNodes.warning().ifPresent(warnings::add);
+            warnings.addAll(node.warnings());
+if (settings.membership().role().isWorker()) {
+OtherNodes.warning().ifPresent(warnings::add);
+}
             warnings.forEach(LOG::warn);
             long pid = ProcessHandle.current().pid();
             new Endpoint(

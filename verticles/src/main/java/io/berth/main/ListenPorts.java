@@ -1,5 +1,6 @@
 package io.berth.main;
 
+import io.berth.config.Membership;
 import io.berth.config.ConfigException;
 import io.berth.config.Port;
 import io.berth.config.Ports;
@@ -24,15 +25,21 @@ record ListenPorts(int gossip, int bus, int grpc, int http) {
 
     private static ListenPorts choose(Settings settings, boolean useDefaults) {
         Ports ports = settings.ports();
-        String host = settings.membership().bindAddress();
+        Port gossip = ports.gossip();
+String host = settings.membership().bindAddress();
         return new ListenPorts(
-                choose(host, ports.gossip(), useDefaults),
+                choose(host, isDialled(settings.membership()) ? new Port(gossip.key(), gossip.number(), true) : gossip, useDefaults),
                 choose(host, ports.bus(), useDefaults),
                 choose(host, ports.grpc(), useDefaults),
                 choose(host, ports.metrics(), useDefaults));
     }
 
-    private static int choose(String host, Port port, boolean useDefaults) {
+    /** Other nodes look for a master at a port that they were told, so its default cannot give way. */
+static boolean isDialled(Membership membership) {
+return membership.role().isMaster() && (!membership.isLoopbackOnly() || !membership.masters().isEmpty());
+}
+
+private static int choose(String host, Port port, boolean useDefaults) {
         if (!port.configured()) {
             return useDefaults && obstacle(host, port.number()).isEmpty() ? port.number() : 0;
         }
@@ -40,7 +47,7 @@ record ListenPorts(int gossip, int bus, int grpc, int http) {
             throw ConfigException.cannot(
                     "listen on port " + port.number() + " of " + host,
                     failure,
-                    "Stop the program that has it, or set " + port.key() + " to another port (0 takes any free one).");
+                    obstacle(host, 0).isPresent() ? "Set bind_addr to one of this machine's addresses." : "Stop the program that has it, or set " + port.key() + " to another port (0 takes any free one).");
         });
         return port.number();
     }

@@ -1,5 +1,10 @@
 package io.berth.main;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import io.berth.config.Role;
+import io.berth.cluster.Location;
 import com.google.common.base.Throwables;
 import io.berth.cluster.ClusterMember;
 import io.berth.cluster.NodeKeys;
@@ -44,11 +49,14 @@ final class RunningNode implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RunningNode.class);
     private static final long STEP_SECONDS = 120;
 
-    private final Home home;
+    private record Storage(Disk disk, History history) {}
+
+private final Home home;
     private final Settings settings;
     private final Shutdown shutdown;
     private final Deque<Runnable> closers = new ArrayDeque<>();
-    private int grpcPort;
+    private final List<String> warnings = new ArrayList<>();
+private int grpcPort;
     private int httpPort;
 
     private RunningNode(Home home, Settings settings, Shutdown shutdown) {
@@ -83,7 +91,9 @@ final class RunningNode implements AutoCloseable {
         }
     }
 
-    int grpcPort() {
+    List<String> warnings() { return warnings; }
+
+int grpcPort() {
         return grpcPort;
     }
 
@@ -103,48 +113,65 @@ final class RunningNode implements AutoCloseable {
     }
 
     private void startParts(ListenPorts ports) {
-        CompletableFuture<Machine> machine = CompletableFuture.supplyAsync(
-                () -> Machine.detect(settings), task -> new Thread(task, "berth-detect").start());
-        HomeFiles.prepareNativeLibraries(home);
-        DatabaseFile database = DatabaseFile.openOrCreate(home.database(), this::firstJobId, true);
-        Authenticator authenticator = Authenticator.open(home.tokenFile(), HomeFiles.account());
-        String nodeId = HomeFiles.nodeId(home);
-        Disk journal = new Disk(database, 1);
-        closers.push(journal::close);
-        History history = new History(database);
-        closers.push(history::close);
+Role role = settings.membership().role();
+Optional<CompletableFuture<Machine>> machine = Optional.of(settings).filter(any -> role.isWorker())
+.map(own -> CompletableFuture.supplyAsync(() -> Machine.detect(own), task -> new Thread(task, "berth-detect").start()));
+Location location = Joining.locate(settings, ports.gossip(), warnings);
+NodeKeys keys = role.isMaster() ? NodeKeys.loadOrCreate(home.keys(), settings.nodeName()) : NodeKeys.load(home.keys());
+Optional<Storage> storage = role.isMaster() ? Optional.of(openStorage()) : Optional.empty();
+Authenticator authenticator = Authenticator.open(home.tokenFile(), HomeFiles.account());
+String nodeId = HomeFiles.nodeId(home);
 
-        NodeKeys keys = NodeKeys.loadOrCreate(home.keys(), settings.nodeName());
-        String host = settings.membership().bindAddress();
-        ClusterMember member = ClusterMember.start(new ClusterMember.Options(host, ports.gossip(), ports.bus(), keys));
-        closers.push(member::close);
-        Vertx vertx = member.vertx();
-        Bus bus = new Bus(vertx);
-        shutdown.attach(bus);
+ClusterMember member = ClusterMember.start(new ClusterMember.Options(nodeId, settings.nodeName(), role, location, ports.gossip(), ports.bus(), settings.membership().masters(), keys));
+closers.push(member::close);
+member.onStopped(() -> shutdown.onFatal(new ConfigException("it could not rejoin its cluster. Start it again.")));
+Joining.refuseTwins(member.roster(), shutdown::onFatal);
+Vertx vertx = member.vertx();
+Bus bus = member.bus();
+shutdown.attach(bus);
 
-        DiskSpace disk = new DiskSpace(home.directory(), settings.minFreeDiskMb());
-        Clock clock = Clock.systemUTC();
-        Publisher publisher = new Publisher(member.hazelcast());
-        deploy(
-                vertx,
-                new JournalVerticle(bus, journal, history, publisher, shutdown::onFatal),
-                ThreadingModel.EVENT_LOOP);
-        deploy(vertx, new NotifierVerticle(bus, settings.onJobEnd()), ThreadingModel.EVENT_LOOP);
-        deploy(vertx, new SchedulerVerticle(bus, settings, disk, clock, shutdown::onFatal), ThreadingModel.EVENT_LOOP);
-        Machine detected = machine.orTimeout(STEP_SECONDS, TimeUnit.SECONDS).join();
-        deploy(vertx, new WorkerVerticle(bus, home, settings, nodeId, detected, disk, clock), ThreadingModel.WORKER);
+DiskSpace disk = new DiskSpace(home.directory(), settings.minFreeDiskMb());
+storage.ifPresent(opened -> startMaster(member, opened, disk));
+machine.ifPresent(detecting -> {
+Machine detected = detecting.orTimeout(STEP_SECONDS, TimeUnit.SECONDS).join();
+deploy(vertx, new WorkerVerticle(bus, home, settings, nodeId, location.advertised(), detected, disk, Clock.systemUTC()), ThreadingModel.WORKER);
+});
+Joining.awaitLeader(member.roster()).ifPresent(warnings::add);
 
-        WebVerticle web = new WebVerticle(bus, InetSocketAddress.createUnresolved(host, ports.http()));
-        deploy(vertx, web, ThreadingModel.EVENT_LOOP);
-        httpPort = web.port();
-        LiveView live = new LiveView(member.hazelcast());
-        GrpcVerticle grpc = new GrpcVerticle(
-                bus, live, shutdown, nodeId, authenticator, InetSocketAddress.createUnresolved(host, ports.grpc()));
-        deploy(vertx, grpc, ThreadingModel.EVENT_LOOP);
-        grpcPort = grpc.port();
-    }
+String host = location.bind();
+WebVerticle web = new WebVerticle(bus, InetSocketAddress.createUnresolved(host, ports.http()));
+deploy(vertx, web, ThreadingModel.EVENT_LOOP);
+httpPort = web.port();
+LiveView live = new LiveView(member.hazelcast(), member.roster()::epoch, member.roster()::masterViews);
+GrpcVerticle grpc = new GrpcVerticle(bus, live, shutdown, nodeId, authenticator, InetSocketAddress.createUnresolved(host, ports.grpc()));
+deploy(vertx, grpc, ThreadingModel.EVENT_LOOP);
+grpcPort = grpc.port();
+}
 
-    private void deploy(Vertx vertx, Deployable verticle, ThreadingModel threading) {
+/** Only the home that made the cluster's authority may make its first database. Any other new one is blank. */
+private Storage openStorage() {
+HomeFiles.prepareNativeLibraries(home);
+int masters = settings.membership().masterCount();
+DatabaseFile database = DatabaseFile.openOrCreate(home.database(), this::firstJobId, masters == 1 || NodeKeys.isFounding(home.keys()));
+NodeKeys.markFounded(home.keys());
+Disk disk = new Disk(database, masters);
+closers.push(disk::close);
+History history = new History(database);
+closers.push(history::close);
+return new Storage(disk, history);
+}
+
+private void startMaster(ClusterMember member, Storage storage, DiskSpace space) {
+Bus bus = member.bus();
+Publisher publisher = new Publisher(member.hazelcast());
+List.of(
+new JournalVerticle(bus, member.roster(), storage.disk(), storage.history(), publisher, shutdown::onFatal),
+new NotifierVerticle(bus, settings.onJobEnd()),
+new SchedulerVerticle(bus, member.roster(), settings, space, Clock.systemUTC(), shutdown::onFatal))
+.forEach(verticle -> deploy(member.vertx(), verticle, ThreadingModel.EVENT_LOOP));
+}
+
+private void deploy(Vertx vertx, Deployable verticle, ThreadingModel threading) {
         String deployment = await(vertx.deployVerticle(verticle, new DeploymentOptions().setThreadingModel(threading)));
         closers.push(() -> await(vertx.undeploy(deployment)));
     }

@@ -1,5 +1,6 @@
 package io.berth.main;
 
+import io.berth.config.Membership;
 import io.berth.api.Text;
 import io.berth.api.bus.DrainWorker;
 import io.berth.api.bus.WorkerDrained;
@@ -61,8 +62,10 @@ final class Shutdown implements NodeControl {
         stopping.set(true);
         Duration patience = request.getNow() ? Duration.ZERO : settings.drainTimeout();
         Duration killing = request.getKill() ? settings.killGrace().plus(KILL_MARGIN) : Duration.ZERO;
-        return bus().request(Addresses.REFUSE_NEW_JOBS, Addresses.NOTHING)
-                .compose(refusing -> drain(Duration.ZERO, false))
+        // Where there are other masters, one of them takes over.
+Membership membership = settings.membership();
+Future<?> closed = membership.role().isMaster() && membership.masterCount() == 1 ? bus().request(Addresses.REFUSE_NEW_JOBS, Addresses.NOTHING) : Future.succeededFuture();
+return closed.compose(refusing -> drain(Duration.ZERO, false))
                 .map(before -> {
                     LOG.info(
                             "Stopping with {}; waiting up to {}",
@@ -81,7 +84,10 @@ final class Shutdown implements NodeControl {
     }
 
     private Future<WorkerDrained> drain(Duration wait, boolean kill) {
-        DrainWorker request = DrainWorker.newBuilder()
+        if (!settings.membership().role().isWorker()) {
+return Future.succeededFuture(WorkerDrained.getDefaultInstance());
+}
+DrainWorker request = DrainWorker.newBuilder()
                 .setWaitMs(wait.toMillis())
                 .setKill(kill)
                 .build();

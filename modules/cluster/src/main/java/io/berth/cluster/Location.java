@@ -52,7 +52,9 @@ for (InetAddress address : resolve(master.host())) {
 // Connecting a datagram socket only consults the routing table.
 try (DatagramSocket socket = new DatagramSocket()) {
 socket.connect(new InetSocketAddress(address, Math.max(1, master.port())));
+if (!socket.getLocalAddress().isLoopbackAddress() || Membership.isLoopback(master.host())) {
 return Optional.of(socket.getLocalAddress().getHostAddress());
+}
 } catch (IOException noRoute) {
 // The next may have one.
 }
@@ -75,8 +77,14 @@ return Optional.empty();
 }
 }
 
-public static boolean namesThisMachine(String host) {
-return resolve(host).stream().anyMatch(Location::isOnThisMachine);
+/** This machine's address among the masters that have that port. Some systems resolve their own name to loopback. */
+public static Optional<String> listedAddress(List<HostPort> masters, int gossipPort) {
+return masters.stream()
+.filter(master -> master.port() == gossipPort)
+.flatMap(master -> resolve(master.host()).stream().filter(address -> !address.isLoopbackAddress() || Membership.isLoopback(master.host())))
+.filter(Location::isOnThisMachine)
+.map(InetAddress::getHostAddress)
+.findFirst();
 }
 
 /** An only master need not listen where it is listed, so that a file written for Tasch still starts on loopback. */
@@ -84,7 +92,9 @@ private static boolean isOwn(InetAddress address, Membership membership, Optiona
 if (named.equals(Optional.of(address))) {
 return true;
 }
-return membership.bindsEverywhere() || membership.masterCount() == 1 ? isOnThisMachine(address) : resolve(membership.bindAddress()).contains(address);
+// Some systems resolve their own name to loopback, where no other master could be.
+boolean ownName = address.isLoopbackAddress() && !membership.isLoopbackOnly();
+return ownName || membership.bindsEverywhere() || membership.masterCount() == 1 ? isOnThisMachine(address) : resolve(membership.bindAddress()).contains(address);
 }
 
 private static boolean isOnThisMachine(InetAddress address) {

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 public record HostPort(String host, int port) {
     static final String HOST = "[A-Za-z0-9][A-Za-z0-9._-]{0,252}";
     static final String IPV6 = "[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*";
-    private static final int HIGHEST_PORT = 65_535;
+    public static final int HIGHEST_PORT = 65_535;
     private static final Pattern FORM =
             Pattern.compile("(?:\\[(" + IPV6 + ")]|(" + HOST + "))(?::(\\d{1,5}))?|(" + IPV6 + ")");
 

@@ -68,7 +68,7 @@ public record Settings(
         return new Loaded(settings, root.unknownKeys());
     }
 
-    private static Settings read(Section root, Map<String, String> env) {
+    static Settings read(Section root, Map<String, String> env) {
         Ports ports = Ports.read(root.section("ports"));
         return new Settings(
                 root.get("node_name").map(NodeNames::read).orElseGet(() -> NodeNames.ofThisHost(env)),

@@ -47,6 +47,14 @@ final class YamlReader {
     }
 
     static Value readFile(Path file) {
+return readText(file.toString(), textOf(file));
+}
+
+static Value readText(String origin, String text) {
+return new YamlReader(line -> origin + ", line " + line).read("", text);
+}
+
+static String textOf(Path file) {
         byte[] bytes;
         try (InputStream stream = Files.newInputStream(file)) {
             bytes = stream.readNBytes(MAX_FILE_BYTES + 1);
@@ -58,8 +66,8 @@ final class YamlReader {
                     + " KiB, the limit for a configuration. Check that it is the right file.");
         }
         // Text pasted from a web page brings no-break spaces, which YAML would take for letters.
-        String text = new String(bytes, charsetOf(bytes)).replace("\uFEFF", "").replace('\u00A0', ' ');
-        return new YamlReader(line -> file + ", line " + line).read("", text);
+        return new String(bytes, charsetOf(bytes)).replace("\uFEFF", "").replace('\u00A0', ' ');
+        
     }
 
     /** A variable's text is taken as it stands, unless it is a YAML list or mapping in brackets. */

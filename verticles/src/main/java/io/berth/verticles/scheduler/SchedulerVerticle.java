@@ -1,5 +1,6 @@
 package io.berth.verticles.scheduler;
 
+import io.berth.cluster.Roster;
 import static io.berth.cluster.bus.Addresses.NOTHING;
 
 import com.google.protobuf.Empty;
@@ -32,20 +33,22 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Puts the scheduler core on the bus. It is ready once it has taken over from the disk. */
+/** Puts the scheduler core on the bus. It serves only while this master leads. */
 public final class SchedulerVerticle extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(SchedulerVerticle.class);
     private static final int PURGED_PER_BATCH = 500;
 
     private final Bus bus;
-    private final Settings settings;
+    private final Roster roster;
+private final Settings settings;
     private final DiskSpace disk;
     private final Clock clock;
     private final Consumer<Throwable> onFatal;
 
-    public SchedulerVerticle(Bus bus, Settings settings, DiskSpace disk, Clock clock, Consumer<Throwable> onFatal) {
+    public SchedulerVerticle(Bus bus, Roster roster, Settings settings, DiskSpace disk, Clock clock, Consumer<Throwable> onFatal) {
         this.bus = bus;
-        this.settings = settings;
+        this.roster = roster;
+this.settings = settings;
         this.disk = disk;
         this.clock = clock;
         this.onFatal = onFatal;
@@ -53,7 +56,7 @@ public final class SchedulerVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        Leadership leadership = new Leadership(context, bus, clock, this::restore, onFatal);
+        Leadership leadership = new Leadership(context, bus, roster, clock, this::restore, onFatal);
         Admission admission = new Admission(context, bus, leadership, disk);
         Retention.sweepInterval(settings.keepHistory())
                 .ifPresent(interval ->
@@ -80,7 +83,7 @@ public final class SchedulerVerticle extends VerticleBase {
                             admission.refuseNewJobs();
                             return Future.succeededFuture(NOTHING);
                         })))
-                .compose(serving -> leadership.takeOver());
+                .compose(serving -> leadership.start());
     }
 
     private Scheduler restore(Batch stored) {
@@ -137,9 +140,9 @@ public final class SchedulerVerticle extends VerticleBase {
                 .build());
     }
 
-    private static Future<SchedulerStatus> status(Term term, Admission admission) {
+    private Future<SchedulerStatus> status(Term term, Admission admission) {
         return Future.succeededFuture(SchedulerStatus.newBuilder()
-                .setMembers(term.scheduler().registeredNodes())
+                .setMembers(roster.view().peers().size())
                 .setQueueDepth(term.scheduler().waitingJobs())
                 .setDraining(admission.isDraining())
                 .build());
@@ -151,7 +154,7 @@ public final class SchedulerVerticle extends VerticleBase {
                 .setTime(clock.millis() - settings.keepHistory().toMillis())
                 .setLimit(PURGED_PER_BATCH)
                 .build();
-        bus.request(Addresses.FIND_EXPIRED, expired)
+        Future.succeededFuture().map(ready -> leadership.term()).compose(leading -> bus.request(Addresses.FIND_EXPIRED, expired))
                 .compose(ids -> leadership.term().execute((scheduler, now) -> scheduler.purge(ids.getIdsList())))
                 .onSuccess(purged -> {
                     if (purged == PURGED_PER_BATCH) {

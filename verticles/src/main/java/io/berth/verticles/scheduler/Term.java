@@ -1,5 +1,6 @@
 package io.berth.verticles.scheduler;
 
+import java.util.function.BiConsumer;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.bus.Batch;
@@ -34,7 +35,7 @@ final class Term {
     private final Context context;
     private final Bus bus;
     private final Clock clock;
-    private final Consumer<Throwable> onEnd;
+    private final BiConsumer<Term, Throwable> onEnd;
     private final Alarm alarm;
     private Promise<Void> nextCommit = Promise.promise();
     private int waitingCommands;
@@ -42,7 +43,7 @@ final class Term {
     private boolean over;
 
     /** {@code onEnd} is called once, when memory can no longer be trusted to match the disk. */
-    Term(long epoch, Scheduler scheduler, Context context, Bus bus, Clock clock, Consumer<Throwable> onEnd) {
+    Term(long epoch, Scheduler scheduler, Context context, Bus bus, Clock clock, BiConsumer<Term, Throwable> onEnd) {
         this.epoch = epoch;
         this.scheduler = scheduler;
         this.context = context;
@@ -119,7 +120,7 @@ final class Term {
                 .build();
         alarm.set(decision.wakeTime());
         return bus.request(Addresses.COMMIT, batch).onSuccess(durable -> {
-            decision.orders().forEach(orders -> bus.send(Addresses.orders(orders.getNode()), orders));
+            decision.orders().forEach(orders -> bus.send(Addresses.orders(orders.getNodeId().isEmpty() ? orders.getNode() : orders.getNodeId()), orders));
             List<Job> ended = JobViews.endedIn(decision.changes());
             if (!ended.isEmpty()) {
                 bus.publish(
@@ -129,11 +130,11 @@ final class Term {
         });
     }
 
-    private void end(Throwable cause) {
+    void end(Throwable cause) {
         if (!over) {
             over = true;
             alarm.clear();
-            onEnd.accept(cause);
+            onEnd.accept(this, cause);
             nextCommit.fail(cause);
         }
     }

@@ -40,6 +40,7 @@ public final class WorkerVerticle extends VerticleBase {
     private final Home home;
     private final Settings settings;
     private final String nodeId;
+private final String address;
     private final String bootId = BootId.current();
     private final Machine machine;
     private final DiskSpace disk;
@@ -48,11 +49,12 @@ public final class WorkerVerticle extends VerticleBase {
     private @Nullable Supervisor supervisor;
 
     public WorkerVerticle(
-            Bus bus, Home home, Settings settings, String nodeId, Machine machine, DiskSpace disk, Clock clock) {
+            Bus bus, Home home, Settings settings, String nodeId, String address, Machine machine, DiskSpace disk, Clock clock) {
         this.bus = bus;
         this.home = home;
         this.settings = settings;
         this.nodeId = nodeId;
+this.address = address;
         this.machine = machine;
         this.disk = disk;
         this.clock = clock;
@@ -93,7 +95,11 @@ public final class WorkerVerticle extends VerticleBase {
         return Future.succeededFuture();
     }
 
-    private Future<Void> registration(Worker worker) {
+    /** Only a leader in this very process is sure to answer. */
+private Future<Void> registration(Worker worker) {
+if (!settings.membership().role().isMaster() || settings.membership().masterCount() > 1) {
+return Future.succeededFuture();
+}
         return worker.registered()
                 .timeout(REGISTRATION_SECONDS, TimeUnit.SECONDS)
                 .recover(late -> Future.failedFuture(new BerthException(
@@ -107,7 +113,7 @@ public final class WorkerVerticle extends VerticleBase {
         return vertx.executeBlocking(machine::sample, false)
                 .onSuccess(snapshot -> worker.onSample(new Machine.Snapshot(
                         snapshot.node().toBuilder()
-                                .setId(nodeId)
+                                .setId(nodeId).setAddress(address)
                                 .setBootId(bootId)
                                 .build(),
                         snapshot.sample(),
