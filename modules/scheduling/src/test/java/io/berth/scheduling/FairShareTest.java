@@ -88,14 +88,14 @@ class FairShareTest {
     }
 
     @Test
-    void recentUsageHalvesInADayWhileTheTotalStays() {
+    void recentUsageHalvesInAWeekWhileTheTotalStays() {
         cluster.join("a", 1);
         long job = cluster.submit(gpus(1));
         cluster.advance(ofHours(1));
         cluster.finish(job);
         Usage fresh = cluster.usage("ada");
 
-        cluster.advance(ofDays(1));
+        cluster.advance(ofDays(7));
 
         assertThat(fresh.getRecentHours()).isBetween(0.98, 1.0);
         assertThat(cluster.usage("ada").getRecentHours()).isCloseTo(fresh.getRecentHours() / 2, within(1e-9));
@@ -130,7 +130,7 @@ class FairShareTest {
         cluster.restartAfter(ofHours(9));
 
         assertThat(cluster.usage("ada").getGpuHours()).isCloseTo(1, within(1e-9));
-        assertThat(cluster.usage("ada").getRecentHours()).isCloseTo(Math.pow(0.5, 9.5 / 24), within(1e-3));
+        assertThat(cluster.usage("ada").getRecentHours()).isCloseTo(Math.pow(0.5, 9.5 / 168), within(1e-3));
         assertThat(cluster.usage("bob").getGpuHours()).isCloseTo(10, within(1e-9));
     }
 
