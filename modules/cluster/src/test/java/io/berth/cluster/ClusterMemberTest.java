@@ -1,5 +1,12 @@
 package io.berth.cluster;
 
+import io.berth.api.bus.WorkerDrained;
+import io.berth.config.HostPort;
+import io.vertx.core.Future;
+import io.berth.config.Role;
+import io.berth.api.bus.DrainWorker;
+import io.berth.cluster.bus.Addresses;
+import io.berth.cluster.bus.Address;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -30,12 +37,14 @@ class ClusterMemberTest {
     static Path directory;
 
     private static NodeKeys keys;
+private static NodeKeys workersKeys;
 
     private record Unlisted(String text) implements Serializable {}
 
     @BeforeAll
     static void makeKeys() {
         keys = NodeKeys.loadOrCreate(directory, "a");
+workersKeys = Members.invitedWorker(keys, directory.resolve("worker"));
     }
 
     @Test
@@ -43,31 +52,48 @@ class ClusterMemberTest {
         byte[] large = new byte[5 << 20];
         new Random(1).nextBytes(large);
         try (ClusterMember a = start(0, 0);
-                ClusterMember b = ClusterMember.start(
-                        new ClusterMember.Options(HOST, 0, 0, NodeKeys.loadOrCreate(directory, "b")),
-                        List.of(HOST + ":" + a.gossipPort()),
-                        Duration.ofSeconds(30))) {
+                ClusterMember b = ClusterMember.start(Members.worker(a.gossipPort(), workersKeys))) {
             assertThat(b.hazelcast().getCluster().getMembers()).hasSize(2);
 
-            // With an owner and a backup, each value crosses the wire whichever member owns it.
+            
             a.hazelcast().getMap("values").set("from a", large);
             b.hazelcast().getMap("values").set("from b", large);
             assertThat(b.hazelcast().getMap("values").get("from a")).isEqualTo(large);
             assertThat(a.hazelcast().getMap("values").get("from b")).isEqualTo(large);
 
-            b.vertx()
-                    .eventBus()
-                    .<String>consumer("greet", message -> message.reply("hello, " + message.body()))
-                    .completion()
-                    .await(30, SECONDS);
-            assertThat(a.vertx()
-                            .eventBus()
-                            .request("greet", "a")
-                            .await(30, SECONDS)
-                            .body())
-                    .isEqualTo("hello, a");
-        }
-    }
+            Address<DrainWorker, WorkerDrained> onWorker = Addresses.drain("w");
+b.bus().serve(onWorker, request -> Future.succeededFuture(WorkerDrained.newBuilder().setRunningTasks(7).build())).await(30, SECONDS);
+await().until(() -> a.roster().view().peers().size() == 2);
+assertThat(a.bus().request(onWorker, DrainWorker.getDefaultInstance()).await(30, SECONDS).getRunningTasks()).isEqualTo(7);
+assertThat(a.roster().view().peers()).extracting(Peer::role).containsExactly(Role.BOTH, Role.WORKER);
+}
+}
+
+@Test
+void workerThatStartsFirstSaysWhatIsMissingAndJoinsWhenTheMasterComes() throws Exception {
+int port;
+try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+port = free.getLocalPort();
+}
+try (ClusterMember worker = ClusterMember.start(Members.worker(port, workersKeys))) {
+assertThatThrownBy(worker.roster()::leader).hasMessageContaining("the master at 127.0.0.1:" + port + " refuses connections");
+
+try (ClusterMember master = start(port, 0)) {
+await().atMost(Duration.ofMinutes(1)).until(() -> worker.roster().view().hasMajority());
+assertThat(worker.roster().leader()).isEqualTo(master.roster().self());
+}
+}
+}
+
+@Test
+void anotherClustersMasterAndAWrongPortAreToldApart() {
+NodeKeys foreign = Members.invitedWorker(NodeKeys.loadOrCreate(directory.resolve("foreign"), "f"), directory.resolve("foreign-worker"));
+try (ClusterMember master = start(0, 0)) {
+assertThatThrownBy(() -> ClusterMember.start(Members.worker(master.gossipPort(), foreign))).hasMessageContaining("belongs to another cluster");
+assertThat(new MasterProbe(workersKeys).knock(new HostPort(HOST, master.gossipPort()))).isEqualTo(MasterProbe.Finding.ANSWERS);
+assertThat(new MasterProbe(workersKeys).knock(new HostPort(HOST, master.busPort()))).isIn(MasterProbe.Finding.OTHER_SERVICE, MasterProbe.Finding.SILENT);
+}
+}
 
     @Test
     @EnabledOnOs(value = OS.LINUX, disabledReason = "reads the socket tables in /proc")
@@ -127,6 +153,6 @@ class ClusterMemberTest {
     }
 
     private static ClusterMember start(int gossipPort, int busPort) {
-        return ClusterMember.start(new ClusterMember.Options(HOST, gossipPort, busPort, keys));
+        return ClusterMember.start(Members.onlyMaster(gossipPort, busPort, keys));
     }
 }

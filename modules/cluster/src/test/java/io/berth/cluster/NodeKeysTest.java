@@ -43,7 +43,7 @@ class NodeKeysTest {
     @Test
     void onlyTheOwnerCanReadTheKeys() throws IOException {
         assertThat(mode(keys)).isEqualTo("rwx------");
-        assertThat(keys.toFile().list()).containsExactlyInAnyOrder("ca.pem", "node.pem");
+        assertThat(keys.toFile().list()).containsExactlyInAnyOrder("ca.pem", "node.pem", "founder");
         assertThat(mode(keys.resolve("ca.pem"))).isEqualTo("rw-------");
         assertThat(mode(keys.resolve("node.pem"))).isEqualTo("rw-------");
     }

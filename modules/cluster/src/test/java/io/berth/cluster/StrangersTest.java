@@ -71,7 +71,7 @@ class StrangersTest {
     static void startMember() {
         ours = NodeKeys.loadOrCreate(directory.resolve("ours"), "a");
         theirs = NodeKeys.loadOrCreate(directory.resolve("theirs"), "a");
-        member = ClusterMember.start(new ClusterMember.Options(HOST, 0, 0, ours), List.of(), HANDSHAKE_TIMEOUT);
+        member = ClusterMember.start(Members.onlyMaster(0, 0, ours), HANDSHAKE_TIMEOUT);
     }
 
     @AfterAll
@@ -150,7 +150,7 @@ class StrangersTest {
     }
 
     private static void assertCannotJoin(Function<Config, HazelcastInstance> start) {
-        Config config = MemberConfig.create(HOST, 0, List.of());
+        Config config = MemberConfig.create(Members.LOOPBACK, 0, List.of());
         config.getNetworkConfig().getJoin().getTcpIpConfig().setRequiredMember(HOST + ":" + member.gossipPort());
         config.setProperty(ClusterProperty.MAX_JOIN_SECONDS.getName(), "2");
 
