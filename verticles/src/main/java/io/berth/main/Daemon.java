@@ -44,9 +44,9 @@ final class Daemon {
             Signal.INT.handle(shutdown::onSignal);
             Signal.TERM.handle(shutdown::onSignal);
             warnings.addAll(node.warnings());
-if (settings.membership().role().isWorker()) {
-OtherNodes.warning().ifPresent(warnings::add);
-}
+            if (settings.membership().role().isWorker()) {
+                OtherNodes.warning().ifPresent(warnings::add);
+            }
             warnings.forEach(LOG::warn);
             long pid = ProcessHandle.current().pid();
             new Endpoint(

@@ -1,74 +1,88 @@
 package io.berth.main;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.berth.cluster.Location;
+import io.berth.cluster.Peer;
+import io.berth.cluster.Roster;
+import io.berth.config.ConfigException;
 import io.berth.config.HostPort;
 import io.berth.config.Membership;
-import io.berth.cluster.Peer;
-import io.berth.cluster.Location;
 import io.berth.config.Settings;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.Optional;
 import java.time.Duration;
-import io.berth.config.ConfigException;
-import java.util.function.Consumer;
-import io.berth.cluster.Roster;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
 /** The checks around a node's entry into its cluster, each with its explanation. They block. */
 final class Joining {
-/** Long enough for a leader to be found or chosen, and short enough that masters can be started one after another. */
-private static final Duration LEADER_PATIENCE = Duration.ofSeconds(5);
+    /** Long enough for a leader to be found or chosen, and short enough that masters can be started one after another. */
+    private static final Duration LEADER_PATIENCE = Duration.ofSeconds(5);
 
-/** Longer than a dead process of this very node stays in the member list. */
-private static final Duration TWIN_PATIENCE = Duration.ofSeconds(10);
+    /** Longer than a dead process of this very node stays in the member list. */
+    private static final Duration TWIN_PATIENCE = Duration.ofSeconds(10);
 
-private static final long LOOK_MS = 20;
+    private static final long LOOK_MS = 20;
 
-private Joining() {}
+    private Joining() {}
 
-static Location locate(Settings settings, int gossipPort, List<String> warnings) {
-Membership membership = settings.membership();
-if (!membership.role().isMaster() && membership.masters().isEmpty()) {
-throw new ConfigException("A worker needs master_addr. Run `berth nodes invite` on a master, and `berth setup --join` here.");
-}
-Optional<HostPort> beyondLoopback = membership.masters().stream().filter(master -> !Membership.isLoopback(master.host())).findFirst();
-if (membership.isLoopbackOnly() && beyondLoopback.isPresent()) {
-String sentence = "master_addr names " + beyondLoopback.get().host() + ", but this node listens on loopback only. Several machines each need a bind_addr, and all but the first an invite: see `berth setup --help`.";
-if (!membership.role().isMaster() || membership.masterCount() > 1) {
-throw new ConfigException(sentence);
-}
-warnings.add(sentence);
-}
-return Location.find(membership, gossipPort);
-}
+    static Location locate(Settings settings, int gossipPort, List<String> warnings) {
+        Membership membership = settings.membership();
+        if (!membership.role().isMaster() && membership.masters().isEmpty()) {
+            throw new ConfigException(
+                    "A worker needs master_addr. Run `berth nodes invite` on a master, and `berth setup --join` here.");
+        }
+        Optional<HostPort> beyondLoopback = membership.masters().stream()
+                .filter(master -> !Membership.isLoopback(master.host()))
+                .findFirst();
+        if (membership.isLoopbackOnly() && beyondLoopback.isPresent()) {
+            String sentence = "master_addr names " + beyondLoopback.get().host()
+                    + ", but this node listens on loopback only. Several machines each need a bind_addr, and all but the first an invite: see `berth setup --help`.";
+            if (!membership.role().isMaster() || membership.masterCount() > 1) {
+                throw new ConfigException(sentence);
+            }
+            warnings.add(sentence);
+        }
+        return Location.find(membership, gossipPort);
+    }
 
-/** Of two members with one name or id, the younger gives way: now, or when a merge brings them together. */
-static void refuseTwins(Roster roster, Consumer<Throwable> onFatal) {
-Peer self = roster.view().self();
-Predicate<Peer> maybeOurLastProcess = twin -> twin.nodeId().equals(self.nodeId());
-await(() -> roster.view().twin().filter(maybeOurLastProcess).isEmpty(), TWIN_PATIENCE);
-roster.view().twin().ifPresent(twin -> {
-throw refusal(self, twin);
-});
-roster.onChange(() -> roster.view().twin().filter(maybeOurLastProcess.negate()).ifPresent(twin -> onFatal.accept(refusal(self, twin))));
-}
+    /** Of two members with one name or id, the younger gives way: now, or when a merge brings them together. */
+    static void refuseTwins(Roster roster, Consumer<Throwable> onFatal) {
+        Peer self = roster.view().self();
+        Predicate<Peer> maybeOurLastProcess = twin -> twin.nodeId().equals(self.nodeId());
+        await(() -> roster.view().twin().filter(maybeOurLastProcess).isEmpty(), TWIN_PATIENCE);
+        roster.view().twin().ifPresent(twin -> {
+            throw refusal(self, twin);
+        });
+        roster.onChange(() -> roster.view()
+                .twin()
+                .filter(maybeOurLastProcess.negate())
+                .ifPresent(twin -> onFatal.accept(refusal(self, twin))));
+    }
 
-/** Returns a warning if there is none yet. The node runs all the same, since masters may come up in any order. */
-static Optional<String> awaitLeader(Roster roster) {
-await(() -> roster.leading().isPresent() || !roster.view().hasMajority(), LEADER_PATIENCE);
-return roster.leading().isPresent() ? Optional.empty() : Optional.of("there is no leader yet, and this node keeps trying: " + roster.noLeader().sentence());
-}
+    /** Returns a warning if there is none yet. The node runs all the same, since masters may come up in any order. */
+    static Optional<String> awaitLeader(Roster roster) {
+        await(() -> roster.leading().isPresent() || !roster.view().hasMajority(), LEADER_PATIENCE);
+        return roster.leading().isPresent()
+                ? Optional.empty()
+                : Optional.of("there is no leader yet, and this node keeps trying: "
+                        + roster.noLeader().sentence());
+    }
 
-private static ConfigException refusal(Peer self, Peer twin) {
-return new ConfigException(twin.nodeId().equals(self.nodeId())
-? "This home is a copy of that of " + twin.name() + ", which is running. Give this node an empty home and join it with an invite."
-: "The cluster already has a node called " + self.name() + ". Give this one another node_name, as with `berth setup --node-name`.");
-}
+    private static ConfigException refusal(Peer self, Peer twin) {
+        return new ConfigException(
+                twin.nodeId().equals(self.nodeId())
+                        ? "This home is a copy of that of " + twin.name()
+                                + ", which is running. Give this node an empty home and join it with an invite."
+                        : "The cluster already has a node called " + self.name()
+                                + ". Give this one another node_name, as with `berth setup --node-name`.");
+    }
 
-private static void await(BooleanSupplier condition, Duration patience) {
-long deadline = System.nanoTime() + patience.toNanos();
-while (!condition.getAsBoolean() && deadline - System.nanoTime() > 0) {
-Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(LOOK_MS));
-}
-}
+    private static void await(BooleanSupplier condition, Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (!condition.getAsBoolean() && deadline - System.nanoTime() > 0) {
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(LOOK_MS));
+        }
+    }
 }

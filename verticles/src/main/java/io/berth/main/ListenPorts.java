@@ -1,7 +1,7 @@
 package io.berth.main;
 
-import io.berth.config.Membership;
 import io.berth.config.ConfigException;
+import io.berth.config.Membership;
 import io.berth.config.Port;
 import io.berth.config.Ports;
 import io.berth.config.Settings;
@@ -26,20 +26,24 @@ record ListenPorts(int gossip, int bus, int grpc, int http) {
     private static ListenPorts choose(Settings settings, boolean useDefaults) {
         Ports ports = settings.ports();
         Port gossip = ports.gossip();
-String host = settings.membership().bindAddress();
+        String host = settings.membership().bindAddress();
         return new ListenPorts(
-                choose(host, isDialled(settings.membership()) ? new Port(gossip.key(), gossip.number(), true) : gossip, useDefaults),
+                choose(
+                        host,
+                        isDialled(settings.membership()) ? new Port(gossip.key(), gossip.number(), true) : gossip,
+                        useDefaults),
                 choose(host, ports.bus(), useDefaults),
                 choose(host, ports.grpc(), useDefaults),
                 choose(host, ports.metrics(), useDefaults));
     }
 
     /** Other nodes look for a master at a port that they were told, so its default cannot give way. */
-static boolean isDialled(Membership membership) {
-return membership.role().isMaster() && (!membership.isLoopbackOnly() || !membership.masters().isEmpty());
-}
+    static boolean isDialled(Membership membership) {
+        return membership.role().isMaster()
+                && (!membership.isLoopbackOnly() || !membership.masters().isEmpty());
+    }
 
-private static int choose(String host, Port port, boolean useDefaults) {
+    private static int choose(String host, Port port, boolean useDefaults) {
         if (!port.configured()) {
             return useDefaults && obstacle(host, port.number()).isEmpty() ? port.number() : 0;
         }
@@ -47,7 +51,10 @@ private static int choose(String host, Port port, boolean useDefaults) {
             throw ConfigException.cannot(
                     "listen on port " + port.number() + " of " + host,
                     failure,
-                    obstacle(host, 0).isPresent() ? "Set bind_addr to one of this machine's addresses." : "Stop the program that has it, or set " + port.key() + " to another port (0 takes any free one).");
+                    obstacle(host, 0).isPresent()
+                            ? "Set bind_addr to one of this machine's addresses."
+                            : "Stop the program that has it, or set " + port.key()
+                                    + " to another port (0 takes any free one).");
         });
         return port.number();
     }

@@ -1,16 +1,13 @@
 package io.berth.main;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import io.berth.config.Role;
-import io.berth.cluster.Location;
 import com.google.common.base.Throwables;
 import io.berth.cluster.ClusterMember;
+import io.berth.cluster.Location;
 import io.berth.cluster.NodeKeys;
 import io.berth.cluster.bus.Bus;
 import io.berth.config.ConfigException;
 import io.berth.config.Home;
+import io.berth.config.Role;
 import io.berth.config.Settings;
 import io.berth.hardware.DiskSpace;
 import io.berth.hardware.Machine;
@@ -37,7 +34,10 @@ import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -51,12 +51,12 @@ final class RunningNode implements AutoCloseable {
 
     private record Storage(Disk disk, History history) {}
 
-private final Home home;
+    private final Home home;
     private final Settings settings;
     private final Shutdown shutdown;
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final List<String> warnings = new ArrayList<>();
-private int grpcPort;
+    private int grpcPort;
     private int httpPort;
 
     private RunningNode(Home home, Settings settings, Shutdown shutdown) {
@@ -91,9 +91,11 @@ private int grpcPort;
         }
     }
 
-    List<String> warnings() { return warnings; }
+    List<String> warnings() {
+        return warnings;
+    }
 
-int grpcPort() {
+    int grpcPort() {
         return grpcPort;
     }
 
@@ -113,65 +115,86 @@ int grpcPort() {
     }
 
     private void startParts(ListenPorts ports) {
-Role role = settings.membership().role();
-Optional<CompletableFuture<Machine>> machine = Optional.of(settings).filter(any -> role.isWorker())
-.map(own -> CompletableFuture.supplyAsync(() -> Machine.detect(own), task -> new Thread(task, "berth-detect").start()));
-Location location = Joining.locate(settings, ports.gossip(), warnings);
-NodeKeys keys = role.isMaster() ? NodeKeys.loadOrCreate(home.keys(), settings.nodeName()) : NodeKeys.load(home.keys());
-Optional<Storage> storage = role.isMaster() ? Optional.of(openStorage()) : Optional.empty();
-Authenticator authenticator = Authenticator.open(home.tokenFile(), HomeFiles.account());
-String nodeId = HomeFiles.nodeId(home);
+        Role role = settings.membership().role();
+        Optional<CompletableFuture<Machine>> machine = Optional.of(settings)
+                .filter(any -> role.isWorker())
+                .map(own -> CompletableFuture.supplyAsync(
+                        () -> Machine.detect(own), task -> new Thread(task, "berth-detect").start()));
+        Location location = Joining.locate(settings, ports.gossip(), warnings);
+        NodeKeys keys =
+                role.isMaster() ? NodeKeys.loadOrCreate(home.keys(), settings.nodeName()) : NodeKeys.load(home.keys());
+        Optional<Storage> storage = role.isMaster() ? Optional.of(openStorage()) : Optional.empty();
+        Authenticator authenticator = Authenticator.open(home.tokenFile(), HomeFiles.account());
+        String nodeId = HomeFiles.nodeId(home);
 
-ClusterMember member = ClusterMember.start(new ClusterMember.Options(nodeId, settings.nodeName(), role, location, ports.gossip(), ports.bus(), settings.membership().masters(), keys));
-closers.push(member::close);
-member.onStopped(() -> shutdown.onFatal(new ConfigException("it could not rejoin its cluster. Start it again.")));
-Joining.refuseTwins(member.roster(), shutdown::onFatal);
-Vertx vertx = member.vertx();
-Bus bus = member.bus();
-shutdown.attach(bus);
+        ClusterMember member = ClusterMember.start(new ClusterMember.Options(
+                nodeId,
+                settings.nodeName(),
+                role,
+                location,
+                ports.gossip(),
+                ports.bus(),
+                settings.membership().masters(),
+                keys));
+        closers.push(member::close);
+        member.onStopped(
+                () -> shutdown.onFatal(new ConfigException("it could not rejoin its cluster. Start it again.")));
+        Joining.refuseTwins(member.roster(), shutdown::onFatal);
+        Vertx vertx = member.vertx();
+        Bus bus = member.bus();
+        shutdown.attach(bus);
 
-DiskSpace disk = new DiskSpace(home.directory(), settings.minFreeDiskMb());
-storage.ifPresent(opened -> startMaster(member, opened, disk));
-machine.ifPresent(detecting -> {
-Machine detected = detecting.orTimeout(STEP_SECONDS, TimeUnit.SECONDS).join();
-deploy(vertx, new WorkerVerticle(bus, home, settings, nodeId, location.advertised(), detected, disk, Clock.systemUTC()), ThreadingModel.WORKER);
-});
-Joining.awaitLeader(member.roster()).ifPresent(warnings::add);
+        DiskSpace disk = new DiskSpace(home.directory(), settings.minFreeDiskMb());
+        storage.ifPresent(opened -> startMaster(member, opened, disk));
+        machine.ifPresent(detecting -> {
+            Machine detected =
+                    detecting.orTimeout(STEP_SECONDS, TimeUnit.SECONDS).join();
+            deploy(
+                    vertx,
+                    new WorkerVerticle(
+                            bus, home, settings, nodeId, location.advertised(), detected, disk, Clock.systemUTC()),
+                    ThreadingModel.WORKER);
+        });
+        Joining.awaitLeader(member.roster()).ifPresent(warnings::add);
 
-String host = location.bind();
-WebVerticle web = new WebVerticle(bus, InetSocketAddress.createUnresolved(host, ports.http()));
-deploy(vertx, web, ThreadingModel.EVENT_LOOP);
-httpPort = web.port();
-LiveView live = new LiveView(member.hazelcast(), member.roster()::epoch, member.roster()::masterViews);
-GrpcVerticle grpc = new GrpcVerticle(bus, live, shutdown, nodeId, authenticator, InetSocketAddress.createUnresolved(host, ports.grpc()));
-deploy(vertx, grpc, ThreadingModel.EVENT_LOOP);
-grpcPort = grpc.port();
-}
+        String host = location.bind();
+        WebVerticle web = new WebVerticle(bus, InetSocketAddress.createUnresolved(host, ports.http()));
+        deploy(vertx, web, ThreadingModel.EVENT_LOOP);
+        httpPort = web.port();
+        LiveView live = new LiveView(member.hazelcast(), member.roster()::epoch, member.roster()::masterViews);
+        GrpcVerticle grpc = new GrpcVerticle(
+                bus, live, shutdown, nodeId, authenticator, InetSocketAddress.createUnresolved(host, ports.grpc()));
+        deploy(vertx, grpc, ThreadingModel.EVENT_LOOP);
+        grpcPort = grpc.port();
+    }
 
-/** Only the home that made the cluster's authority may make its first database. Any other new one is blank. */
-private Storage openStorage() {
-HomeFiles.prepareNativeLibraries(home);
-int masters = settings.membership().masterCount();
-DatabaseFile database = DatabaseFile.openOrCreate(home.database(), this::firstJobId, masters == 1 || NodeKeys.isFounding(home.keys()));
-NodeKeys.markFounded(home.keys());
-Disk disk = new Disk(database, masters);
-closers.push(disk::close);
-History history = new History(database);
-closers.push(history::close);
-return new Storage(disk, history);
-}
+    /** Only the home that made the cluster's authority may make its first database. Any other new one is blank. */
+    private Storage openStorage() {
+        HomeFiles.prepareNativeLibraries(home);
+        int masters = settings.membership().masterCount();
+        DatabaseFile database = DatabaseFile.openOrCreate(
+                home.database(), this::firstJobId, masters == 1 || NodeKeys.isFounding(home.keys()));
+        NodeKeys.markFounded(home.keys());
+        Disk disk = new Disk(database, masters);
+        closers.push(disk::close);
+        History history = new History(database);
+        closers.push(history::close);
+        return new Storage(disk, history);
+    }
 
-private void startMaster(ClusterMember member, Storage storage, DiskSpace space) {
-Bus bus = member.bus();
-Publisher publisher = new Publisher(member.hazelcast());
-List.of(
-new JournalVerticle(bus, member.roster(), storage.disk(), storage.history(), publisher, shutdown::onFatal),
-new NotifierVerticle(bus, settings.onJobEnd()),
-new SchedulerVerticle(bus, member.roster(), settings, space, Clock.systemUTC(), shutdown::onFatal))
-.forEach(verticle -> deploy(member.vertx(), verticle, ThreadingModel.EVENT_LOOP));
-}
+    private void startMaster(ClusterMember member, Storage storage, DiskSpace space) {
+        Bus bus = member.bus();
+        Publisher publisher = new Publisher(member.hazelcast());
+        List.of(
+                        new JournalVerticle(
+                                bus, member.roster(), storage.disk(), storage.history(), publisher, shutdown::onFatal),
+                        new NotifierVerticle(bus, settings.onJobEnd()),
+                        new SchedulerVerticle(
+                                bus, member.roster(), settings, space, Clock.systemUTC(), shutdown::onFatal))
+                .forEach(verticle -> deploy(member.vertx(), verticle, ThreadingModel.EVENT_LOOP));
+    }
 
-private void deploy(Vertx vertx, Deployable verticle, ThreadingModel threading) {
+    private void deploy(Vertx vertx, Deployable verticle, ThreadingModel threading) {
         String deployment = await(vertx.deployVerticle(verticle, new DeploymentOptions().setThreadingModel(threading)));
         closers.push(() -> await(vertx.undeploy(deployment)));
     }

@@ -1,6 +1,5 @@
 package io.berth.main;
 
-import io.berth.config.Membership;
 import io.berth.api.Text;
 import io.berth.api.bus.DrainWorker;
 import io.berth.api.bus.WorkerDrained;
@@ -9,6 +8,7 @@ import io.berth.api.v1.StopNodeResponse;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.config.Durations;
+import io.berth.config.Membership;
 import io.berth.config.Settings;
 import io.berth.service.NodeControl;
 import io.vertx.core.Future;
@@ -63,31 +63,32 @@ final class Shutdown implements NodeControl {
         Duration patience = request.getNow() ? Duration.ZERO : settings.drainTimeout();
         Duration killing = request.getKill() ? settings.killGrace().plus(KILL_MARGIN) : Duration.ZERO;
         // Where there are other masters, one of them takes over.
-Membership membership = settings.membership();
-Future<?> closed = membership.role().isMaster() && membership.masterCount() == 1 ? bus().request(Addresses.REFUSE_NEW_JOBS, Addresses.NOTHING) : Future.succeededFuture();
-return closed.compose(refusing -> drain(Duration.ZERO, false))
-                .map(before -> {
-                    LOG.info(
-                            "Stopping with {}; waiting up to {}",
-                            Text.count(before.getRunningTasks(), "running task"),
-                            Durations.format(patience));
-                    drain(patience, false)
-                            .compose(left -> request.getKill() ? drain(killing, true) : Future.succeededFuture(left))
-                            .onSuccess(Shutdown::mentionLeftovers)
-                            .onComplete(done -> over.complete(Optional.empty()));
-                    return StopNodeResponse.newBuilder()
-                            .setRunningTasks(before.getRunningTasks())
-                            .setWaitSeconds((int) Math.min(
-                                    Integer.MAX_VALUE, patience.plus(killing).toSeconds()))
-                            .build();
-                });
+        Membership membership = settings.membership();
+        Future<?> closed = membership.role().isMaster() && membership.masterCount() == 1
+                ? bus().request(Addresses.REFUSE_NEW_JOBS, Addresses.NOTHING)
+                : Future.succeededFuture();
+        return closed.compose(refusing -> drain(Duration.ZERO, false)).map(before -> {
+            LOG.info(
+                    "Stopping with {}; waiting up to {}",
+                    Text.count(before.getRunningTasks(), "running task"),
+                    Durations.format(patience));
+            drain(patience, false)
+                    .compose(left -> request.getKill() ? drain(killing, true) : Future.succeededFuture(left))
+                    .onSuccess(Shutdown::mentionLeftovers)
+                    .onComplete(done -> over.complete(Optional.empty()));
+            return StopNodeResponse.newBuilder()
+                    .setRunningTasks(before.getRunningTasks())
+                    .setWaitSeconds((int)
+                            Math.min(Integer.MAX_VALUE, patience.plus(killing).toSeconds()))
+                    .build();
+        });
     }
 
     private Future<WorkerDrained> drain(Duration wait, boolean kill) {
         if (!settings.membership().role().isWorker()) {
-return Future.succeededFuture(WorkerDrained.getDefaultInstance());
-}
-DrainWorker request = DrainWorker.newBuilder()
+            return Future.succeededFuture(WorkerDrained.getDefaultInstance());
+        }
+        DrainWorker request = DrainWorker.newBuilder()
                 .setWaitMs(wait.toMillis())
                 .setKill(kill)
                 .build();

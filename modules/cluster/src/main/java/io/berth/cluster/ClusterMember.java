@@ -1,29 +1,29 @@
 package io.berth.cluster;
 
-import io.berth.config.HostPort;
-import java.util.Map;
-import io.berth.config.Role;
-import io.berth.cluster.bus.Addresses;
-import java.net.ServerSocket;
-import io.berth.cluster.bus.Bus;
-import java.io.IOException;
-import java.net.InetAddress;
 import static java.util.stream.Collectors.toMap;
-import com.hazelcast.core.LifecycleEvent;
+
 import com.hazelcast.config.Config;
 import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.core.LifecycleEvent;
 import com.hazelcast.instance.impl.HazelcastInstanceFactory;
+import io.berth.cluster.bus.Addresses;
+import io.berth.cluster.bus.Bus;
 import io.berth.config.ConfigException;
+import io.berth.config.HostPort;
+import io.berth.config.Role;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.eventbus.EventBusOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.ClientAuth;
-import io.vertx.spi.cluster.hazelcast.HazelcastClusterManager;
+import java.io.IOException;
 import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -47,92 +47,103 @@ public final class ClusterMember implements AutoCloseable {
     private static final int EVENT_LOOPS = 4;
 
     private static final int PING_MS = 2000;
-private static final int PONG_MS = 8000;
-private static final int CONNECT_MS = 3000;
+    private static final int PONG_MS = 8000;
+    private static final int CONNECT_MS = 3000;
 
-/**
- * A port of 0 asks for any free one.
- *
- * @param masters empty for a master that is its cluster's only one
- */
-public record Options(String nodeId, String name, Role role, Location location, int gossipPort, int busPort, List<HostPort> masters, NodeKeys keys) {}
+    /**
+     * A port of 0 asks for any free one.
+     *
+     * @param masters empty for a master that is its cluster's only one
+     */
+    public record Options(
+            String nodeId,
+            String name,
+            Role role,
+            Location location,
+            int gossipPort,
+            int busPort,
+            List<HostPort> masters,
+            NodeKeys keys) {}
 
-private final HazelcastInstance hazelcast;
-private final Vertx vertx;
-private final Roster roster;
-private final Bus bus;
-private final Rejoiner rejoiner;
-private final int gossipPort;
-private final int busPort;
+    private final HazelcastInstance hazelcast;
+    private final Vertx vertx;
+    private final Roster roster;
+    private final Bus bus;
+    private final Rejoiner rejoiner;
+    private final int gossipPort;
+    private final int busPort;
 
-private ClusterMember(HazelcastInstance hazelcast, Vertx vertx, Roster roster, Rejoiner rejoiner, int busPort) {
-this.hazelcast = hazelcast;
-this.vertx = vertx;
-this.roster = roster;
-this.bus = new Bus(vertx, roster);
-this.rejoiner = rejoiner;
-this.gossipPort = hazelcast.getCluster().getLocalMember().getAddress().getPort();
-this.busPort = busPort;
-}
+    private ClusterMember(HazelcastInstance hazelcast, Vertx vertx, Roster roster, Rejoiner rejoiner, int busPort) {
+        this.hazelcast = hazelcast;
+        this.vertx = vertx;
+        this.roster = roster;
+        this.bus = new Bus(vertx, roster);
+        this.rejoiner = rejoiner;
+        this.gossipPort = hazelcast.getCluster().getLocalMember().getAddress().getPort();
+        this.busPort = busPort;
+    }
 
-/**
- * Joins the masters that answer, and goes on looking for the others. A port that cannot be had is a
- * {@link ConfigException} whose cause is a {@link BindException}. After any failure nothing is left running.
- */
-public static ClusterMember start(Options options) {
-return start(options, HANDSHAKE_TIMEOUT);
-}
+    /**
+     * Joins the masters that answer, and goes on looking for the others. A port that cannot be had is a
+     * {@link ConfigException} whose cause is a {@link BindException}. After any failure nothing is left running.
+     */
+    public static ClusterMember start(Options options) {
+        return start(options, HANDSHAKE_TIMEOUT);
+    }
 
-static ClusterMember start(Options options, Duration handshakeTimeout) {
-setProcessWideSwitches();
-int busPort = options.busPort() == 0 ? freePort(options.location()) : options.busPort();
-Roster roster = new Roster(firstView(options, busPort), System::nanoTime);
-List<HostPort> others = options.masters().stream().filter(master -> roster.view().masterIn(master.toString()).isEmpty()).toList();
-MasterProbe probe = new MasterProbe(options.keys());
-knockFirst(others, probe, roster);
-MemberTls tls = new MemberTls(options.keys(), handshakeTimeout);
-HazelcastInstance hazelcast = startHazelcast(options, roster.view().self(), others, tls);
-try {
-Future<Vertx> starting = Vertx.builder()
-.with(vertxOptions(options, busPort, handshakeTimeout))
-.withClusterManager(new DirectClusterManager(hazelcast))
-.buildClustered();
-Rejoiner rejoiner = new Rejoiner(roster, others, probe, tls::mergeWithOtherClusters);
-ClusterMember member = new ClusterMember(hazelcast, await(starting, START_TIMEOUT), roster, rejoiner, busPort);
-member.follow(options.keys());
-return member;
-} catch (RuntimeException e) {
-hazelcast.getLifecycleService().terminate();
-throw explain(e, options.location().bind(), busPort, "ports.bus");
-}
-}
+    static ClusterMember start(Options options, Duration handshakeTimeout) {
+        setProcessWideSwitches();
+        int busPort = options.busPort() == 0 ? freePort(options.location()) : options.busPort();
+        Roster roster = new Roster(firstView(options, busPort), System::nanoTime);
+        List<HostPort> others = options.masters().stream()
+                .filter(master -> roster.view().masterIn(master.toString()).isEmpty())
+                .toList();
+        MasterProbe probe = new MasterProbe(options.keys());
+        knockFirst(others, probe, roster);
+        MemberTls tls = new MemberTls(options.keys(), handshakeTimeout);
+        HazelcastInstance hazelcast = startHazelcast(options, roster.view().self(), others, tls);
+        try {
+            Future<Vertx> starting = Vertx.builder()
+                    .with(vertxOptions(options, busPort, handshakeTimeout))
+                    .withClusterManager(new DirectClusterManager(hazelcast))
+                    .buildClustered();
+            Rejoiner rejoiner = new Rejoiner(roster, others, probe, tls::mergeWithOtherClusters);
+            ClusterMember member =
+                    new ClusterMember(hazelcast, await(starting, START_TIMEOUT), roster, rejoiner, busPort);
+            member.follow(options.keys());
+            return member;
+        } catch (RuntimeException e) {
+            hazelcast.getLifecycleService().terminate();
+            throw explain(e, options.location().bind(), busPort, "ports.bus");
+        }
+    }
 
-public Vertx vertx() {
-return vertx;
-}
+    public Vertx vertx() {
+        return vertx;
+    }
 
-public HazelcastInstance hazelcast() {
-return hazelcast;
-}
+    public HazelcastInstance hazelcast() {
+        return hazelcast;
+    }
 
-public Bus bus() {
-return bus;
-}
+    public Bus bus() {
+        return bus;
+    }
 
-public Roster roster() {
-return roster;
-}
+    public Roster roster() {
+        return roster;
+    }
 
-/** Hazelcast stops by itself if a merge fails, and cannot be started again. */
-public void onStopped(Runnable listener) {
-hazelcast.getLifecycleService().addLifecycleListener(event -> {
-if (event.getState() == LifecycleEvent.LifecycleState.SHUTDOWN) {
-listener.run();
-}
-});
-}
+    /** Hazelcast stops by itself if a merge fails, and cannot be started again. */
+    public void onStopped(Runnable listener) {
+        hazelcast.getLifecycleService().addLifecycleListener(event -> {
+            if (event.getState() == LifecycleEvent.LifecycleState.SHUTDOWN) {
+                listener.run();
+            }
+        });
+    }
 
-public int gossipPort() {
+    public int gossipPort() {
         return gossipPort;
     }
 
@@ -143,8 +154,8 @@ public int gossipPort() {
     /** Vert.x goes first, since it needs Hazelcast to withdraw its addresses. */
     @Override
     public void close() {
-rejoiner.close();
-try {
+        rejoiner.close();
+        try {
             await(vertx.close(), CLOSE_TIMEOUT);
         } catch (RuntimeException e) {
             log.warn("Vert.x did not close cleanly; leaving the cluster regardless", e);
@@ -154,44 +165,60 @@ try {
     }
 
     private void follow(NodeKeys keys) {
-new Views(hazelcast, roster, keys).follow();
-await(bus.listen(Addresses.LEADER_NEWS, news -> {
-if (roster.hear(news)) {
-bus.send(Addresses.LEADER_CHANGED, Addresses.NOTHING);
-}
-}), START_TIMEOUT);
-rejoiner.start();
-}
+        new Views(hazelcast, roster, keys).follow();
+        await(
+                bus.listen(Addresses.LEADER_NEWS, news -> {
+                    if (roster.hear(news)) {
+                        bus.send(Addresses.LEADER_CHANGED, Addresses.NOTHING);
+                    }
+                }),
+                START_TIMEOUT);
+        rejoiner.start();
+    }
 
-private static View firstView(Options options, int busPort) {
-Location location = options.location();
-String seat = location.seat().orElse(new HostPort(location.advertised(), options.gossipPort())).toString();
-Peer self = new Peer(DirectClusterManager.newMemberId(location.advertised(), busPort), options.nodeId(), options.name(), options.role(), options.role().isMaster() ? seat : "");
-List<String> seats = options.masters().isEmpty() ? List.of(seat) : options.masters().stream().map(HostPort::toString).toList();
-return new View(self, seats, List.of(self));
-}
+    private static View firstView(Options options, int busPort) {
+        Location location = options.location();
+        String seat = location.seat()
+                .orElse(new HostPort(location.advertised(), options.gossipPort()))
+                .toString();
+        Peer self = new Peer(
+                DirectClusterManager.newMemberId(location.advertised(), busPort),
+                options.nodeId(),
+                options.name(),
+                options.role(),
+                options.role().isMaster() ? seat : "");
+        List<String> seats = options.masters().isEmpty()
+                ? List.of(seat)
+                : options.masters().stream().map(HostPort::toString).toList();
+        return new View(self, seats, List.of(self));
+    }
 
-/** A master that is away may come later. One of another cluster never will. */
-private static void knockFirst(List<HostPort> masters, MasterProbe probe, Roster roster) {
-Map<HostPort, MasterProbe.Finding> findings = masters.parallelStream().collect(toMap(master -> master, probe::knock));
-findings.forEach((master, finding) -> roster.noteTrouble(master.toString(), finding.clause));
-for (HostPort master : masters) {
-if (findings.get(master) == MasterProbe.Finding.OTHER_CLUSTER && !findings.containsValue(MasterProbe.Finding.ANSWERS)) {
-throw new ConfigException("The master at " + master + " belongs to another cluster than this node's certificate does. Run `berth nodes invite` there and `berth setup --join` here, or correct master_addr.");
-}
-}
-}
+    /** A master that is away may come later. One of another cluster never will. */
+    private static void knockFirst(List<HostPort> masters, MasterProbe probe, Roster roster) {
+        Map<HostPort, MasterProbe.Finding> findings =
+                masters.parallelStream().collect(toMap(master -> master, probe::knock));
+        findings.forEach((master, finding) -> roster.noteTrouble(master.toString(), finding.clause));
+        for (HostPort master : masters) {
+            if (findings.get(master) == MasterProbe.Finding.OTHER_CLUSTER
+                    && !findings.containsValue(MasterProbe.Finding.ANSWERS)) {
+                throw new ConfigException(
+                        "The master at " + master
+                                + " belongs to another cluster than this node's certificate does. Run `berth nodes invite` there and `berth setup --join` here, or correct master_addr.");
+            }
+        }
+    }
 
-/** The port is part of the member's id, so it must be known before anything listens. */
-private static int freePort(Location location) {
-try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getByName(location.bind()))) {
-return probe.getLocalPort();
-} catch (IOException e) {
-throw ConfigException.cannot("listen on " + location.bind(), e, "Set bind_addr to one of this machine's addresses.");
-}
-}
+    /** The port is part of the member's id, so it must be known before anything listens. */
+    private static int freePort(Location location) {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getByName(location.bind()))) {
+            return probe.getLocalPort();
+        } catch (IOException e) {
+            throw ConfigException.cannot(
+                    "listen on " + location.bind(), e, "Set bind_addr to one of this machine's addresses.");
+        }
+    }
 
-// These have no equivalent in the libraries' options.
+    // These have no equivalent in the libraries' options.
     private static void setProcessWideSwitches() {
         // Netty's resolver opens a UDP socket on every interface.
         System.setProperty("vertx.disableDnsResolver", "true");
@@ -200,20 +227,27 @@ throw ConfigException.cannot("listen on " + location.bind(), e, "Set bind_addr t
     }
 
     private static HazelcastInstance startHazelcast(Options options, Peer self, List<HostPort> seeds, MemberTls tls) {
-Config config = MemberConfig.create(options.location(), options.gossipPort(), seeds.stream().map(HostPort::toString).toList()).setLiteMember(!options.role().isMaster());
-Badge.of(self, options.keys()).forEach(config.getMemberAttributeConfig()::setAttribute);
-try {
-return HazelcastInstanceFactory.newHazelcastInstance(config, /* instanceName= */ null, tls);
-} catch (RuntimeException e) {
-throw explain(e, options.location().bind(), options.gossipPort(), "ports.gossip");
-}
-}
+        Config config = MemberConfig.create(
+                        options.location(),
+                        options.gossipPort(),
+                        seeds.stream().map(HostPort::toString).toList())
+                .setLiteMember(!options.role().isMaster());
+        Badge.of(self, options.keys()).forEach(config.getMemberAttributeConfig()::setAttribute);
+        try {
+            return HazelcastInstanceFactory.newHazelcastInstance(config, /* instanceName= */ null, tls);
+        } catch (RuntimeException e) {
+            throw explain(e, options.location().bind(), options.gossipPort(), "ports.gossip");
+        }
+    }
 
     private static VertxOptions vertxOptions(Options options, int busPort, Duration handshakeTimeout) {
         EventBusOptions bus = new EventBusOptions()
-                .setHost(options.location().bind()).setPort(busPort)
-// A connection that a cut has stalled is dropped, rather than left to TCP's back-off.
-.setClusterPingInterval(PING_MS).setClusterPingReplyInterval(PONG_MS).setConnectTimeout(CONNECT_MS)
+                .setHost(options.location().bind())
+                .setPort(busPort)
+                // A connection that a cut has stalled is dropped, rather than left to TCP's back-off.
+                .setClusterPingInterval(PING_MS)
+                .setClusterPingReplyInterval(PONG_MS)
+                .setConnectTimeout(CONNECT_MS)
                 .setSsl(true)
                 .setEnabledSecureTransportProtocols(Set.of(NodeKeys.TLS_VERSION))
                 .setSslHandshakeTimeout(handshakeTimeout.toMillis())

@@ -29,23 +29,24 @@ record Identity(PrivateKey key, X509Certificate certificate) {
     }
 
     static X509Certificate certificateFromPem(String pem) throws GeneralSecurityException {
-return (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(decode(CERTIFICATE_LABEL, pem)));
-}
+        return (X509Certificate) CertificateFactory.getInstance("X.509")
+                .generateCertificate(new ByteArrayInputStream(decode(CERTIFICATE_LABEL, pem)));
+    }
 
-String pem() {
-return certificatePem() + keyPem();
-}
+    String pem() {
+        return certificatePem() + keyPem();
+    }
 
-String keyPem() {
+    String keyPem() {
         return encode(KEY_LABEL, key.getEncoded());
     }
 
     String certificatePem() {
-return pemOf(certificate);
-}
+        return pemOf(certificate);
+    }
 
-static String pemOf(X509Certificate certificate) {
-try {
+    static String pemOf(X509Certificate certificate) {
+        try {
             return encode(CERTIFICATE_LABEL, certificate.getEncoded());
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("A certificate that was decoded cannot be encoded", e);
@@ -53,20 +54,20 @@ try {
     }
 
     byte[] sign(byte[] message) throws GeneralSecurityException {
-Signature signature = Signature.getInstance(SIGNATURE_ALGORITHM);
-signature.initSign(key);
-signature.update(message);
-return signature.sign();
-}
+        Signature signature = Signature.getInstance(SIGNATURE_ALGORITHM);
+        signature.initSign(key);
+        signature.update(message);
+        return signature.sign();
+    }
 
-static boolean isSignedBy(X509Certificate signer, byte[] message, byte[] proof) throws GeneralSecurityException {
-Signature signature = Signature.getInstance(SIGNATURE_ALGORITHM);
-signature.initVerify(signer.getPublicKey());
-signature.update(message);
-return signature.verify(proof);
-}
+    static boolean isSignedBy(X509Certificate signer, byte[] message, byte[] proof) throws GeneralSecurityException {
+        Signature signature = Signature.getInstance(SIGNATURE_ALGORITHM);
+        signature.initVerify(signer.getPublicKey());
+        signature.update(message);
+        return signature.verify(proof);
+    }
 
-/** Leaves the key out. */
+    /** Leaves the key out. */
     @Override
     public String toString() {
         return certificate.getSubjectX500Principal().getName();

@@ -1,70 +1,76 @@
 package io.berth.cluster;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import java.util.List;
+
 import com.google.common.base.Throwables;
-import java.net.InetSocketAddress;
-import java.io.IOException;
-import javax.net.ssl.SSLContext;
 import io.berth.config.HostPort;
-import java.net.Socket;
-import java.util.Arrays;
-import java.security.cert.CertificateException;
-import java.net.SocketTimeoutException;
+import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
+import java.util.Arrays;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+
 /** Knocks on a master's gossip port, because Hazelcast never says why it could not join. It blocks. */
 final class MasterProbe {
-private static final int TIMEOUT_MS = 3000;
+    private static final int TIMEOUT_MS = 3000;
 
-/** What a Hazelcast member says first, and answers with. */
-private static final byte[] GREETING = "HZC".getBytes(US_ASCII);
+    /** What a Hazelcast member says first, and answers with. */
+    private static final byte[] GREETING = "HZC".getBytes(US_ASCII);
 
-enum Finding {
-ANSWERS("answers, and is being joined"),
-NO_SUCH_HOST("has a name that does not resolve (check master_addr)"),
-REFUSES("refuses connections (is Berth running there, with that port and a bind_addr?)"),
-SILENT("does not answer (check master_addr, the network and any firewall)"),
-OTHER_CLUSTER("belongs to another cluster than this node's certificate (join with an invite from it)"),
-OTHER_SERVICE("is not a gossip port of Berth (check the port in master_addr)");
+    enum Finding {
+        ANSWERS("answers, and is being joined"),
+        NO_SUCH_HOST("has a name that does not resolve (check master_addr)"),
+        REFUSES("refuses connections (is Berth running there, with that port and a bind_addr?)"),
+        SILENT("does not answer (check master_addr, the network and any firewall)"),
+        OTHER_CLUSTER("belongs to another cluster than this node's certificate (join with an invite from it)"),
+        OTHER_SERVICE("is not a gossip port of Berth (check the port in master_addr)");
 
-final String clause;
+        final String clause;
 
-Finding(String clause) {
-this.clause = clause;
-}
-}
+        Finding(String clause) {
+            this.clause = clause;
+        }
+    }
 
-private final SSLContext context;
+    private final SSLContext context;
 
-MasterProbe(NodeKeys keys) {
-this.context = keys.sslContext();
-}
+    MasterProbe(NodeKeys keys) {
+        this.context = keys.sslContext();
+    }
 
-Finding knock(HostPort master) {
-try (Socket socket = new Socket()) {
-socket.connect(new InetSocketAddress(master.host(), master.port()), TIMEOUT_MS);
-socket.setSoTimeout(TIMEOUT_MS);
-return greet(socket, master);
-} catch (UnknownHostException e) {
-return Finding.NO_SUCH_HOST;
-} catch (ConnectException e) {
-return Finding.REFUSES;
-} catch (IOException e) {
-return Finding.SILENT;
-}
-}
+    Finding knock(HostPort master) {
+        try (Socket socket = new Socket()) {
+            socket.connect(new InetSocketAddress(master.host(), master.port()), TIMEOUT_MS);
+            socket.setSoTimeout(TIMEOUT_MS);
+            return greet(socket, master);
+        } catch (UnknownHostException e) {
+            return Finding.NO_SUCH_HOST;
+        } catch (ConnectException e) {
+            return Finding.REFUSES;
+        } catch (IOException e) {
+            return Finding.SILENT;
+        }
+    }
 
-private Finding greet(Socket plain, HostPort master) {
-try (Socket socket = context.getSocketFactory().createSocket(plain, master.host(), master.port(), true)) {
-socket.getOutputStream().write(GREETING);
-return Arrays.equals(socket.getInputStream().readNBytes(GREETING.length), GREETING) ? Finding.ANSWERS : Finding.OTHER_SERVICE;
-} catch (IOException failure) {
-List<Throwable> causes = Throwables.getCausalChain(failure);
-if (causes.stream().anyMatch(CertificateException.class::isInstance)) {
-return Finding.OTHER_CLUSTER;
-}
-return causes.stream().anyMatch(SocketTimeoutException.class::isInstance) ? Finding.SILENT : Finding.OTHER_SERVICE;
-}
-}
+    private Finding greet(Socket plain, HostPort master) {
+        try (Socket socket = context.getSocketFactory().createSocket(plain, master.host(), master.port(), true)) {
+            socket.getOutputStream().write(GREETING);
+            return Arrays.equals(socket.getInputStream().readNBytes(GREETING.length), GREETING)
+                    ? Finding.ANSWERS
+                    : Finding.OTHER_SERVICE;
+        } catch (IOException failure) {
+            List<Throwable> causes = Throwables.getCausalChain(failure);
+            if (causes.stream().anyMatch(CertificateException.class::isInstance)) {
+                return Finding.OTHER_CLUSTER;
+            }
+            return causes.stream().anyMatch(SocketTimeoutException.class::isInstance)
+                    ? Finding.SILENT
+                    : Finding.OTHER_SERVICE;
+        }
+    }
 }

@@ -1,15 +1,14 @@
 package io.berth.cluster;
 
-import com.hazelcast.spi.merge.DiscardMergePolicy;
 import com.hazelcast.config.Config;
 import com.hazelcast.config.JavaSerializationFilterConfig;
 import com.hazelcast.config.JoinConfig;
 import com.hazelcast.config.MultiMapConfig;
 import com.hazelcast.config.NetworkConfig;
+import com.hazelcast.spi.merge.DiscardMergePolicy;
 import com.hazelcast.spi.properties.ClusterProperty;
 import com.hazelcast.spi.properties.HazelcastProperty;
 import java.util.List;
-import java.util.UUID;
 
 /** Hazelcast's configuration. It is built in code because the defaults, and any file found, reach the network. */
 final class MemberConfig {
@@ -21,17 +20,17 @@ final class MemberConfig {
     private static final int LEAVE_SECONDS = 5;
 
     /** A frozen or cut-off member is dropped after this long. One that was killed is noticed at once. */
-private static final int SILENCE_SECONDS = 5;
+    private static final int SILENCE_SECONDS = 5;
 
-private static final int JOIN_SECONDS = 3;
+    private static final int JOIN_SECONDS = 3;
 
-private MemberConfig() {}
+    private MemberConfig() {}
 
     /** {@code seeds} are the only addresses that the member will dial unasked, each as {@code host:port}. */
     static Config create(Location location, int port, List<String> seeds) {
         Config config = new Config().setClusterName(CLUSTER_NAME);
         confineNetwork(config, location, port, seeds);
-noticeFailures(config);
+        noticeFailures(config);
         filterJavaSerialization(config);
         prepareForVertx(config);
         stayLight(config);
@@ -42,25 +41,25 @@ noticeFailures(config);
     }
 
     private static void noticeFailures(Config config) {
-set(config, ClusterProperty.HEARTBEAT_INTERVAL_SECONDS, 1);
-set(config, ClusterProperty.MAX_NO_HEARTBEAT_SECONDS, SILENCE_SECONDS);
-// Otherwise two members that cannot reach each other both stay, if the oldest can reach them.
-set(config, ClusterProperty.PARTIAL_MEMBER_DISCONNECTION_RESOLUTION_HEARTBEAT_COUNT, SILENCE_SECONDS);
-set(config, ClusterProperty.MASTERSHIP_CLAIM_TIMEOUT_SECONDS, SILENCE_SECONDS);
-set(config, ClusterProperty.OPERATION_CALL_TIMEOUT_MILLIS, 2000 * SILENCE_SECONDS);
-set(config, ClusterProperty.CONNECT_ALL_WAIT_SECONDS, SILENCE_SECONDS);
-set(config, ClusterProperty.SOCKET_CONNECT_TIMEOUT_SECONDS, JOIN_SECONDS);
-// What a deposed leader wrote is never wanted.
-config.getMapConfig("default").getMergePolicyConfig().setPolicy(DiscardMergePolicy.class.getName());
-}
+        set(config, ClusterProperty.HEARTBEAT_INTERVAL_SECONDS, 1);
+        set(config, ClusterProperty.MAX_NO_HEARTBEAT_SECONDS, SILENCE_SECONDS);
+        // Otherwise two members that cannot reach each other both stay, if the oldest can reach them.
+        set(config, ClusterProperty.PARTIAL_MEMBER_DISCONNECTION_RESOLUTION_HEARTBEAT_COUNT, SILENCE_SECONDS);
+        set(config, ClusterProperty.MASTERSHIP_CLAIM_TIMEOUT_SECONDS, SILENCE_SECONDS);
+        set(config, ClusterProperty.OPERATION_CALL_TIMEOUT_MILLIS, 2000 * SILENCE_SECONDS);
+        set(config, ClusterProperty.CONNECT_ALL_WAIT_SECONDS, SILENCE_SECONDS);
+        set(config, ClusterProperty.SOCKET_CONNECT_TIMEOUT_SECONDS, JOIN_SECONDS);
+        // What a deposed leader wrote is never wanted.
+        config.getMapConfig("default").getMergePolicyConfig().setPolicy(DiscardMergePolicy.class.getName());
+    }
 
-private static void confineNetwork(Config config, Location location, int port, List<String> seeds) {
+    private static void confineNetwork(Config config, Location location, int port, List<String> seeds) {
         set(config, ClusterProperty.PHONE_HOME_ENABLED, false);
         set(config, ClusterProperty.SOCKET_BIND_ANY, !location.bind().equals(location.local()));
         config.setProperty("hazelcast.local.localAddress", location.local());
-if (!location.advertised().equals(location.local())) {
-config.getNetworkConfig().setPublicAddress(location.advertised());
-}
+        if (!location.advertised().equals(location.local())) {
+            config.getNetworkConfig().setPublicAddress(location.advertised());
+        }
 
         NetworkConfig network = config.getNetworkConfig().setPort(port).setPortAutoIncrement(false);
         JoinConfig join = network.getJoin();
@@ -78,7 +77,7 @@ config.getNetworkConfig().setPublicAddress(location.advertised());
 
     // What Vert.x's cluster manager does for itself only when it creates the member.
     private static void prepareForVertx(Config config) {
-        
+
         config.getMultiMapConfig("__vertx.subs").setValueCollectionType(MultiMapConfig.ValueCollectionType.SET);
         set(config, ClusterProperty.SHUTDOWNHOOK_ENABLED, false);
     }

@@ -1,6 +1,5 @@
 package io.berth.cluster;
 
-import org.jspecify.annotations.Nullable;
 import com.hazelcast.instance.EndpointQualifier;
 import com.hazelcast.instance.impl.DefaultNodeContext;
 import com.hazelcast.instance.impl.DefaultNodeExtension;
@@ -16,6 +15,7 @@ import java.util.function.Function;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts mutual TLS under every connection of a Hazelcast member, whichever protocol it goes on to speak. The Community
@@ -27,7 +27,7 @@ final class MemberTls extends DefaultNodeContext {
 
     private final SSLContext context;
     private final Handshakes handshakes;
-private volatile @Nullable Node node;
+    private volatile @Nullable Node node;
 
     MemberTls(NodeKeys keys, Duration handshakeTimeout) {
         this.context = keys.sslContext();
@@ -36,7 +36,7 @@ private volatile @Nullable Node node;
 
     @Override
     public NodeExtension createNodeExtension(Node member) {
-node = member;
+        node = member;
         return new DefaultNodeExtension(member) {
             @Override
             public Function<EndpointQualifier, ChannelInitializer> createChannelInitializerFn(ServerContext server) {
@@ -46,14 +46,17 @@ node = member;
     }
 
     /** What Hazelcast's split-brain handler does on its timer. It blocks, and does nothing except on a cluster's oldest member. */
-void mergeWithOtherClusters() {
-Node member = Objects.requireNonNull(node);
-if (member.isRunning() && member.getClusterService().isJoined() && member.isMaster() && member.getClusterService().getClusterState().isJoinAllowed()) {
-member.getJoiner().searchForOtherClusters();
-}
-}
+    void mergeWithOtherClusters() {
+        Node member = Objects.requireNonNull(node);
+        if (member.isRunning()
+                && member.getClusterService().isJoined()
+                && member.isMaster()
+                && member.getClusterService().getClusterState().isJoinAllowed()) {
+            member.getJoiner().searchForOtherClusters();
+        }
+    }
 
-private void secure(Channel channel, ChannelInitializer stock) throws Exception {
+    private void secure(Channel channel, ChannelInitializer stock) throws Exception {
         SSLEngine engine = newEngine(channel.isClientMode());
         ServerConnection connection =
                 (ServerConnection) Objects.requireNonNull(channel.attributeMap().get(ServerConnection.class));

@@ -1,8 +1,7 @@
 package io.berth.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.Base64;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.berth.config.ConfigException;
 import io.berth.config.PrivateFiles;
@@ -20,6 +19,7 @@ import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.Optional;
 import javax.naming.ldap.Rdn;
 import javax.net.ssl.KeyManagerFactory;
@@ -35,10 +35,10 @@ public final class NodeKeys {
     static final String TLS_VERSION = "TLSv1.3";
 
     static final String AUTHORITY_FILE = "ca.pem";
-static final String NODE_FILE = "node.pem";
+    static final String NODE_FILE = "node.pem";
 
-/** Present from the making of the authority until its cluster's first database exists. */
-private static final String FOUNDER_FILE = "founder";
+    /** Present from the making of the authority until its cluster's first database exists. */
+    private static final String FOUNDER_FILE = "founder";
 
     private static final String ROLE = "both";
     private static final int MAX_FILE_BYTES = 64 << 10;
@@ -50,35 +50,39 @@ private static final String FOUNDER_FILE = "founder";
     private final X509Certificate authority;
     private final Optional<Identity> signer;
 
-private NodeKeys(Identity node, X509Certificate authority, Optional<Identity> signer) {
-this.node = node;
-this.authority = authority;
-this.signer = signer;
-}
+    private NodeKeys(Identity node, X509Certificate authority, Optional<Identity> signer) {
+        this.node = node;
+        this.authority = authority;
+        this.signer = signer;
+    }
 
-/** For a worker, which can neither make nor renew its own. */
-public static NodeKeys load(Path directory) {
-Path authorityFile = directory.resolve(AUTHORITY_FILE);
-Path nodeFile = directory.resolve(NODE_FILE);
-Identity node = read(nodeFile, Identity::fromPem).orElseThrow(() -> new ConfigException(
-"A worker needs a certificate from its cluster, and " + directory + " has none. Give the master a bind_addr, run `berth nodes invite` there, and `berth setup --join` here."));
-X509Certificate authority = read(authorityFile, Identity::certificateFromPem).orElseThrow(() -> unusable(authorityFile, "is missing"));
-checkIssued(node, authority, nodeFile);
-return new NodeKeys(node, authority, Optional.empty());
-}
+    /** For a worker, which can neither make nor renew its own. */
+    public static NodeKeys load(Path directory) {
+        Path authorityFile = directory.resolve(AUTHORITY_FILE);
+        Path nodeFile = directory.resolve(NODE_FILE);
+        Identity node = read(nodeFile, Identity::fromPem)
+                .orElseThrow(
+                        () -> new ConfigException(
+                                "A worker needs a certificate from its cluster, and " + directory
+                                        + " has none. Give the master a bind_addr, run `berth nodes invite` there, and `berth setup --join` here."));
+        X509Certificate authority = read(authorityFile, Identity::certificateFromPem)
+                .orElseThrow(() -> unusable(authorityFile, "is missing"));
+        checkIssued(node, authority, nodeFile);
+        return new NodeKeys(node, authority, Optional.empty());
+    }
 
-/** Whether this home made its own authority, and has yet to make the cluster's first database. */
-public static boolean isFounding(Path directory) {
-return Files.exists(directory.resolve(FOUNDER_FILE));
-}
+    /** Whether this home made its own authority, and has yet to make the cluster's first database. */
+    public static boolean isFounding(Path directory) {
+        return Files.exists(directory.resolve(FOUNDER_FILE));
+    }
 
-public static void markFounded(Path directory) {
-try {
-Files.deleteIfExists(directory.resolve(FOUNDER_FILE));
-} catch (IOException e) {
-throw ConfigException.cannot("change " + directory, e, "Check its permissions.");
-}
-}
+    public static void markFounded(Path directory) {
+        try {
+            Files.deleteIfExists(directory.resolve(FOUNDER_FILE));
+        } catch (IOException e) {
+            throw ConfigException.cannot("change " + directory, e, "Check its permissions.");
+        }
+    }
 
     /**
      * For a master. Creates what is missing, and reissues the node's certificate if it has another name or is near its end. A damaged
@@ -97,16 +101,18 @@ throw ConfigException.cannot("change " + directory, e, "Check its permissions.")
         Path authorityFile = directory.resolve(AUTHORITY_FILE);
         Path nodeFile = directory.resolve(NODE_FILE);
         Optional<Identity> existing = read(nodeFile, Identity::fromPem);
-if (existing.filter(identity -> identity.toString().endsWith(Invite.WORKER_UNIT)).isPresent()) {
-throw new ConfigException("This node's certificate is a worker's, which does not make it a master. Set role: worker, or join with the line from `berth nodes invite --role master`.");
-}
-Identity authority = read(authorityFile, Identity::fromPem).orElseGet(() -> {
+        if (existing.filter(identity -> identity.toString().endsWith(Invite.WORKER_UNIT))
+                .isPresent()) {
+            throw new ConfigException(
+                    "This node's certificate is a worker's, which does not make it a master. Set role: worker, or join with the line from `berth nodes invite --role master`.");
+        }
+        Identity authority = read(authorityFile, Identity::fromPem).orElseGet(() -> {
             // The authority is written first, so this is no interrupted first start.
             if (existing.isPresent()) {
                 throw unusable(authorityFile, "is missing");
             }
             PrivateFiles.writeAtomically(directory.resolve(FOUNDER_FILE), new byte[0]);
-return write(authorityFile, Certificates.newAuthority(now));
+            return write(authorityFile, Certificates.newAuthority(now));
         });
         checkIssued(authority, authority.certificate(), authorityFile);
         existing.ifPresent(identity -> checkIssued(identity, authority.certificate(), nodeFile));
@@ -115,27 +121,31 @@ return write(authorityFile, Certificates.newAuthority(now));
         Identity node = existing.filter(identity -> isCurrent(identity.certificate(), subject, now))
                 .orElseGet(() -> write(nodeFile, Certificates.newNode(subject, authority, now)));
         return new NodeKeys(node, authority.certificate(), Optional.of(authority));
-}
+    }
 
-Identity signer() {
-return signer.orElseThrow(() -> new IllegalStateException("a worker has no authority's key"));
-}
+    Identity signer() {
+        return signer.orElseThrow(() -> new IllegalStateException("a worker has no authority's key"));
+    }
 
-String proveMaster(String claim) {
-try {
-return Base64.getEncoder().encodeToString(signer().sign(claim.getBytes(UTF_8)));
-} catch (GeneralSecurityException e) {
-throw new IllegalStateException("This Java runtime cannot sign with the authority's key", e);
-}
-}
+    String proveMaster(String claim) {
+        try {
+            return Base64.getEncoder().encodeToString(signer().sign(claim.getBytes(UTF_8)));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("This Java runtime cannot sign with the authority's key", e);
+        }
+    }
 
-boolean provesMaster(String claim, String proof) {
-try {
-return !proof.isEmpty() && Identity.isSignedBy(authority, claim.getBytes(UTF_8), Base64.getDecoder().decode(proof));
-} catch (GeneralSecurityException | IllegalArgumentException malformed) {
-return false;
-}
-}
+    boolean provesMaster(String claim, String proof) {
+        try {
+            return !proof.isEmpty()
+                    && Identity.isSignedBy(
+                            authority,
+                            claim.getBytes(UTF_8),
+                            Base64.getDecoder().decode(proof));
+        } catch (GeneralSecurityException | IllegalArgumentException malformed) {
+            return false;
+        }
+    }
 
     public String authorityPem() {
         return Identity.pemOf(authority);
@@ -195,14 +205,14 @@ return false;
     }
 
     private interface PemParser<T> {
-T parse(String pem) throws GeneralSecurityException;
-}
+        T parse(String pem) throws GeneralSecurityException;
+    }
 
-static Optional<X509Certificate> authorityIn(Path directory) {
-return read(directory.resolve(AUTHORITY_FILE), Identity::certificateFromPem);
-}
+    static Optional<X509Certificate> authorityIn(Path directory) {
+        return read(directory.resolve(AUTHORITY_FILE), Identity::certificateFromPem);
+    }
 
-private static <T> Optional<T> read(Path file, PemParser<T> parser) {
+    private static <T> Optional<T> read(Path file, PemParser<T> parser) {
         try (InputStream content = Files.newInputStream(file)) {
             return Optional.of(parser.parse(new String(content.readNBytes(MAX_FILE_BYTES), US_ASCII)));
         } catch (NoSuchFileException e) {
@@ -220,7 +230,8 @@ private static <T> Optional<T> read(Path file, PemParser<T> parser) {
     }
 
     private static ConfigException unusable(Path file, String fault) {
-        return new ConfigException(file + " " + fault + ". Restore it from a backup, or move " + file.getParent()
-                + " away and have new keys made, by a start on one machine or by an invite in a cluster; no job is lost by that.");
+        return new ConfigException(
+                file + " " + fault + ". Restore it from a backup, or move " + file.getParent()
+                        + " away and have new keys made, by a start on one machine or by an invite in a cluster; no job is lost by that.");
     }
 }

@@ -1,6 +1,7 @@
 package io.berth.cluster;
 
 import io.berth.config.Role;
+
 /**
  * One member of the cluster.
  *

@@ -1,12 +1,5 @@
 package io.berth.cluster;
 
-import io.berth.api.bus.WorkerDrained;
-import io.berth.config.HostPort;
-import io.vertx.core.Future;
-import io.berth.config.Role;
-import io.berth.api.bus.DrainWorker;
-import io.berth.cluster.bus.Addresses;
-import io.berth.cluster.bus.Address;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,7 +7,14 @@ import static org.awaitility.Awaitility.await;
 
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.map.IMap;
+import io.berth.api.bus.DrainWorker;
+import io.berth.api.bus.WorkerDrained;
+import io.berth.cluster.bus.Address;
+import io.berth.cluster.bus.Addresses;
 import io.berth.config.ConfigException;
+import io.berth.config.HostPort;
+import io.berth.config.Role;
+import io.vertx.core.Future;
 import java.io.Serializable;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -22,7 +22,6 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -37,14 +36,14 @@ class ClusterMemberTest {
     static Path directory;
 
     private static NodeKeys keys;
-private static NodeKeys workersKeys;
+    private static NodeKeys workersKeys;
 
     private record Unlisted(String text) implements Serializable {}
 
     @BeforeAll
     static void makeKeys() {
         keys = NodeKeys.loadOrCreate(directory, "a");
-workersKeys = Members.invitedWorker(keys, directory.resolve("worker"));
+        workersKeys = Members.invitedWorker(keys, directory.resolve("worker"));
     }
 
     @Test
@@ -55,45 +54,60 @@ workersKeys = Members.invitedWorker(keys, directory.resolve("worker"));
                 ClusterMember b = ClusterMember.start(Members.worker(a.gossipPort(), workersKeys))) {
             assertThat(b.hazelcast().getCluster().getMembers()).hasSize(2);
 
-            
             a.hazelcast().getMap("values").set("from a", large);
             b.hazelcast().getMap("values").set("from b", large);
             assertThat(b.hazelcast().getMap("values").get("from a")).isEqualTo(large);
             assertThat(a.hazelcast().getMap("values").get("from b")).isEqualTo(large);
 
             Address<DrainWorker, WorkerDrained> onWorker = Addresses.drain("w");
-b.bus().serve(onWorker, request -> Future.succeededFuture(WorkerDrained.newBuilder().setRunningTasks(7).build())).await(30, SECONDS);
-await().until(() -> a.roster().view().peers().size() == 2);
-assertThat(a.bus().request(onWorker, DrainWorker.getDefaultInstance()).await(30, SECONDS).getRunningTasks()).isEqualTo(7);
-assertThat(a.roster().view().peers()).extracting(Peer::role).containsExactly(Role.BOTH, Role.WORKER);
-}
-}
+            b.bus()
+                    .serve(
+                            onWorker,
+                            request -> Future.succeededFuture(WorkerDrained.newBuilder()
+                                    .setRunningTasks(7)
+                                    .build()))
+                    .await(30, SECONDS);
+            await().until(() -> a.roster().view().peers().size() == 2);
+            assertThat(a.bus()
+                            .request(onWorker, DrainWorker.getDefaultInstance())
+                            .await(30, SECONDS)
+                            .getRunningTasks())
+                    .isEqualTo(7);
+            assertThat(a.roster().view().peers()).extracting(Peer::role).containsExactly(Role.BOTH, Role.WORKER);
+        }
+    }
 
-@Test
-void workerThatStartsFirstSaysWhatIsMissingAndJoinsWhenTheMasterComes() throws Exception {
-int port;
-try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-port = free.getLocalPort();
-}
-try (ClusterMember worker = ClusterMember.start(Members.worker(port, workersKeys))) {
-assertThatThrownBy(worker.roster()::leader).hasMessageContaining("the master at 127.0.0.1:" + port + " refuses connections");
+    @Test
+    void workerThatStartsFirstSaysWhatIsMissingAndJoinsWhenTheMasterComes() throws Exception {
+        int port;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        try (ClusterMember worker = ClusterMember.start(Members.worker(port, workersKeys))) {
+            assertThatThrownBy(worker.roster()::leader)
+                    .hasMessageContaining("the master at 127.0.0.1:" + port + " refuses connections");
 
-try (ClusterMember master = start(port, 0)) {
-await().atMost(Duration.ofMinutes(1)).until(() -> worker.roster().view().hasMajority());
-assertThat(worker.roster().leader()).isEqualTo(master.roster().self());
-}
-}
-}
+            try (ClusterMember master = start(port, 0)) {
+                await().atMost(Duration.ofMinutes(1))
+                        .until(() -> worker.roster().view().hasMajority());
+                assertThat(worker.roster().leader()).isEqualTo(master.roster().self());
+            }
+        }
+    }
 
-@Test
-void anotherClustersMasterAndAWrongPortAreToldApart() {
-NodeKeys foreign = Members.invitedWorker(NodeKeys.loadOrCreate(directory.resolve("foreign"), "f"), directory.resolve("foreign-worker"));
-try (ClusterMember master = start(0, 0)) {
-assertThatThrownBy(() -> ClusterMember.start(Members.worker(master.gossipPort(), foreign))).hasMessageContaining("belongs to another cluster");
-assertThat(new MasterProbe(workersKeys).knock(new HostPort(HOST, master.gossipPort()))).isEqualTo(MasterProbe.Finding.ANSWERS);
-assertThat(new MasterProbe(workersKeys).knock(new HostPort(HOST, master.busPort()))).isIn(MasterProbe.Finding.OTHER_SERVICE, MasterProbe.Finding.SILENT);
-}
-}
+    @Test
+    void anotherClustersMasterAndAWrongPortAreToldApart() {
+        NodeKeys foreign = Members.invitedWorker(
+                NodeKeys.loadOrCreate(directory.resolve("foreign"), "f"), directory.resolve("foreign-worker"));
+        try (ClusterMember master = start(0, 0)) {
+            assertThatThrownBy(() -> ClusterMember.start(Members.worker(master.gossipPort(), foreign)))
+                    .hasMessageContaining("belongs to another cluster");
+            assertThat(new MasterProbe(workersKeys).knock(new HostPort(HOST, master.gossipPort())))
+                    .isEqualTo(MasterProbe.Finding.ANSWERS);
+            assertThat(new MasterProbe(workersKeys).knock(new HostPort(HOST, master.busPort())))
+                    .isIn(MasterProbe.Finding.OTHER_SERVICE, MasterProbe.Finding.SILENT);
+        }
+    }
 
     @Test
     @EnabledOnOs(value = OS.LINUX, disabledReason = "reads the socket tables in /proc")

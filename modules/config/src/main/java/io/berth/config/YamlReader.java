@@ -47,14 +47,14 @@ final class YamlReader {
     }
 
     static Value readFile(Path file) {
-return readText(file.toString(), textOf(file));
-}
+        return readText(file.toString(), textOf(file));
+    }
 
-static Value readText(String origin, String text) {
-return new YamlReader(line -> origin + ", line " + line).read("", text);
-}
+    static Value readText(String origin, String text) {
+        return new YamlReader(line -> origin + ", line " + line).read("", text);
+    }
 
-static String textOf(Path file) {
+    static String textOf(Path file) {
         byte[] bytes;
         try (InputStream stream = Files.newInputStream(file)) {
             bytes = stream.readNBytes(MAX_FILE_BYTES + 1);
@@ -67,7 +67,6 @@ static String textOf(Path file) {
         }
         // Text pasted from a web page brings no-break spaces, which YAML would take for letters.
         return new String(bytes, charsetOf(bytes)).replace("\uFEFF", "").replace('\u00A0', ' ');
-        
     }
 
     /** A variable's text is taken as it stands, unless it is a YAML list or mapping in brackets. */

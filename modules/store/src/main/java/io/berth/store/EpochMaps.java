@@ -1,9 +1,9 @@
 package io.berth.store;
 
-import java.util.Comparator;
 import com.hazelcast.core.DistributedObject;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.IMap;
+import java.util.Comparator;
 
 /**
  * The IMaps of one epoch, holding protobuf bytes. Each leader fills maps of its own, so one that was deposed can write
@@ -12,8 +12,8 @@ import com.hazelcast.map.IMap;
 record EpochMaps(long epoch, IMap<Long, byte[]> jobs, IMap<String, byte[]> tasks, IMap<String, byte[]> nodes) {
     private static final String PREFIX = "berth.";
 
-/** No job has this id. The entry is there while the maps are full. */
-private static final long FULL = 0;
+    /** No job has this id. The entry is there while the maps are full. */
+    private static final long FULL = 0;
 
     static EpochMaps of(HazelcastInstance hazelcast, long epoch) {
         return new EpochMaps(
@@ -24,19 +24,20 @@ private static final long FULL = 0;
     }
 
     void markFull() {
-jobs.set(FULL, new byte[0]);
-}
+        jobs.set(FULL, new byte[0]);
+    }
 
-boolean isFull() {
-return jobs.containsKey(FULL);
-}
+    boolean isFull() {
+        return jobs.containsKey(FULL);
+    }
 
-/** The jobs go first, so that a reader who has found them whole has found the rest whole too. */
-void destroyEarlier(HazelcastInstance hazelcast) {
-hazelcast.getDistributedObjects().stream()
-.filter(map -> map.getName().startsWith(PREFIX))
-.filter(map -> Long.parseLong(map.getName().substring(map.getName().lastIndexOf('.') + 1)) < epoch)
-.sorted(Comparator.comparing(DistributedObject::getName))
-.forEach(DistributedObject::destroy);
-}
+    /** The jobs go first, so that a reader who has found them whole has found the rest whole too. */
+    void destroyEarlier(HazelcastInstance hazelcast) {
+        hazelcast.getDistributedObjects().stream()
+                .filter(map -> map.getName().startsWith(PREFIX))
+                .filter(map ->
+                        Long.parseLong(map.getName().substring(map.getName().lastIndexOf('.') + 1)) < epoch)
+                .sorted(Comparator.comparing(DistributedObject::getName))
+                .forEach(DistributedObject::destroy);
+    }
 }

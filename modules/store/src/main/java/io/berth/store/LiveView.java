@@ -1,13 +1,11 @@
 package io.berth.store;
 
-import java.util.function.Supplier;
-import java.util.function.LongSupplier;
-import com.hazelcast.core.HazelcastInstanceNotActiveException;
-import com.hazelcast.core.HazelcastException;
 import com.google.common.collect.Lists;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
+import com.hazelcast.core.HazelcastException;
 import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.core.HazelcastInstanceNotActiveException;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.Ids;
@@ -18,13 +16,14 @@ import io.berth.api.records.JobRecord;
 import io.berth.api.records.StoredJob;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.Node;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** Reads live jobs and nodes from the IMaps, on any member. Thread-safe; it blocks. What it lacks, {@link History} has. */
 public final class LiveView {
@@ -33,20 +32,22 @@ public final class LiveView {
     private final HazelcastInstance hazelcast;
 
     private final LongSupplier epoch;
-private final Supplier<List<Node>> masters;
+    private final Supplier<List<Node>> masters;
 
-/** {@code epoch} is the leader's, and throws if there is none. */
-public LiveView(HazelcastInstance hazelcast, LongSupplier epoch, Supplier<List<Node>> masters) {
-this.hazelcast = hazelcast;
-this.epoch = epoch;
-this.masters = masters;
-}
+    /** {@code epoch} is the leader's, and throws if there is none. */
+    public LiveView(HazelcastInstance hazelcast, LongSupplier epoch, Supplier<List<Node>> masters) {
+        this.hazelcast = hazelcast;
+        this.epoch = epoch;
+        this.masters = masters;
+    }
 
     /** Empty unless the maps have all that was asked for: a job or task that has ended has left them. */
     public Optional<StoredJob> job(FindJob find) {
-        return tryRead(maps -> Optional.ofNullable(maps.jobs().get(find.getTarget().getJob()))
-                .map(bytes -> parse(JobRecord.parser(), bytes))
-                .flatMap(job -> job.getSpec().hasArray() ? array(maps, job, find) : plain(maps, job))).flatMap(found -> found);
+        return tryRead(maps -> Optional.ofNullable(
+                                maps.jobs().get(find.getTarget().getJob()))
+                        .map(bytes -> parse(JobRecord.parser(), bytes))
+                        .flatMap(job -> job.getSpec().hasArray() ? array(maps, job, find) : plain(maps, job)))
+                .flatMap(found -> found);
     }
 
     /** By increasing id, each with those of its tasks that have not ended; an array with none. */
@@ -71,26 +72,30 @@ this.masters = masters;
     }
 
     /** By name: the workers, and the masters that are not workers too. */
-public List<Node> nodes() {
-Map<String, Node> byName = new TreeMap<>();
-masters.get().forEach(master -> byName.put(master.getName(), master));
-read(maps -> maps.nodes().values()).stream().map(bytes -> parse(Node.parser(), bytes)).forEach(node -> byName.put(node.getName(), node));
-return List.copyOf(byName.values());
-}
+    public List<Node> nodes() {
+        Map<String, Node> byName = new TreeMap<>();
+        masters.get().forEach(master -> byName.put(master.getName(), master));
+        read(maps -> maps.nodes().values()).stream()
+                .map(bytes -> parse(Node.parser(), bytes))
+                .forEach(node -> byName.put(node.getName(), node));
+        return List.copyOf(byName.values());
+    }
 
-private <T> T read(Function<EpochMaps, T> reader) {
-return tryRead(reader).orElseThrow(() -> new BerthException(ErrorCode.UNAVAILABLE, "a new leader is taking over. Try again in a moment."));
-}
+    private <T> T read(Function<EpochMaps, T> reader) {
+        return tryRead(reader)
+                .orElseThrow(() -> new BerthException(
+                        ErrorCode.UNAVAILABLE, "a new leader is taking over. Try again in a moment."));
+    }
 
-/** Empty if the maps were not whole to the end of the read, since a new leader empties the old ones. */
-private <T> Optional<T> tryRead(Function<EpochMaps, T> reader) {
-try {
-EpochMaps maps = EpochMaps.of(hazelcast, epoch.getAsLong());
-return Optional.of(reader.apply(maps)).filter(result -> maps.isFull());
-} catch (HazelcastException | HazelcastInstanceNotActiveException membersAreChanging) {
-return Optional.empty();
-}
-}
+    /** Empty if the maps were not whole to the end of the read, since a new leader empties the old ones. */
+    private <T> Optional<T> tryRead(Function<EpochMaps, T> reader) {
+        try {
+            EpochMaps maps = EpochMaps.of(hazelcast, epoch.getAsLong());
+            return Optional.of(reader.apply(maps)).filter(result -> maps.isFull());
+        } catch (HazelcastException | HazelcastInstanceNotActiveException membersAreChanging) {
+            return Optional.empty();
+        }
+    }
 
     private static boolean matches(JobQuery query, JobRecord job) {
         return (query.getUser().isEmpty() || query.getUser().equals(job.getUser()))

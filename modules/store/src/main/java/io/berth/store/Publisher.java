@@ -22,19 +22,19 @@ public final class Publisher {
     }
 
     /** Fills the new epoch's maps. Readers come when they hear of its leader. */
-public void begin(Batch liveRecords) {
-EpochMaps next = EpochMaps.of(hazelcast, liveRecords.getEpoch());
-write(next, liveRecords.getChanges());
-next.markFull();
-maps = next;
-}
+    public void begin(Batch liveRecords) {
+        EpochMaps next = EpochMaps.of(hazelcast, liveRecords.getEpoch());
+        write(next, liveRecords.getChanges());
+        next.markFull();
+        maps = next;
+    }
 
-/** Call it once readers have had time to move on. */
-public void dropEarlierEpochs() {
-if (maps != null) {
-maps.destroyEarlier(hazelcast);
-}
-}
+    /** Call it once readers have had time to move on. */
+    public void dropEarlierEpochs() {
+        if (maps != null) {
+            maps.destroyEarlier(hazelcast);
+        }
+    }
 
     public void publish(Batch batch) {
         if (maps != null && maps.epoch() == batch.getEpoch()) {

@@ -1,57 +1,67 @@
 package io.berth.main.setup;
 
-import java.nio.file.Files;
+import io.berth.cluster.Invite;
+import io.berth.config.ConfigException;
 import io.berth.config.Home;
+import io.berth.config.NodeLock;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.io.IOException;
-import io.berth.config.NodeLock;
-import java.nio.file.Path;
-import io.berth.config.ConfigException;
-import java.nio.file.LinkOption;
-import io.berth.cluster.Invite;
+
 /** Gives a home the keys of the cluster that invited it. */
 final class Enrolment {
-private static final int LONGEST_INVITE_BYTES = 64 << 10;
+    private static final int LONGEST_INVITE_BYTES = 64 << 10;
 
-private Enrolment() {}
+    private Enrolment() {}
 
-static Invite read(String source) {
-if (source.startsWith("berth1+")) {
-throw new ConfigException("--join takes a file, or - for stdin, since anyone can read a command line. Save the invite in a file.");
-}
-try (InputStream input = source.equals("-") ? System.in : Files.newInputStream(Path.of(source))) {
-return Invite.parse(input.readNBytes(LONGEST_INVITE_BYTES));
-} catch (IOException e) {
-throw ConfigException.cannot("read the invite " + source, e, "Check its path.");
-}
-}
+    static Invite read(String source) {
+        if (source.startsWith("berth1+")) {
+            throw new ConfigException(
+                    "--join takes a file, or - for stdin, since anyone can read a command line. Save the invite in a file.");
+        }
+        try (InputStream input = source.equals("-") ? System.in : Files.newInputStream(Path.of(source))) {
+            return Invite.parse(input.readNBytes(LONGEST_INVITE_BYTES));
+        } catch (IOException e) {
+            throw ConfigException.cannot("read the invite " + source, e, "Check its path.");
+        }
+    }
 
-/** Returns where the home's earlier jobs went, if it had any. Their ids would clash with the cluster's. */
-static Optional<Path> enrol(Home home, Invite invite) {
-NodeLock lock = NodeLock.acquire(home);
-try (lock) {
-boolean hasOtherPast = invite.isForeignTo(home.keys()) || (!Files.exists(home.keys()) && Files.exists(home.database()));
-Optional<Path> archive = hasOtherPast ? Optional.of(setAside(home)) : Optional.empty();
-invite.install(home.keys());
-return archive;
-}
-}
+    /** Returns where the home's earlier jobs went, if it had any. Their ids would clash with the cluster's. */
+    static Optional<Path> enrol(Home home, Invite invite) {
+        NodeLock lock = NodeLock.acquire(home);
+        try (lock) {
+            boolean hasOtherPast =
+                    invite.isForeignTo(home.keys()) || (!Files.exists(home.keys()) && Files.exists(home.database()));
+            Optional<Path> archive = hasOtherPast ? Optional.of(setAside(home)) : Optional.empty();
+            invite.install(home.keys());
+            return archive;
+        }
+    }
 
-/** The keys go last, so that a run which is cut short is taken up again by the next. */
-private static Path setAside(Home home) {
-try {
-Path archive = Files.createTempDirectory(home.directory(), "before-joining-");
-Path database = home.database();
-for (Path part : List.of(database, Path.of(database + "-wal"), Path.of(database + "-shm"), home.jobLogs(), home.workDirectories(), home.supervisor(), home.keys())) {
-if (Files.exists(part, LinkOption.NOFOLLOW_LINKS)) {
-Files.move(part, archive.resolve(part.getFileName()));
-}
-}
-return archive;
-} catch (IOException e) {
-throw ConfigException.cannot("set aside the earlier state in " + home, e, "Check its permissions.");
-}
-}
+    /** The keys go last, so that a run which is cut short is taken up again by the next. */
+    private static Path setAside(Home home) {
+        try {
+            Path archive = Files.createTempDirectory(home.directory(), "before-joining-");
+            Path database = home.database();
+            for (Path part : List.of(
+                    database,
+                    Path.of(database + "-wal"),
+                    Path.of(database + "-shm"),
+                    home.jobLogs(),
+                    home.workDirectories(),
+                    home.supervisor(),
+                    home.keys())) {
+                if (Files.exists(part, LinkOption.NOFOLLOW_LINKS)) {
+                    Files.move(part, archive.resolve(part.getFileName()));
+                }
+            }
+            return archive;
+        } catch (IOException e) {
+            throw ConfigException.cannot("set aside the earlier state in " + home, e, "Check its permissions.");
+        }
+    }
 }

@@ -1,147 +1,197 @@
 package io.berth.main.setup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.IOException;
-import java.nio.file.Path;
-import io.berth.config.ConfigException;
-import java.nio.file.Files;
+
+import com.google.common.base.Joiner;
+import io.berth.cli.commands.BerthCommand;
+import io.berth.cli.commands.Invocation;
+import io.berth.cli.output.Terminal;
 import io.berth.cluster.Invite;
-import io.berth.config.HostPort;
-import io.berth.config.Port;
 import io.berth.cluster.Location;
+import io.berth.config.ConfigException;
+import io.berth.config.Home;
+import io.berth.config.HostPort;
+import io.berth.config.Membership;
+import io.berth.config.Port;
+import io.berth.config.Ports;
+import io.berth.config.PrivateFiles;
+import io.berth.config.Role;
+import io.berth.config.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import java.util.List;
-import io.berth.config.Ports;
-import io.berth.config.Role;
-import io.berth.config.Home;
-import io.berth.config.Settings;
-import io.berth.config.Membership;
-import io.berth.config.PrivateFiles;
-import com.google.common.base.Joiner;
-import io.berth.cli.output.Terminal;
-import io.berth.cli.commands.Invocation;
-import io.berth.cli.commands.BerthCommand;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Command;
-@Command(description = {"Set this machine up as the first of a cluster, or join it to one.", "It asks about whatever the options leave open, and keeps the configuration's other settings. One machine alone needs no setup."},
-footer = {"  berth setup                          # the first machine; then `berth nodes invite`", "  berth setup --join invite.txt        # each further one; then `berth start`", "  berth setup --non-interactive --master-addr gpu-1,gpu-2,gpu-3"})
+import picocli.CommandLine.Option;
+
+@Command(
+        description = {
+            "Set this machine up as the first of a cluster, or join it to one.",
+            "It asks about whatever the options leave open, and keeps the configuration's other settings. One machine alone needs no setup."
+        },
+        footer = {
+            "  berth setup                          # the first machine; then `berth nodes invite`",
+            "  berth setup --join invite.txt        # each further one; then `berth start`",
+            "  berth setup --non-interactive --master-addr gpu-1,gpu-2,gpu-3"
+        })
 public final class SetupCommand implements BerthCommand {
-@Option(names = "--join", paramLabel = "FILE|-", description = "The line from `berth nodes invite`. Nothing is asked then.")
-@Nullable String join;
+    @Option(
+            names = "--join",
+            paramLabel = "FILE|-",
+            description = "The line from `berth nodes invite`. Nothing is asked then.")
+    @Nullable
+    String join;
 
-@Option(names = "--non-interactive", description = "Ask nothing, and take the defaults.")
-boolean scripted;
+    @Option(names = "--non-interactive", description = "Ask nothing, and take the defaults.")
+    boolean scripted;
 
-@Option(names = "--role", paramLabel = "ROLE", description = "master, worker or both.")
-@Nullable String role;
+    @Option(names = "--role", paramLabel = "ROLE", description = "master, worker or both.")
+    @Nullable
+    String role;
 
-@Option(names = "--node-name", paramLabel = "NAME", description = "Default: the host name.")
-@Nullable String nodeName;
+    @Option(names = "--node-name", paramLabel = "NAME", description = "Default: the host name.")
+    @Nullable
+    String nodeName;
 
-@Option(names = "--master-addr", paramLabel = "HOST[:PORT],...", description = "The 1, 3 or 5 masters, with their gossip ports.")
-@Nullable String masters;
+    @Option(
+            names = "--master-addr",
+            paramLabel = "HOST[:PORT],...",
+            description = "The 1, 3 or 5 masters, with their gossip ports.")
+    @Nullable
+    String masters;
 
-@Option(names = "--bind-addr", paramLabel = "IP", description = "Where to listen. Default: the address that reaches the masters.")
-@Nullable String bindAddress;
+    @Option(
+            names = "--bind-addr",
+            paramLabel = "IP",
+            description = "Where to listen. Default: the address that reaches the masters.")
+    @Nullable
+    String bindAddress;
 
-@Option(names = "--advertise-addr", paramLabel = "HOST", description = "If others know this machine by another address.")
-@Nullable String advertiseAddress;
+    @Option(
+            names = "--advertise-addr",
+            paramLabel = "HOST",
+            description = "If others know this machine by another address.")
+    @Nullable
+    String advertiseAddress;
 
-@Option(names = "--gossip-port", paramLabel = "PORT", description = "Default 7946.")
-@Nullable String gossipPort;
+    @Option(names = "--gossip-port", paramLabel = "PORT", description = "Default 7946.")
+    @Nullable
+    String gossipPort;
 
-@Option(names = {"--bus-port", "--zmq-port"}, paramLabel = "PORT", description = "Default 5555.")
-@Nullable String busPort;
+    @Option(
+            names = {"--bus-port", "--zmq-port"},
+            paramLabel = "PORT",
+            description = "Default 5555.")
+    @Nullable
+    String busPort;
 
-@Option(names = "--grpc-port", paramLabel = "PORT", description = "Default 50051.")
-@Nullable String grpcPort;
+    @Option(names = "--grpc-port", paramLabel = "PORT", description = "Default 50051.")
+    @Nullable
+    String grpcPort;
 
-@Option(names = "--metrics-port", paramLabel = "PORT", description = "Default 9090.")
-@Nullable String metricsPort;
+    @Option(names = "--metrics-port", paramLabel = "PORT", description = "Default 9090.")
+    @Nullable
+    String metricsPort;
 
-@Override
-public int run(Invocation invocation) {
-Home home = invocation.home();
-Terminal terminal = invocation.terminal();
-Optional<Invite> invite = Optional.ofNullable(join).map(Enrolment::read);
-Questions questions = new Questions(terminal, !scripted && invite.isEmpty());
-Draft draft = Draft.of(invocation.config().orElse(home.configFile()));
-draft = askAddresses(askPorts(askIdentity(draft, questions, invite), questions), questions, invite);
-Settings settings = draft.settings();
-Location.find(settings.membership(), settings.ports().gossip().number());
+    @Override
+    public int run(Invocation invocation) {
+        Home home = invocation.home();
+        Terminal terminal = invocation.terminal();
+        Optional<Invite> invite = Optional.ofNullable(join).map(Enrolment::read);
+        Questions questions = new Questions(terminal, !scripted && invite.isEmpty());
+        Draft draft = Draft.of(invocation.config().orElse(home.configFile()));
+        draft = askAddresses(askPorts(askIdentity(draft, questions, invite), questions), questions, invite);
+        Settings settings = draft.settings();
+        Location.find(settings.membership(), settings.ports().gossip().number());
 
-home.create();
-invite.flatMap(accepted -> Enrolment.enrol(home, accepted)).ifPresent(archive -> terminal.say("this home's earlier jobs, logs and keys were moved to " + archive));
-save(draft, home);
-terminal.print(Summary.of(settings, draft.file()));
-terminal.say(Summary.nextStep(settings, home, invite.isPresent()));
-return OK;
-}
+        home.create();
+        invite.flatMap(accepted -> Enrolment.enrol(home, accepted))
+                .ifPresent(archive -> terminal.say("this home's earlier jobs, logs and keys were moved to " + archive));
+        save(draft, home);
+        terminal.print(Summary.of(settings, draft.file()));
+        terminal.say(Summary.nextStep(settings, home, invite.isPresent()));
+        return OK;
+    }
 
-private Draft askIdentity(Draft draft, Questions questions, Optional<Invite> invite) {
-Role usual = invite.map(Invite::role).orElse(draft.settings().membership().role());
-Draft cast = questions.ask("Role: master, worker or both", role, usual.toString(), answer -> draft.with("role", answer));
-if (cast.settings().membership().role().isMaster() && !usual.isMaster() && invite.isPresent()) {
-throw new ConfigException("The invite is a worker's, which does not make a master. Get one with `berth nodes invite --role master`.");
-}
-return questions.ask("Node name", nodeName, cast.settings().nodeName(), answer -> cast.with("node_name", answer));
-}
+    private Draft askIdentity(Draft draft, Questions questions, Optional<Invite> invite) {
+        Role usual =
+                invite.map(Invite::role).orElse(draft.settings().membership().role());
+        Draft cast = questions.ask(
+                "Role: master, worker or both", role, usual.toString(), answer -> draft.with("role", answer));
+        if (cast.settings().membership().role().isMaster() && !usual.isMaster() && invite.isPresent()) {
+            throw new ConfigException(
+                    "The invite is a worker's, which does not make a master. Get one with `berth nodes invite --role master`.");
+        }
+        return questions.ask(
+                "Node name", nodeName, cast.settings().nodeName(), answer -> cast.with("node_name", answer));
+    }
 
-private Draft askPorts(Draft draft, Questions questions) {
-Ports ports = draft.settings().ports();
-return draft.withPorts(
-askPort(questions, "Gossip port", gossipPort, ports.gossip()),
-askPort(questions, "Event bus port", busPort, ports.bus()),
-askPort(questions, "gRPC port", grpcPort, ports.grpc()),
-askPort(questions, "HTTP port", metricsPort, ports.metrics()));
-}
+    private Draft askPorts(Draft draft, Questions questions) {
+        Ports ports = draft.settings().ports();
+        return draft.withPorts(
+                askPort(questions, "Gossip port", gossipPort, ports.gossip()),
+                askPort(questions, "Event bus port", busPort, ports.bus()),
+                askPort(questions, "gRPC port", grpcPort, ports.grpc()),
+                askPort(questions, "HTTP port", metricsPort, ports.metrics()));
+    }
 
-private static String askPort(Questions questions, String question, @Nullable String given, Port port) {
-return questions.ask(question, given, Integer.toString(port.number()), Draft::checkPort);
-}
+    private static String askPort(Questions questions, String question, @Nullable String given, Port port) {
+        return questions.ask(question, given, Integer.toString(port.number()), Draft::checkPort);
+    }
 
-private Draft askAddresses(Draft draft, Questions questions, Optional<Invite> invite) {
-Membership before = draft.settings().membership();
-String usual = usualMasters(invite.map(Invite::masters).orElse(before.masters()), before);
-Draft listed = questions.ask("Master address, or 3 or 5 with commas between", masters, usual, answer -> {
-if (answer.isBlank()) {
-throw new ConfigException("A worker needs its master's address. Give --master-addr, or --join with an invite.");
-}
-return draft.with("master_addr", answer);
-});
-Draft bound = questions.ask("Listen on", bindAddress, usualBind(listed.settings()), answer -> listed.with("bind_addr", answer));
-return advertiseAddress == null ? bound : bound.with("advertise_addr", advertiseAddress);
-}
+    private Draft askAddresses(Draft draft, Questions questions, Optional<Invite> invite) {
+        Membership before = draft.settings().membership();
+        String usual = usualMasters(invite.map(Invite::masters).orElse(before.masters()), before);
+        Draft listed = questions.ask("Master address, or 3 or 5 with commas between", masters, usual, answer -> {
+            if (answer.isBlank()) {
+                throw new ConfigException(
+                        "A worker needs its master's address. Give --master-addr, or --join with an invite.");
+            }
+            return draft.with("master_addr", answer);
+        });
+        Draft bound = questions.ask(
+                "Listen on", bindAddress, usualBind(listed.settings()), answer -> listed.with("bind_addr", answer));
+        return advertiseAddress == null ? bound : bound.with("advertise_addr", advertiseAddress);
+    }
 
-private String usualMasters(List<HostPort> known, Membership before) {
-if (!known.isEmpty() || !before.role().isMaster()) {
-return Joiner.on(',').join(known);
-}
-return Optional.ofNullable(bindAddress).filter(address -> !address.equals("0.0.0.0")).or(Location::firstNetworkAddress).orElse(Membership.LOOPBACK);
-}
+    private String usualMasters(List<HostPort> known, Membership before) {
+        if (!known.isEmpty() || !before.role().isMaster()) {
+            return Joiner.on(',').join(known);
+        }
+        return Optional.ofNullable(bindAddress)
+                .filter(address -> !address.equals("0.0.0.0"))
+                .or(Location::firstNetworkAddress)
+                .orElse(Membership.LOOPBACK);
+    }
 
-/** A master listens where it is listed. */
-private static String usualBind(Settings settings) {
-Membership membership = settings.membership();
-if (!membership.isLoopbackOnly()) {
-return membership.bindAddress();
-}
-Optional<String> listed = membership.role().isMaster() ? Location.listedAddress(membership.masters(), settings.ports().gossip().number()) : Optional.empty();
-return listed.or(() -> Location.towards(membership.masters())).or(Location::firstNetworkAddress).orElse(membership.bindAddress());
-}
+    /** A master listens where it is listed. */
+    private static String usualBind(Settings settings) {
+        Membership membership = settings.membership();
+        if (!membership.isLoopbackOnly()) {
+            return membership.bindAddress();
+        }
+        Optional<String> listed = membership.role().isMaster()
+                ? Location.listedAddress(
+                        membership.masters(), settings.ports().gossip().number())
+                : Optional.empty();
+        return listed.or(() -> Location.towards(membership.masters()))
+                .or(Location::firstNetworkAddress)
+                .orElse(membership.bindAddress());
+    }
 
-private static void save(Draft draft, Home home) {
-Path file = draft.file().toAbsolutePath();
-try {
-if (Files.exists(file) || home.isSystem()) {
-// In place, which keeps its mode, its owner and any link to it.
-Files.writeString(file, draft.text());
-} else {
-PrivateFiles.writeAtomically(file, draft.text().getBytes(UTF_8));
-}
-} catch (IOException e) {
-throw ConfigException.cannot("write " + file, e, "Check its permissions.");
-}
-}
+    private static void save(Draft draft, Home home) {
+        Path file = draft.file().toAbsolutePath();
+        try {
+            if (Files.exists(file) || home.isSystem()) {
+                // In place, which keeps its mode, its owner and any link to it.
+                Files.writeString(file, draft.text());
+            } else {
+                PrivateFiles.writeAtomically(file, draft.text().getBytes(UTF_8));
+            }
+        } catch (IOException e) {
+            throw ConfigException.cannot("write " + file, e, "Check its permissions.");
+        }
+    }
 }

@@ -1,50 +1,63 @@
 package io.berth.main.setup;
 
-import java.nio.file.Files;
-import io.berth.config.Home;
-import io.berth.api.records.NodeRecord;
-import io.berth.config.Settings;
+import com.google.common.base.Joiner;
 import io.berth.api.Text;
 import io.berth.api.Units;
+import io.berth.api.records.GpuDevice;
+import io.berth.api.records.NodeRecord;
+import io.berth.config.Home;
 import io.berth.config.Membership;
 import io.berth.config.NodeLock;
-import java.nio.file.Path;
-import io.berth.api.records.GpuDevice;
+import io.berth.config.Settings;
 import io.berth.config.Sizes;
-import com.google.common.base.Joiner;
 import io.berth.hardware.Machine;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
 /** What {@code setup} says when it has saved. */
 final class Summary {
-private Summary() {}
+    private Summary() {}
 
-static String of(Settings settings, Path file) {
-Membership membership = settings.membership();
-return "Saved:    " + file + "\n"
-+ "Node:     " + settings.nodeName() + ", role " + membership.role() + ", on " + membership.bindAddress() + "\n"
-+ "Masters:  " + Joiner.on(", ").join(membership.masters()) + "\n"
-+ (membership.role().isWorker() ? hardware(Machine.detect(settings).sample()) : "");
-}
+    static String of(Settings settings, Path file) {
+        Membership membership = settings.membership();
+        return "Saved:    " + file + "\n"
+                + "Node:     " + settings.nodeName() + ", role " + membership.role() + ", on "
+                + membership.bindAddress() + "\n"
+                + "Masters:  " + Joiner.on(", ").join(membership.masters()) + "\n"
+                + (membership.role().isWorker()
+                        ? hardware(Machine.detect(settings).sample())
+                        : "");
+    }
 
-static String nextStep(Settings settings, Home home, boolean invited) {
-if (NodeLock.isHeld(home)) {
-return "the running node keeps its old settings until `berth stop` and `berth start`";
-}
-if (invited) {
-return "now run `berth start`, or `berth start --detach`";
-}
-if (!settings.membership().role().isMaster()) {
-return Files.exists(home.keys()) ? "now run `berth start`" : "a worker also needs a certificate: run `berth nodes invite` on a master, and `berth setup --join` here";
-}
-return "now run `berth start`, and `berth nodes invite` for the line that lets each other machine join";
-}
+    static String nextStep(Settings settings, Home home, boolean invited) {
+        if (NodeLock.isHeld(home)) {
+            return "the running node keeps its old settings until `berth stop` and `berth start`";
+        }
+        if (invited) {
+            return "now run `berth start`, or `berth start --detach`";
+        }
+        if (!settings.membership().role().isMaster()) {
+            return Files.exists(home.keys())
+                    ? "now run `berth start`"
+                    : "a worker also needs a certificate: run `berth nodes invite` on a master, and `berth setup --join` here";
+        }
+        return "now run `berth start`, and `berth nodes invite` for the line that lets each other machine join";
+    }
 
-private static String hardware(Machine.Snapshot machine) {
-NodeRecord node = machine.node();
-StringBuilder text = new StringBuilder("Hardware: " + Text.count(Units.cpus(node.getCpuMillis()), "CPU") + ", " + Sizes.formatMebibytes(node.getMemoryMb()) + " of memory, " + Text.count(node.getGpusCount(), "GPU") + "\n");
-for (GpuDevice gpu : node.getGpusList()) {
-text.append("          GPU ").append(gpu.getIndex()).append(": ").append(gpu.getModel()).append(gpu.hasMemoryMb() ? ", " + Sizes.formatMebibytes(gpu.getMemoryMb()) : "").append('\n');
-}
-String problem = machine.sample().getGpuProblem();
-return problem.isEmpty() ? text.toString() : text + "          " + problem + "\n";
-}
+    private static String hardware(Machine.Snapshot machine) {
+        NodeRecord node = machine.node();
+        StringBuilder text = new StringBuilder("Hardware: " + Text.count(Units.cpus(node.getCpuMillis()), "CPU") + ", "
+                + Sizes.formatMebibytes(node.getMemoryMb()) + " of memory, " + Text.count(node.getGpusCount(), "GPU")
+                + "\n");
+        for (GpuDevice gpu : node.getGpusList()) {
+            text.append("          GPU ")
+                    .append(gpu.getIndex())
+                    .append(": ")
+                    .append(gpu.getModel())
+                    .append(gpu.hasMemoryMb() ? ", " + Sizes.formatMebibytes(gpu.getMemoryMb()) : "")
+                    .append('\n');
+        }
+        String problem = machine.sample().getGpuProblem();
+        return problem.isEmpty() ? text.toString() : text + "          " + problem + "\n";
+    }
 }

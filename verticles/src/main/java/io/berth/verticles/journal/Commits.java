@@ -1,86 +1,94 @@
 package io.berth.verticles.journal;
 
-import io.berth.store.Publisher;
-import io.berth.api.ErrorCode;
-import io.vertx.core.Future;
-import org.slf4j.Logger;
-import io.berth.store.Proposer;
-import io.berth.api.bus.JobIds;
-import io.berth.api.bus.Batch;
-import java.util.Set;
-import io.berth.api.BerthException;
 import com.google.protobuf.Empty;
-import io.berth.api.records.Changes;
-import org.slf4j.LoggerFactory;
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.api.bus.Batch;
+import io.berth.api.bus.JobIds;
 import io.berth.api.bus.JournalState;
-import java.util.LinkedHashSet;
+import io.berth.api.records.Changes;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.store.Proposer;
+import io.berth.store.Publisher;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.Executors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Commits a batch, then publishes it and tells those who watch. It belongs to the journal verticle's event loop. */
 final class Commits {
-private static final Logger LOG = LoggerFactory.getLogger(Commits.class);
+    private static final Logger LOG = LoggerFactory.getLogger(Commits.class);
 
-private final Context context;
-private final Bus bus;
-private final Proposer proposer;
-private final Publisher publisher;
-private final WorkerExecutor publishing;
-private boolean mapsAreStale;
-private boolean earlierMapsRemain;
+    private final Context context;
+    private final Bus bus;
+    private final Proposer proposer;
+    private final Publisher publisher;
+    private final WorkerExecutor publishing;
+    private boolean mapsAreStale;
+    private boolean earlierMapsRemain;
 
-Commits(Context context, Bus bus, Proposer proposer, Publisher publisher, WorkerExecutor publishing) {
-this.context = context;
-this.bus = bus;
-this.proposer = proposer;
-this.publisher = publisher;
-this.publishing = publishing;
-}
+    Commits(Context context, Bus bus, Proposer proposer, Publisher publisher, WorkerExecutor publishing) {
+        this.context = context;
+        this.bus = bus;
+        this.proposer = proposer;
+        this.publisher = publisher;
+        this.publishing = publishing;
+    }
 
-Future<Batch> takeOver() {
-return Future.fromCompletionStage(proposer.takeOver(), context)
-.compose(live -> onMaps(() -> publisher.begin(live)).map(live))
-.onSuccess(live -> {
-mapsAreStale = false;
-earlierMapsRemain = true;
-});
-}
+    Future<Batch> takeOver() {
+        return Future.fromCompletionStage(proposer.takeOver(), context)
+                .compose(live -> onMaps(() -> publisher.begin(live)).map(live))
+                .onSuccess(live -> {
+                    mapsAreStale = false;
+                    earlierMapsRemain = true;
+                });
+    }
 
-Future<Empty> commit(Batch batch) {
-return Future.fromCompletionStage(proposer.commit(batch), context)
-// The batch is durable whatever becomes of the maps, and a new epoch refills them.
-.compose(durable -> onMaps(() -> publisher.publish(batch)).onFailure(failure -> mapsAreStale = true).otherwiseEmpty())
-.onSuccess(published -> announce(batch.getChanges()))
-.map(Addresses.NOTHING);
-}
+    Future<Empty> commit(Batch batch) {
+        return Future.fromCompletionStage(proposer.commit(batch), context)
+                // The batch is durable whatever becomes of the maps, and a new epoch refills them.
+                .compose(durable -> onMaps(() -> publisher.publish(batch))
+                        .onFailure(failure -> mapsAreStale = true)
+                        .otherwiseEmpty())
+                .onSuccess(published -> announce(batch.getChanges()))
+                .map(Addresses.NOTHING);
+    }
 
-Future<Void> confirm() {
-return Future.fromCompletionStage(proposer.confirm(), context);
-}
+    Future<Void> confirm() {
+        return Future.fromCompletionStage(proposer.confirm(), context);
+    }
 
-JournalState tend() {
-proposer.tend();
-if (earlierMapsRemain) {
-earlierMapsRemain = false;
-onMaps(publisher::dropEarlierEpochs).onFailure(failure -> earlierMapsRemain = true);
-}
-return JournalState.newBuilder().setWantsNewEpoch(mapsAreStale || proposer.wantsNewEpoch()).build();
-}
+    JournalState tend() {
+        proposer.tend();
+        if (earlierMapsRemain) {
+            earlierMapsRemain = false;
+            onMaps(publisher::dropEarlierEpochs).onFailure(failure -> earlierMapsRemain = true);
+        }
+        return JournalState.newBuilder()
+                .setWantsNewEpoch(mapsAreStale || proposer.wantsNewEpoch())
+                .build();
+    }
 
-private void announce(Changes changes) {
-Set<Long> changed = new LinkedHashSet<>();
-changes.getJobsList().forEach(job -> changed.add(job.getId()));
-changes.getTasksList().forEach(task -> changed.add(task.getJob()));
-if (!changed.isEmpty()) {
-bus.publish(Addresses.JOBS_CHANGED, JobIds.newBuilder().addAllIds(changed).build());
-}
-}
+    private void announce(Changes changes) {
+        Set<Long> changed = new LinkedHashSet<>();
+        changes.getJobsList().forEach(job -> changed.add(job.getId()));
+        changes.getTasksList().forEach(task -> changed.add(task.getJob()));
+        if (!changed.isEmpty()) {
+            bus.publish(
+                    Addresses.JOBS_CHANGED,
+                    JobIds.newBuilder().addAllIds(changed).build());
+        }
+    }
 
-private Future<Object> onMaps(Runnable work) {
-return publishing.executeBlocking(Executors.callable(work), false).recover(failure -> {
-LOG.warn("The IMaps could not be written: {}", failure.toString());
-return Future.failedFuture(new BerthException(ErrorCode.UNAVAILABLE, "the cluster's members are changing. Try again in a moment."));
-});
-}
+    private Future<Object> onMaps(Runnable work) {
+        return publishing.executeBlocking(Executors.callable(work), false).recover(failure -> {
+            LOG.warn("The IMaps could not be written: {}", failure.toString());
+            return Future.failedFuture(new BerthException(
+                    ErrorCode.UNAVAILABLE, "the cluster's members are changing. Try again in a moment."));
+        });
+    }
 }

@@ -1,6 +1,5 @@
 package io.berth.verticles.scheduler;
 
-import io.berth.cluster.Roster;
 import static io.berth.cluster.bus.Addresses.NOTHING;
 
 import com.google.protobuf.Empty;
@@ -19,6 +18,7 @@ import io.berth.api.bus.WorkerReport;
 import io.berth.api.v1.Explanation;
 import io.berth.api.v1.ListSchedulesResponse;
 import io.berth.api.v1.ListUsageResponse;
+import io.berth.cluster.Roster;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.config.Retention;
@@ -40,15 +40,16 @@ public final class SchedulerVerticle extends VerticleBase {
 
     private final Bus bus;
     private final Roster roster;
-private final Settings settings;
+    private final Settings settings;
     private final DiskSpace disk;
     private final Clock clock;
     private final Consumer<Throwable> onFatal;
 
-    public SchedulerVerticle(Bus bus, Roster roster, Settings settings, DiskSpace disk, Clock clock, Consumer<Throwable> onFatal) {
+    public SchedulerVerticle(
+            Bus bus, Roster roster, Settings settings, DiskSpace disk, Clock clock, Consumer<Throwable> onFatal) {
         this.bus = bus;
         this.roster = roster;
-this.settings = settings;
+        this.settings = settings;
         this.disk = disk;
         this.clock = clock;
         this.onFatal = onFatal;
@@ -154,7 +155,9 @@ this.settings = settings;
                 .setTime(clock.millis() - settings.keepHistory().toMillis())
                 .setLimit(PURGED_PER_BATCH)
                 .build();
-        Future.succeededFuture().map(ready -> leadership.term()).compose(leading -> bus.request(Addresses.FIND_EXPIRED, expired))
+        Future.succeededFuture()
+                .map(ready -> leadership.term())
+                .compose(leading -> bus.request(Addresses.FIND_EXPIRED, expired))
                 .compose(ids -> leadership.term().execute((scheduler, now) -> scheduler.purge(ids.getIdsList())))
                 .onSuccess(purged -> {
                     if (purged == PURGED_PER_BATCH) {

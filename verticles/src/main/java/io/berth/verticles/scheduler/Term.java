@@ -1,6 +1,5 @@
 package io.berth.verticles.scheduler;
 
-import java.util.function.BiConsumer;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.bus.Batch;
@@ -17,7 +16,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.Clock;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /**
  * One epoch of leadership: a scheduler and its group commit. One batch is in flight at a time, and the commands that
@@ -120,7 +119,10 @@ final class Term {
                 .build();
         alarm.set(decision.wakeTime());
         return bus.request(Addresses.COMMIT, batch).onSuccess(durable -> {
-            decision.orders().forEach(orders -> bus.send(Addresses.orders(orders.getNodeId().isEmpty() ? orders.getNode() : orders.getNodeId()), orders));
+            decision.orders()
+                    .forEach(orders -> bus.send(
+                            Addresses.orders(orders.getNodeId().isEmpty() ? orders.getNode() : orders.getNodeId()),
+                            orders));
             List<Job> ended = JobViews.endedIn(decision.changes());
             if (!ended.isEmpty()) {
                 bus.publish(

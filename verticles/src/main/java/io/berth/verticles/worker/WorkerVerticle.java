@@ -40,7 +40,7 @@ public final class WorkerVerticle extends VerticleBase {
     private final Home home;
     private final Settings settings;
     private final String nodeId;
-private final String address;
+    private final String address;
     private final String bootId = BootId.current();
     private final Machine machine;
     private final DiskSpace disk;
@@ -49,12 +49,19 @@ private final String address;
     private @Nullable Supervisor supervisor;
 
     public WorkerVerticle(
-            Bus bus, Home home, Settings settings, String nodeId, String address, Machine machine, DiskSpace disk, Clock clock) {
+            Bus bus,
+            Home home,
+            Settings settings,
+            String nodeId,
+            String address,
+            Machine machine,
+            DiskSpace disk,
+            Clock clock) {
         this.bus = bus;
         this.home = home;
         this.settings = settings;
         this.nodeId = nodeId;
-this.address = address;
+        this.address = address;
         this.machine = machine;
         this.disk = disk;
         this.clock = clock;
@@ -96,10 +103,10 @@ this.address = address;
     }
 
     /** Only a leader in this very process is sure to answer. */
-private Future<Void> registration(Worker worker) {
-if (!settings.membership().role().isMaster() || settings.membership().masterCount() > 1) {
-return Future.succeededFuture();
-}
+    private Future<Void> registration(Worker worker) {
+        if (!settings.membership().role().isMaster() || settings.membership().masterCount() > 1) {
+            return Future.succeededFuture();
+        }
         return worker.registered()
                 .timeout(REGISTRATION_SECONDS, TimeUnit.SECONDS)
                 .recover(late -> Future.failedFuture(new BerthException(
@@ -113,7 +120,8 @@ return Future.succeededFuture();
         return vertx.executeBlocking(machine::sample, false)
                 .onSuccess(snapshot -> worker.onSample(new Machine.Snapshot(
                         snapshot.node().toBuilder()
-                                .setId(nodeId).setAddress(address)
+                                .setId(nodeId)
+                                .setAddress(address)
                                 .setBootId(bootId)
                                 .build(),
                         snapshot.sample(),

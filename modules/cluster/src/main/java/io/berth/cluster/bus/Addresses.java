@@ -1,12 +1,10 @@
 package io.berth.cluster.bus;
 
-import io.berth.api.bus.JournalState;
-import io.berth.api.bus.DiskCall;
-import io.berth.api.bus.LeaderNews;
-import io.berth.api.bus.DiskReply;
 import com.google.protobuf.Empty;
 import io.berth.api.bus.Batch;
 import io.berth.api.bus.CancelJob;
+import io.berth.api.bus.DiskCall;
+import io.berth.api.bus.DiskReply;
 import io.berth.api.bus.DrainWorker;
 import io.berth.api.bus.EndedBefore;
 import io.berth.api.bus.FindByKey;
@@ -15,6 +13,8 @@ import io.berth.api.bus.JobCancelled;
 import io.berth.api.bus.JobIds;
 import io.berth.api.bus.JobQuery;
 import io.berth.api.bus.JobRef;
+import io.berth.api.bus.JournalState;
+import io.berth.api.bus.LeaderNews;
 import io.berth.api.bus.LogRead;
 import io.berth.api.bus.ReadLog;
 import io.berth.api.bus.RemoveSchedule;
@@ -83,10 +83,12 @@ public final class Addresses {
     public static final Address<Batch, Empty> COMMIT =
             new Address<>("journal.commit", Batch.getDefaultInstance(), NOTHING, Routes::self);
 
-/** Asks the leader's journal to look after the other masters' disks. */
-public static final Address<Empty, JournalState> TEND = new Address<>("journal.tend", NOTHING, JournalState.getDefaultInstance(), Routes::self);
+    /** Asks the leader's journal to look after the other masters' disks. */
+    public static final Address<Empty, JournalState> TEND =
+            new Address<>("journal.tend", NOTHING, JournalState.getDefaultInstance(), Routes::self);
 
-public static final Address<DiskCall, DiskReply> DISK = new Address<>("journal.disk", DiskCall.getDefaultInstance(), DiskReply.getDefaultInstance(), Routes::self);
+    public static final Address<DiskCall, DiskReply> DISK =
+            new Address<>("journal.disk", DiskCall.getDefaultInstance(), DiskReply.getDefaultInstance(), Routes::self);
 
     public static final Address<FindJob, StoredJob> FIND_JOB =
             new Address<>("history.job", FindJob.getDefaultInstance(), StoredJob.getDefaultInstance());
@@ -107,10 +109,12 @@ public static final Address<DiskCall, DiskReply> DISK = new Address<>("journal.d
             new Address<>("history.expired", EndedBefore.getDefaultInstance(), JobIds.getDefaultInstance());
 
     /** Published. */
-public static final Address<LeaderNews, Empty> LEADER_NEWS = new Address<>("events.news", LeaderNews.getDefaultInstance(), NOTHING);
+    public static final Address<LeaderNews, Empty> LEADER_NEWS =
+            new Address<>("events.news", LeaderNews.getDefaultInstance(), NOTHING);
 
-/** To this member's own verticles: it has heard of a new epoch, and its worker should register. */
-public static final Address<Empty, Empty> LEADER_CHANGED = new Address<>("events.leader", NOTHING, NOTHING, Routes::self);
+    /** To this member's own verticles: it has heard of a new epoch, and its worker should register. */
+    public static final Address<Empty, Empty> LEADER_CHANGED =
+            new Address<>("events.leader", NOTHING, NOTHING, Routes::self);
 
     /** Published: these jobs have changed, and the change can be read. */
     public static final Address<JobIds, Empty> JOBS_CHANGED =
@@ -119,18 +123,19 @@ public static final Address<Empty, Empty> LEADER_CHANGED = new Address<>("events
     private Addresses() {}
 
     public static Address<DiskCall, DiskReply> disk(int master) {
-return DISK.on(routes -> routes.master(master));
-}
+        return DISK.on(routes -> routes.master(master));
+    }
 
-public static Address<WorkerOrders, Empty> orders(String nodeIdOrName) {
-return new Address<>("worker.orders", WorkerOrders.getDefaultInstance(), NOTHING).onNode(nodeIdOrName);
-}
+    public static Address<WorkerOrders, Empty> orders(String nodeIdOrName) {
+        return new Address<>("worker.orders", WorkerOrders.getDefaultInstance(), NOTHING).onNode(nodeIdOrName);
+    }
 
-public static Address<ReadLog, LogRead> logs(String nodeId) {
-return new Address<>("worker.logs", ReadLog.getDefaultInstance(), LogRead.getDefaultInstance()).onNode(nodeId);
-}
+    public static Address<ReadLog, LogRead> logs(String nodeId) {
+        return new Address<>("worker.logs", ReadLog.getDefaultInstance(), LogRead.getDefaultInstance()).onNode(nodeId);
+    }
 
-public static Address<DrainWorker, WorkerDrained> drain(String node) {
-return new Address<>("worker.drain", DrainWorker.getDefaultInstance(), WorkerDrained.getDefaultInstance()).onNode(node);
-}
+    public static Address<DrainWorker, WorkerDrained> drain(String node) {
+        return new Address<>("worker.drain", DrainWorker.getDefaultInstance(), WorkerDrained.getDefaultInstance())
+                .onNode(node);
+    }
 }

@@ -10,8 +10,8 @@ public final class HereAddresses {
     private HereAddresses() {}
 
     public static Address<ClaimAttempt, ClaimHereResponse> claim(String nodeId) {
-        return new Address<>(
-                "worker.claim", ClaimAttempt.getDefaultInstance(), ClaimHereResponse.getDefaultInstance()).onNode(nodeId);
+        return new Address<>("worker.claim", ClaimAttempt.getDefaultInstance(), ClaimHereResponse.getDefaultInstance())
+                .onNode(nodeId);
     }
 
     /** Answers once the supervisor has the exit, so the caller may then end. */
