@@ -1,12 +1,31 @@
 package io.berth.main;
 
 import io.berth.cli.Cli;
+import io.berth.cli.NodeCommands;
+import io.berth.cli.commands.BerthCommand;
+import io.berth.config.Home;
+import io.berth.config.Settings;
 
-/** The entry point. Only {@code berth start} reaches the lambda, so no other command loads the daemon's classes. */
-public final class Main {
+/** The entry point. Only the commands that need the daemon's classes load them. */
+public final class Main implements NodeCommands {
     private Main() {}
 
     public static void main(String[] args) {
-        System.exit(Cli.run(args, (home, loaded, background) -> Daemon.run(home, loaded, background)));
+        System.exit(Cli.run(args, new Main()));
+    }
+
+    @Override
+    public int start(Home home, Settings.Loaded loaded, boolean background) {
+        return Daemon.run(home, loaded, background);
+    }
+
+    @Override
+    public BerthCommand setup() {
+        throw new UnsupportedOperationException("setup");
+    }
+
+    @Override
+    public BerthCommand invite() {
+        throw new UnsupportedOperationException("nodes invite");
     }
 }

@@ -22,6 +22,7 @@ public final class Limits {
     /** A schedule's record, list and all, is written again at every turn. */
     public static final int SCHEDULED_LIST_BYTES = 1 << 20;
 
+    public static final int GANG_NODES = 256;
     public static final int RETRIES = 100;
     public static final int DEPENDENCIES = 10_000;
     public static final int SCHEDULES = 1000;

@@ -26,14 +26,14 @@ public final class Cli {
     private final CommandTree commands;
     private boolean debug;
 
-    Cli(Caller caller, Terminal terminal, ForegroundNode node) {
+    Cli(Caller caller, Terminal terminal, NodeCommands node) {
         this.caller = caller;
         this.terminal = terminal;
         this.commands = new CommandTree(node);
     }
 
     /** Returns the exit code. {@code args} are those of {@code main}. */
-    public static int run(String[] args, ForegroundNode node) {
+    public static int run(String[] args, NodeCommands node) {
         Caller caller = Caller.ofThisProcess(args);
         return new Cli(caller, Terminal.ofThisProcess(caller.environment()), node).run();
     }

@@ -2,6 +2,7 @@ package io.berth.cli;
 
 import io.berth.cli.commands.BerthCommand;
 import io.berth.cli.commands.CancelCommand;
+import io.berth.cli.commands.DrainCommand;
 import io.berth.cli.commands.FailedCommand;
 import io.berth.cli.commands.GpusCommand;
 import io.berth.cli.commands.HoldCommand;
@@ -12,6 +13,7 @@ import io.berth.cli.commands.PriorityCommand;
 import io.berth.cli.commands.ReleaseCommand;
 import io.berth.cli.commands.ReleaseGpusCommand;
 import io.berth.cli.commands.RemoveScheduleCommand;
+import io.berth.cli.commands.ResumeCommand;
 import io.berth.cli.commands.RetryCommand;
 import io.berth.cli.commands.RunCommand;
 import io.berth.cli.commands.SchedulesCommand;
@@ -19,6 +21,7 @@ import io.berth.cli.commands.StatusCommand;
 import io.berth.cli.commands.StopCommand;
 import io.berth.cli.commands.SubmitCommand;
 import io.berth.cli.commands.TaschSubmitCommand;
+import io.berth.cli.commands.TrainCommand;
 import io.berth.cli.commands.UpdateCommand;
 import io.berth.cli.commands.UsageCommand;
 import io.berth.cli.commands.WaitCommand;
@@ -26,6 +29,7 @@ import io.berth.cli.commands.WhyCommand;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
@@ -50,11 +54,13 @@ final class CommandTree {
                     "gpus",
                     "usage",
                     "schedules",
+                    "setup",
                     "start",
                     "stop"),
             "berth jobs",
             List.of(
                     "submit",
+                    "train",
                     "status",
                     "logs",
                     "why",
@@ -66,14 +72,21 @@ final class CommandTree {
                     "release",
                     "priority",
                     "update"),
+            "berth nodes",
+            List.of("invite", "drain", "resume"),
             "berth gpus",
             List.of("release"),
             "berth schedules",
             List.of("remove"));
 
-    private final ForegroundNode node;
+    /** What help lists for the commands that are built only when named, since they load the daemon's code. */
+    private static final Map<String, String> SUMMARIES = Map.of(
+            "berth setup", "Configure this machine, or join it to a cluster.",
+            "berth nodes invite", "Print one line that lets another machine join.");
 
-    CommandTree(ForegroundNode node) {
+    private final NodeCommands node;
+
+    CommandTree(NodeCommands node) {
         this.node = node;
     }
 
@@ -83,6 +96,7 @@ final class CommandTree {
             case "berth submit" -> new SubmitCommand();
             case "berth jobs" -> new JobsCommand();
             case "berth jobs submit" -> new TaschSubmitCommand();
+            case "berth jobs train" -> new TrainCommand();
             case "berth status", "berth jobs status" -> new StatusCommand();
             case "berth logs", "berth jobs logs" -> new LogsCommand();
             case "berth cancel", "berth jobs cancel" -> new CancelCommand();
@@ -95,11 +109,15 @@ final class CommandTree {
             case "berth jobs priority" -> new PriorityCommand();
             case "berth jobs update" -> new UpdateCommand();
             case "berth nodes" -> new NodesCommand();
+            case "berth nodes invite" -> node.invite();
+            case "berth nodes drain" -> new DrainCommand();
+            case "berth nodes resume" -> new ResumeCommand();
             case "berth gpus" -> new GpusCommand();
             case "berth gpus release" -> new ReleaseGpusCommand();
             case "berth usage" -> new UsageCommand();
             case "berth schedules" -> new SchedulesCommand();
             case "berth schedules remove" -> new RemoveScheduleCommand();
+            case "berth setup" -> node.setup();
             case "berth start" -> new StartCommand(node);
             case "berth stop" -> new StopCommand();
             default -> throw new IllegalArgumentException("no command is defined for " + path);
@@ -118,7 +136,7 @@ final class CommandTree {
             // The whole tree decides, and has the names to suggest.
         }
         CommandLine whole = new CommandLine(new GlobalOptions());
-        addAll(whole);
+        addAll(whole, arguments);
         return parse(whole, arguments);
     }
 
@@ -140,16 +158,27 @@ final class CommandTree {
         }
     }
 
-    private void addAll(CommandLine parent) {
+    private void addAll(CommandLine parent, List<String> arguments) {
         for (String name : childrenOf(parent)) {
-            addAll(add(parent, name));
+            String summary = SUMMARIES.get(pathOf(parent, name));
+            if (summary == null || arguments.contains(name)) {
+                addAll(add(parent, name), arguments);
+            } else {
+                CommandSpec entry = CommandSpec.create();
+                entry.usageMessage().description(summary);
+                parent.addSubcommand(name, entry);
+            }
         }
     }
 
     private CommandLine add(CommandLine parent, String name) {
-        CommandLine child = new CommandLine(create(parent.getCommandSpec().qualifiedName() + " " + name));
+        CommandLine child = new CommandLine(create(pathOf(parent, name)));
         parent.addSubcommand(name, child);
         return child;
+    }
+
+    private static String pathOf(CommandLine parent, String name) {
+        return parent.getCommandSpec().qualifiedName() + " " + name;
     }
 
     private static List<String> childrenOf(CommandLine parent) {

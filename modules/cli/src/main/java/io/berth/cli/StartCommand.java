@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
         description = {"Start this machine's node.", "It stays in the foreground, where Ctrl-C stops it."},
         footer = {"  berth start", "  berth start --detach --config lab.yaml"})
 final class StartCommand implements BerthCommand {
-    private final ForegroundNode node;
+    private final NodeCommands node;
 
     @Option(names = "--detach", description = "Start it in the background, and return once it is ready.")
     boolean detach;
@@ -21,7 +21,7 @@ final class StartCommand implements BerthCommand {
     @Option(names = "--background", hidden = true)
     boolean background;
 
-    StartCommand(ForegroundNode node) {
+    StartCommand(NodeCommands node) {
         this.node = node;
     }
 
@@ -30,7 +30,7 @@ final class StartCommand implements BerthCommand {
         if (!detach) {
             Settings.Loaded loaded = Settings.load(
                     invocation.home(), invocation.config(), invocation.caller().environment());
-            return node.run(invocation.home(), loaded, background);
+            return node.start(invocation.home(), loaded, background);
         }
         Endpoint running = invocation.node().endpoint().orElse(null);
         if (running != null) {

@@ -30,7 +30,7 @@ abstract class CommandFixture {
     final Map<String, String> environment = new LinkedHashMap<>();
     Home home;
     StandInNode node;
-    ForegroundNode daemon = (where, loaded, background) -> 0;
+    StandInDaemon daemon = (where, loaded, background) -> 0;
     boolean onTerminal;
 
     @BeforeEach

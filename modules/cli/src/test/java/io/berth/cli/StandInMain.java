@@ -15,7 +15,7 @@ final class StandInMain {
     private StandInMain() {}
 
     public static void main(String[] args) {
-        System.exit(Cli.run(args, StandInMain::serve));
+        System.exit(Cli.run(args, (StandInDaemon) StandInMain::serve));
     }
 
     private static int serve(Home home, Settings.Loaded loaded, boolean background) {

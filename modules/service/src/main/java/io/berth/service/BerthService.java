@@ -5,6 +5,7 @@ import io.berth.api.Limits;
 import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.v1.CancelJobRequest;
 import io.berth.api.v1.ClaimHereRequest;
+import io.berth.api.v1.DrainNodeRequest;
 import io.berth.api.v1.ExplainJobRequest;
 import io.berth.api.v1.Explanation;
 import io.berth.api.v1.FinishHereRequest;
@@ -13,15 +14,14 @@ import io.berth.api.v1.Job;
 import io.berth.api.v1.ListJobsRequest;
 import io.berth.api.v1.ListJobsResponse;
 import io.berth.api.v1.ListNodesRequest;
-import io.berth.api.v1.ListNodesResponse;
 import io.berth.api.v1.ListSchedulesRequest;
 import io.berth.api.v1.ListUsageRequest;
 import io.berth.api.v1.LogChunk;
 import io.berth.api.v1.RemoveScheduleRequest;
 import io.berth.api.v1.RemoveScheduleResponse;
+import io.berth.api.v1.ResumeNodeRequest;
 import io.berth.api.v1.RetryJobRequest;
 import io.berth.api.v1.StopNodeRequest;
-import io.berth.api.v1.StopNodeResponse;
 import io.berth.api.v1.StreamLogsRequest;
 import io.berth.api.v1.SubmitRequest;
 import io.berth.api.v1.SubmitResponse;
@@ -38,20 +38,18 @@ import java.util.function.Predicate;
 
 /** The API's methods and who may call them. An instance belongs to the verticle that opened it. */
 public final class BerthService {
-    private final Vertx vertx;
+
     private final Bus bus;
-    private final LiveView live;
-    private final NodeControl node;
+    private final NodeMethods nodes;
     private final String nodeId;
     private final JobFinder finder;
     private final JobWatch watch;
     private final JobPresenter presenter;
 
     private BerthService(Vertx vertx, Bus bus, LiveView live, NodeControl node, String nodeId) {
-        this.vertx = vertx;
+
         this.bus = bus;
-        this.live = live;
-        this.node = node;
+        this.nodes = new NodeMethods(vertx, bus, live, node);
         this.nodeId = nodeId;
         this.finder = new JobFinder(vertx, bus, live);
         this.watch = new JobWatch(vertx, finder);
@@ -89,8 +87,10 @@ public final class BerthService {
                 Method.unary("WaitJob", WaitJobRequest.getDefaultInstance(), (caller, request) -> waitJob(request)),
                 new Method<StreamLogsRequest, LogChunk>(
                         "StreamLogs", StreamLogsRequest.getDefaultInstance(), this::streamLogs),
-                Method.unary("ListNodes", ListNodesRequest.getDefaultInstance(), (caller, request) -> listNodes()),
-                Method.unary("StopNode", StopNodeRequest.getDefaultInstance(), this::stopNode));
+                Method.unary("ListNodes", ListNodesRequest.getDefaultInstance(), (caller, request) -> nodes.list()),
+                Method.unary("DrainNode", DrainNodeRequest.getDefaultInstance(), nodes::drain),
+                Method.unary("ResumeNode", ResumeNodeRequest.getDefaultInstance(), nodes::resume),
+                Method.unary("StopNode", StopNodeRequest.getDefaultInstance(), nodes::stop));
     }
 
     private Future<SubmitResponse> submit(Caller caller, SubmitRequest request) {
@@ -135,6 +135,10 @@ public final class BerthService {
         ArrayLogs.TaskLogs taskLogs = (task, part) -> new LogStreamer(bus, watch, part, task, chunks).run();
         return finder.find(Ids.parse(request.getId())).compose(subject -> {
             caller.requireControlOf(subject.job(), "read its logs");
+            if (subject.isWholeGang()) {
+                GangLogs.RankLogs rankLogs = (rank, part, sink) -> new LogStreamer(bus, watch, part, rank, sink).run();
+                return new GangLogs(watch, rankLogs, request, subject, chunks).run();
+            }
             // With no task to go through, an array gets the notice that any job does.
             boolean hasTasks =
                     subject.hasStarted() || request.getFollow() || subject.job().getNextTask() > 0;
@@ -151,15 +155,5 @@ public final class BerthService {
                 .setByAdmin(caller.admin())
                 .build();
         return bus.request(Addresses.REMOVE_SCHEDULE, command).map(RemoveScheduleResponse.getDefaultInstance());
-    }
-
-    private Future<ListNodesResponse> listNodes() {
-        return vertx.executeBlocking(
-                () -> ListNodesResponse.newBuilder().addAllNodes(live.nodes()).build(), false);
-    }
-
-    private Future<StopNodeResponse> stopNode(Caller caller, StopNodeRequest request) {
-        caller.requireAdmin("stop a node");
-        return node.beginStop(request);
     }
 }

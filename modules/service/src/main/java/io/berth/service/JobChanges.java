@@ -28,10 +28,10 @@ final class JobChanges {
 
     Future<CancelJobResponse> cancel(Caller caller, CancelJobRequest request) {
         JobRef target = Ids.parse(request.getId());
-        CancelJob command =
-                CancelJob.newBuilder().setTarget(target).setBy(caller.account()).build();
+        CancelJob.Builder command = CancelJob.newBuilder().setBy(caller.account());
         return permit(caller, target, "cancel it")
-                .compose(permitted -> bus.request(Addresses.CANCEL, command))
+                .compose(permitted -> bus.request(
+                        Addresses.CANCEL, command.setTarget(permitted).build()))
                 .compose(cancelled -> current(target)
                         .map(job -> CancelJobResponse.newBuilder()
                                 .setJob(job)
@@ -63,7 +63,7 @@ final class JobChanges {
     Future<RetryJobResponse> retry(Caller caller, RetryJobRequest request) {
         JobRef target = Ids.parse(request.getId());
         return permit(caller, target, "retry it")
-                .compose(permitted -> bus.request(Addresses.RETRY, target))
+                .compose(permitted -> bus.request(Addresses.RETRY, permitted))
                 .compose(warnings -> current(target)
                         .map(job -> RetryJobResponse.newBuilder()
                                 .setJob(job)
@@ -71,10 +71,11 @@ final class JobChanges {
                                 .build()));
     }
 
-    private Future<Void> permit(Caller caller, JobRef target, String action) {
-        return finder.find(target).compose(subject -> {
+    /** Answers with what is to change, since the ranks of a gang share one fate. */
+    private Future<JobRef> permit(Caller caller, JobRef target, String action) {
+        return finder.find(target).map(subject -> {
             caller.requireControlOf(subject.job(), action);
-            return Future.succeededFuture();
+            return subject.job().getSpec().getGang() ? Ids.job(target.getJob()) : target;
         });
     }
 

@@ -14,7 +14,7 @@ import io.berth.api.v1.JobState;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** What an id names: a whole job, or one task of an array. A plain job's only task is the job itself. */
+/** What an id names: a whole job, one task of an array, or one rank of a gang. A plain job's only task is the job itself. */
 record JobOrTask(StoredJob stored, OptionalInt index) {
     static JobOrTask whole(StoredJob stored) {
         return new JobOrTask(stored, OptionalInt.empty());
@@ -25,11 +25,26 @@ record JobOrTask(StoredJob stored, OptionalInt index) {
         if (ref.hasTask() && TaskIndices.positionOf(spec, ref.getTask()).isEmpty()) {
             throw new BerthException(
                     ErrorCode.NOT_FOUND,
-                    "job " + ref.getJob() + " has no task " + ref.getTask() + "; "
-                            + (spec.hasArray() ? "its indices are " + TaskIndices.describe(spec) : "it is not an array")
-                            + ".");
+                    "job " + ref.getJob() + " has no task " + ref.getTask() + "; " + tasksOf(spec) + ".");
+        }
+        if (ref.hasTask() && spec.getGang()) {
+            return whole(stored).rank(ref.getTask());
         }
         return ref.hasTask() && spec.hasArray() ? new JobOrTask(stored, OptionalInt.of(ref.getTask())) : whole(stored);
+    }
+
+    private static String tasksOf(JobSpec spec) {
+        if (spec.getGang()) {
+            return "its ranks are " + TaskIndices.describe(spec);
+        }
+        return spec.hasArray() ? "its indices are " + TaskIndices.describe(spec) : "it is not an array";
+    }
+
+    /** One rank of this whole gang. */
+    JobOrTask rank(int rank) {
+        StoredJob.Builder one = StoredJob.newBuilder().setJob(job());
+        stored.getTasksList().stream().filter(task -> task.getIndex() == rank).forEach(one::addTasks);
+        return new JobOrTask(one.build(), OptionalInt.of(rank));
     }
 
     JobRecord job() {
@@ -50,8 +65,15 @@ record JobOrTask(StoredJob stored, OptionalInt index) {
         return index.isEmpty() && job().getSpec().hasArray();
     }
 
-    /** Empty until the task first starts, and for a whole array. */
+    boolean isWholeGang() {
+        return index.isEmpty() && job().getSpec().getGang();
+    }
+
+    /** Empty until the task first starts, and for a whole array. A whole gang's is the rank that failed it, or else its first. */
     Optional<TaskRecord> task() {
+        if (isWholeGang()) {
+            return Ranks.decisive(stored.getTasksList());
+        }
         return isWholeArray()
                 ? Optional.empty()
                 : stored.getTasksList().stream().findFirst();

@@ -73,7 +73,7 @@ final class JobPresenter {
     /** The scheduler speaks of an array's next task, which may be far ahead of the one that was asked about. */
     private static Explanation forTask(JobOrTask subject, Explanation ofNextTask) {
         JobRecord job = subject.job();
-        int ahead = subject.index().isEmpty()
+        int ahead = subject.index().isEmpty() || job.getSpec().getGang()
                 ? 0
                 : TaskIndices.positionOf(job.getSpec(), subject.index().getAsInt())
                                 .orElseThrow()

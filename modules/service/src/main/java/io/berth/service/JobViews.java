@@ -64,10 +64,15 @@ public final class JobViews {
         if (subject.isWholeArray()) {
             return job.setArray(TaskIndices.describe(subject.job().getSpec())).setTasks(counts(subject));
         }
+        if (subject.isWholeGang()) {
+            job.setNodes(subject.job().getSpec().getTaskCount());
+        }
         if (job.getAttemptsCount() > 0 && subject.state() != JobState.QUEUED) {
-            List<AttemptRecord> attempts = subject.task().orElseThrow().getAttemptsList();
-            job.setTimedOut(attempts.get(attempts.size() - 1).getExit().getStopCause() == StopCause.STOP_WALLTIME);
-            showAsLatest(job, job.getAttempts(job.getAttemptsCount() - 1));
+            TaskRecord task = subject.task().orElseThrow();
+            AttemptRecord latest = task.getAttempts(task.getAttemptsCount() - 1);
+            job.setTimedOut(latest.getExit().getStopCause() == StopCause.STOP_WALLTIME);
+            // One rank may have ended well while its gang has yet to.
+            showAsLatest(job, of(task, latest), !subject.isWholeGang() || subject.hasEnded());
         }
         return job;
     }
@@ -168,12 +173,12 @@ public final class JobViews {
         return counts.build();
     }
 
-    private static void showAsLatest(Job.Builder job, Attempt attempt) {
+    private static void showAsLatest(Job.Builder job, Attempt attempt, boolean withExit) {
         job.setNode(attempt.getNode());
-        if (attempt.hasExitCode()) {
+        if (withExit && attempt.hasExitCode()) {
             job.setExitCode(attempt.getExitCode());
         }
-        if (attempt.hasSignal()) {
+        if (withExit && attempt.hasSignal()) {
             job.setSignal(attempt.getSignal());
         }
     }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Waits for jobs to change, on the journal's word rather than by polling. It belongs to one verticle. */
-final class JobWatch {
+final class JobWatch implements JobWaiter {
     private final Vertx vertx;
     private final JobFinder finder;
     private final SetMultimap<Long, Runnable> checksByJob = HashMultimap.create();
@@ -22,8 +22,8 @@ final class JobWatch {
         this.finder = finder;
     }
 
-    /** The job as soon as it meets the condition, or as it is when the time is up. */
-    Future<JobOrTask> await(JobRef target, Predicate<JobOrTask> condition, Duration timeout) {
+    @Override
+    public Future<JobOrTask> await(JobRef target, Predicate<JobOrTask> condition, Duration timeout) {
         Promise<JobOrTask> result = Promise.promise();
         Runnable check = () -> check(target, condition, result);
         long timer = vertx.setTimer(Math.max(1, timeout.toMillis()), fired -> check(target, job -> true, result));

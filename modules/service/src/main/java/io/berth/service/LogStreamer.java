@@ -9,6 +9,7 @@ import io.berth.api.Text;
 import io.berth.api.bus.LogRead;
 import io.berth.api.bus.ReadLog;
 import io.berth.api.records.AttemptRecord;
+import io.berth.api.records.Exit;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.LogChunk;
 import io.berth.api.v1.LogPosition;
@@ -30,23 +31,27 @@ import org.jspecify.annotations.Nullable;
  */
 final class LogStreamer {
     /** The longest silence. A chunk after it shows the client that the node lives, and the node that the client does. */
-    private static final Duration QUIET = Duration.ofSeconds(5);
+    static final Duration QUIET = Duration.ofSeconds(5);
+
+    /** With {@link #QUIET} between them, enough for a node to restart. */
+    private static final int TRIES_OF_A_SILENT_NODE = 4;
 
     private static final Future<Boolean> GO_ON = Future.succeededFuture(true);
     private static final Future<Boolean> FINISHED = Future.succeededFuture(false);
 
     private final Bus bus;
-    private final JobWatch watch;
+    private final JobWaiter watch;
     private final StreamLogsRequest request;
     private final Sink<LogChunk> chunks;
     private final LogPosition.Builder position;
     private JobOrTask subject;
     private boolean tailPending;
+    private int unanswered;
 
     /** Its sizes are where a reader that does not follow stops, or it could chase a busy job for ever. */
     private @Nullable LogRead firstRead;
 
-    LogStreamer(Bus bus, JobWatch watch, StreamLogsRequest request, JobOrTask subject, Sink<LogChunk> chunks) {
+    LogStreamer(Bus bus, JobWaiter watch, StreamLogsRequest request, JobOrTask subject, Sink<LogChunk> chunks) {
         this.bus = bus;
         this.watch = watch;
         this.request = request;
@@ -81,7 +86,8 @@ final class LogStreamer {
             return read(attempt.get());
         }
         boolean ended = subject.hasEnded();
-        if (request.getFollow() && !ended) {
+        boolean passed = attempts().stream().anyMatch(each -> each.getNumber() > position.getAttempt());
+        if (request.getFollow() && !ended && !passed) {
             return awaitChange();
         }
         if (pinned) {
@@ -110,12 +116,36 @@ final class LogStreamer {
             read.setTailLines(request.getTailLines());
         }
         return bus.request(Addresses.logs(attempt.getNodeId()), read.build(), wait)
-                .compose(log -> {
-                    if (log.getMissing() && attempt.hasExit() && attempt.getPid() != 0) {
-                        return sendKeptTails(attempt).compose(sent -> afterAttempt(attempt));
-                    }
-                    return send(log).compose(sent -> next(attempt, log));
-                });
+                .compose(log -> onRead(attempt, log), failure -> onFailedRead(attempt, failure));
+    }
+
+    private Future<Boolean> onRead(AttemptRecord attempt, LogRead log) {
+        unanswered = 0;
+        if (log.getMissing() && attempt.hasExit() && attempt.getPid() != 0) {
+            return sendKeptTails(attempt, "have expired or were removed").compose(sent -> afterAttempt(attempt));
+        }
+        return send(log).compose(sent -> next(attempt, log));
+    }
+
+    /** A running attempt's node is waited for, since it either returns or is given up, which ends the attempt. */
+    private Future<Boolean> onFailedRead(AttemptRecord attempt, Throwable failure) {
+        if (!(failure instanceof BerthException refusal) || refusal.code() != ErrorCode.UNAVAILABLE) {
+            return Future.failedFuture(failure);
+        }
+        String where = "are on " + attempt.getNode() + ", which is not answering";
+        unanswered++;
+        boolean givenUp = attempt.getExit().getKind() == Exit.Kind.UNKNOWN || unanswered >= TRIES_OF_A_SILENT_NODE;
+        if (attempt.hasExit() && (givenUp || !request.getFollow())) {
+            unanswered = 0;
+            return sendKeptTails(attempt, where).compose(sent -> afterAttempt(attempt));
+        }
+        if (!request.getFollow()) {
+            throw new BerthException(ErrorCode.UNAVAILABLE, "the logs of job " + id() + " " + where + ".");
+        }
+        return unanswered == 2
+                ? notice("the logs of job " + id() + " " + where + "; waiting for it")
+                        .compose(sent -> awaitChange())
+                : awaitChange();
     }
 
     private Future<Boolean> next(AttemptRecord attempt, LogRead log) {
@@ -165,14 +195,15 @@ final class LogStreamer {
                 || log.getStderr().getOffset() < position.getStderrOffset();
         position.setStdoutOffset(log.getStdout().getOffset())
                 .setStderrOffset(log.getStderr().getOffset());
+        boolean tailFound = tailPending;
+        tailPending = false;
         Future<Void> first = Future.succeededFuture();
         if (truncated) {
             first = notice(
                     "job " + id() + " truncated its own log, as `> /dev/stdout` does; reading it from the start");
-        } else if (tailPending) {
+        } else if (tailFound) {
             first = chunks.write(chunk().build());
         }
-        tailPending = false;
         return first.compose(sent -> send(LogStream.STDOUT, log.getStdout().getData()))
                 .compose(sent -> send(LogStream.STDERR, log.getStderr().getData()));
     }
@@ -190,11 +221,12 @@ final class LogStreamer {
         return chunks.write(chunk().setStream(stream).setData(data).build());
     }
 
-    private Future<Void> sendKeptTails(AttemptRecord attempt) {
-        String gone = "the logs of job " + id() + " have expired or were removed";
+    private Future<Void> sendKeptTails(AttemptRecord attempt, String fate) {
+        String gone = "the logs of job " + id() + " " + fate;
         if (position.getStdoutOffset() > 0 || position.getStderrOffset() > 0) {
             return notice(gone);
         }
+        tailPending = false;
         return notice(gone + "; only their ends are kept")
                 .compose(sent -> send(LogStream.STDOUT, attempt.getStdoutTail()))
                 .compose(sent -> send(LogStream.STDERR, attempt.getStderrTail()));
@@ -210,7 +242,8 @@ final class LogStreamer {
     }
 
     private LogChunk.Builder chunk() {
-        return attempts().isEmpty()
+        // Until the tail has been found, the offsets say nothing.
+        return attempts().isEmpty() || tailPending
                 ? LogChunk.newBuilder()
                 : LogChunk.newBuilder().setNext(position);
     }

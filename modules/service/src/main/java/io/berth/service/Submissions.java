@@ -48,12 +48,15 @@ final class Submissions {
                 .setCallerOs(label(request.getCaller().getOs(), "caller's OS"))
                 .setEnvironmentDigest(environment.getDigest());
         ArrayRequests.addTasks(spec, request);
+        GangRequests.addRanks(spec, request);
         TimingRequests.addTiming(spec, request);
         require(
                 spec.getTaskCount() == 1
                         || spec.getOutput().isEmpty()
                         || spec.getOutput().toStringUtf8().contains("{index}"),
-                "an array's output must hold {index}, or its tasks would overwrite each other's.");
+                spec.getGang()
+                        ? "a gang's output must hold {index}, or its ranks would overwrite each other's."
+                        : "an array's output must hold {index}, or its tasks would overwrite each other's.");
         if (request.getHerePid() != 0) {
             runHere(spec, caller, request.getHerePid(), nodeId);
         }

@@ -9,6 +9,8 @@ import io.berth.api.v1.CancelJobRequest;
 import io.berth.api.v1.CancelJobResponse;
 import io.berth.api.v1.ClaimHereRequest;
 import io.berth.api.v1.ClaimHereResponse;
+import io.berth.api.v1.DrainNodeRequest;
+import io.berth.api.v1.DrainNodeResponse;
 import io.berth.api.v1.ExplainJobRequest;
 import io.berth.api.v1.Explanation;
 import io.berth.api.v1.FinishHereRequest;
@@ -27,6 +29,8 @@ import io.berth.api.v1.LogChunk;
 import io.berth.api.v1.Node;
 import io.berth.api.v1.RemoveScheduleRequest;
 import io.berth.api.v1.RemoveScheduleResponse;
+import io.berth.api.v1.ResumeNodeRequest;
+import io.berth.api.v1.ResumeNodeResponse;
 import io.berth.api.v1.RetryJobRequest;
 import io.berth.api.v1.RetryJobResponse;
 import io.berth.api.v1.Schedule;
@@ -117,6 +121,17 @@ public final class BerthClient {
     public List<Node> listNodes() {
         return unary("ListNodes", ListNodesRequest.getDefaultInstance(), ListNodesResponse.parser())
                 .getNodesList();
+    }
+
+    /** Returns how many tasks still run there. */
+    public int drainNode(String name, String reason) {
+        DrainNodeRequest request =
+                DrainNodeRequest.newBuilder().setName(name).setReason(reason).build();
+        return unary("DrainNode", request, DrainNodeResponse.parser()).getRunningTasks();
+    }
+
+    public void resumeNode(String name) {
+        unary("ResumeNode", ResumeNodeRequest.newBuilder().setName(name).build(), ResumeNodeResponse.parser());
     }
 
     public List<Usage> listUsage() {

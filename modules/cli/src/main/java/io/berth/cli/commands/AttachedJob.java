@@ -124,10 +124,11 @@ final class AttachedJob {
         return job.getExitCode() == 0 ? BerthCommand.FAILED : job.getExitCode();
     }
 
-    /** A program that chose to fail has had its say. One that was stopped, or never ran, has not. */
+    /** A program that chose to fail has had its say. One that was stopped or never ran has not, nor has a gang said which rank it was. */
     private static boolean speaksForItself(Job job) {
         int code = job.getExitCode();
         return job.getState() == JobState.FAILED
+                && job.getNodes() == 0
                 && code != 0
                 && code != CANNOT_EXECUTE
                 && code != NOT_FOUND

@@ -23,6 +23,27 @@ final class Converters {
         }
     }
 
+    static final class WholeGpus implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return wholeNumber(text, 0, Limits.GPUS);
+        }
+    }
+
+    static final class Nodes implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return wholeNumber(text, 1, Limits.GANG_NODES);
+        }
+    }
+
+    static final class Port implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return wholeNumber(text, 0, 65_535);
+        }
+    }
+
     static final class Retries implements ITypeConverter<Integer> {
         @Override
         public Integer convert(String text) {

@@ -53,6 +53,10 @@ final class GpuOptions {
         }
     }
 
+    boolean saysHowMuch() {
+        return amount != null || memoryMebibytes != null || slot;
+    }
+
     private void check() {
         if (memoryMebibytes != null && memoryMebibytes == 0) {
             throw new UsageException("--gpu-memory must be more than 0");

@@ -20,7 +20,7 @@ public record Invocation(Caller caller, Terminal terminal, Home home, Optional<P
     }
 
     /** Refuses if no node runs. */
-    BerthClient connect() {
+    public BerthClient connect() {
         node().awaitReady();
         return new BerthClient(node());
     }

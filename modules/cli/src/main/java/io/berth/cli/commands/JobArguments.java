@@ -49,6 +49,9 @@ final class JobArguments {
         if (!words.isEmpty()) {
             throw new UsageException("--from takes the commands from its file, so no command may follow");
         }
+        if (options.gang.isGang()) {
+            throw new UsageException("a gang runs one command on each node, so it excludes --from");
+        }
         if (request.hasArray()) {
             throw new UsageException("--from and --array exclude each other; --max-running caps the tasks of either");
         }

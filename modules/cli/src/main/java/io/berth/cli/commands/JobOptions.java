@@ -81,6 +81,9 @@ final class JobOptions {
     @Mixin
     ArrayOptions array = new ArrayOptions();
 
+    @Mixin
+    GangOptions gang = new GangOptions();
+
     @Option(
             names = "--output",
             paramLabel = "FILE",
@@ -136,6 +139,7 @@ final class JobOptions {
         gpus.addTo(request);
         start.addTo(request);
         array.addTo(request);
+        gang.addTo(request, gpus);
         if (warning != null) {
             warning.addTo(request);
         }

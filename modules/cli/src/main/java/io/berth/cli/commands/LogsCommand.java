@@ -18,7 +18,8 @@ import picocli.CommandLine.Parameters;
 public final class LogsCommand implements BerthCommand {
     @Parameters(
             paramLabel = "ID",
-            description = "The job, or one task as JOB.INDEX. An array's logs come task by task.")
+            description =
+                    "The job, or one task as JOB.INDEX. An array's logs come task by task, and a gang's lines begin with their rank.")
     String id = "";
 
     @Option(

@@ -17,6 +17,7 @@ import picocli.CommandLine.Option;
             "  berth run --gpus 1 python train.py --epochs 3",
             "  berth run --cpus 8 --memory 16G 'make -j8 && make test'",
             "  berth run --gpus 1 --require 'ad.gpu_memory_mb[0] >= 40000' ./big.sh",
+            "  berth run --nodes 2 --gpus-per-node 4 torchrun train.py",
             "  berth run --gpus 1 --here bash    # a shell with one GPU"
         })
 public final class RunCommand implements BerthCommand {
@@ -73,6 +74,9 @@ public final class RunCommand implements BerthCommand {
         JobOptions options = job.options;
         if (job.commandList != null || options.array.tasks != null) {
             throw new UsageException("--here runs one command, so it excludes --array and --from");
+        }
+        if (options.gang.isGang()) {
+            throw new UsageException("--here runs on this terminal, so it excludes --nodes and --gpus-per-node");
         }
         if (options.retries != null && options.retries > 0) {
             throw new UsageException("--here runs its command once, so it excludes --retries");

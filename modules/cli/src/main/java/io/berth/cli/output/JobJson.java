@@ -44,7 +44,8 @@ public final class JobJson {
                 .field("held", job.getHeld())
                 .field("output", job.getOutput())
                 .field("schedule", job.getSchedule())
-                .field("array", job.getArray());
+                .field("array", job.getArray())
+                .field("nodes", job.getNodes());
         tasks(json.key("tasks"), Tasks.counts(job));
         json.key("after").array(job.getAfterList(), Json::text);
         json.key("after_any").array(job.getAfterAnyList(), Json::text);

@@ -9,6 +9,7 @@ import io.berth.config.Sizes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -26,7 +27,7 @@ public final class JobText {
                 .column("JOB_ID", Job::getId)
                 .column("STATE", job -> job.getState().name(), job -> color(job.getState()))
                 .column("USER", Job::getUser)
-                .column("NODE", Job::getNode)
+                .column("NODE", JobText::nodeCell)
                 .column("PRI", job -> Integer.toString(job.getPriority()))
                 .column("GPUS", JobText::gpuCell)
                 .column("TIME", JobText::runTime)
@@ -72,6 +73,7 @@ public final class JobText {
                 .add("Held", job.getHeld() ? "until `berth jobs release`" : "")
                 .add("Array", job.getArray())
                 .add("Tasks", Tasks.isArray(job) ? Tasks.progress(job) : "")
+                .add("Nodes", job.getNodes() > 0 ? Integer.toString(job.getNodes()) : "")
                 .add("Command", job.getCommand())
                 .add("Directory", job.getCwd())
                 .add("Log file", job.getOutput())
@@ -99,12 +101,28 @@ public final class JobText {
         fields.print();
     }
 
-    /** An array's sample has failed and running tasks first, so its first attempt has most to tell. */
+    /** An array's sample has failed and running tasks first, and a gang's node is that of the rank that speaks for it. */
+    private static Attempt mostTelling(Job job) {
+        if (Tasks.isArray(job)) {
+            return job.getAttempts(0);
+        }
+        return job.getAttemptsList().stream()
+                .max(Comparator.comparingInt(Attempt::getNumber)
+                        .thenComparing(attempt -> attempt.getNode().equals(job.getNode())))
+                .orElseThrow();
+    }
+
+    private static String nodeCell(Job job) {
+        return job.getNodes() > 1 && !job.getNode().isEmpty()
+                ? job.getNode() + "+" + (job.getNodes() - 1)
+                : job.getNode();
+    }
+
     private static void addEndOfLogs(Fields fields, Job job) {
-        Attempt shown = job.getAttempts(Tasks.isArray(job) ? 0 : job.getAttemptsCount() - 1);
+        Attempt shown = mostTelling(job);
         List<String> stdout = lastLines(shown.getStdoutTail().toStringUtf8());
         List<String> stderr = lastLines(shown.getStderrTail().toStringUtf8());
-        if (Tasks.isArray(job) && !(stdout.isEmpty() && stderr.isEmpty())) {
+        if (Tasks.hasSeveral(job) && !(stdout.isEmpty() && stderr.isEmpty())) {
             fields.add("Log of", shown.getTask() + " #" + shown.getNumber());
         }
         fields.addBlock("Output", stdout).addBlock("Stderr", stderr);
@@ -144,13 +162,13 @@ public final class JobText {
         if (job.getWalltimeSeconds() > 0) {
             resources.add("for at most " + Durations.format(Duration.ofSeconds(job.getWalltimeSeconds())));
         }
-        return resources.toString();
+        return (job.getNodes() > 0 ? "on each node " : "") + resources;
     }
 
     private static List<String> attempts(Job job) {
         List<String> lines = new ArrayList<>();
         for (Attempt attempt : job.getAttemptsList()) {
-            String task = Tasks.isArray(job) ? attempt.getTask() + " " : "";
+            String task = Tasks.hasSeveral(job) ? attempt.getTask() + " " : "";
             StringJoiner where =
                     new StringJoiner(", ").add(task + "#" + attempt.getNumber() + " on " + attempt.getNode());
             if (attempt.getGpuIndicesCount() > 0) {

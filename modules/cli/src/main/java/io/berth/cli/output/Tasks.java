@@ -11,6 +11,11 @@ public final class Tasks {
         return !job.getArray().isEmpty();
     }
 
+    /** Whether its attempts belong to several tasks, and so need their tasks named. */
+    static boolean hasSeveral(Job job) {
+        return isArray(job) || job.getNodes() > 0;
+    }
+
     public static int total(Job job) {
         return counts(job).getTotal();
     }

@@ -1,0 +1,16 @@
+package io.berth.cli;
+
+import io.berth.cli.commands.BerthCommand;
+
+/** The daemon's commands, of which a test gives only {@code start}. */
+interface StandInDaemon extends NodeCommands {
+    @Override
+    default BerthCommand setup() {
+        throw new AssertionError("setup was built although nobody named it");
+    }
+
+    @Override
+    default BerthCommand invite() {
+        throw new AssertionError("invite was built although nobody named it");
+    }
+}

@@ -1,0 +1,63 @@
+package io.berth.service;
+
+import io.berth.api.bus.SetDrained;
+import io.berth.api.v1.DrainNodeRequest;
+import io.berth.api.v1.DrainNodeResponse;
+import io.berth.api.v1.ListNodesResponse;
+import io.berth.api.v1.ResumeNodeRequest;
+import io.berth.api.v1.ResumeNodeResponse;
+import io.berth.api.v1.StopNodeRequest;
+import io.berth.api.v1.StopNodeResponse;
+import io.berth.cluster.bus.Addresses;
+import io.berth.cluster.bus.Bus;
+import io.berth.store.LiveView;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+
+/** The methods about nodes. Anyone may list them; only an admin changes one. */
+final class NodeMethods {
+    private final Vertx vertx;
+    private final Bus bus;
+    private final LiveView live;
+    private final NodeControl node;
+
+    NodeMethods(Vertx vertx, Bus bus, LiveView live, NodeControl node) {
+        this.vertx = vertx;
+        this.bus = bus;
+        this.live = live;
+        this.node = node;
+    }
+
+    Future<ListNodesResponse> list() {
+        return vertx.executeBlocking(
+                () -> ListNodesResponse.newBuilder().addAllNodes(live.nodes()).build(), false);
+    }
+
+    Future<DrainNodeResponse> drain(Caller caller, DrainNodeRequest request) {
+        caller.requireAdmin("drain a node");
+        SetDrained.Builder command = command(caller, request.getName())
+                .setDrained(true)
+                .setReason(Checks.label(request.getReason(), "reason"));
+        return bus.request(Addresses.SET_DRAINED, command.build());
+    }
+
+    Future<ResumeNodeResponse> resume(Caller caller, ResumeNodeRequest request) {
+        caller.requireAdmin("resume a node");
+        return bus.request(
+                        Addresses.SET_DRAINED,
+                        command(caller, request.getName()).build())
+                .map(ResumeNodeResponse.getDefaultInstance());
+    }
+
+    Future<StopNodeResponse> stop(Caller caller, StopNodeRequest request) {
+        caller.requireAdmin("stop a node");
+        return node.beginStop(request);
+    }
+
+    private static SetDrained.Builder command(Caller caller, String name) {
+        Checks.require(!name.isBlank(), "name the node; `berth nodes` lists them.");
+        return SetDrained.newBuilder()
+                .setNode(Checks.label(name, "node's name"))
+                .setBy(caller.account());
+    }
+}
