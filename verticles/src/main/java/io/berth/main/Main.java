@@ -1,5 +1,7 @@
 package io.berth.main;
 
+import io.berth.main.setup.InviteCommand;
+import io.berth.main.setup.SetupCommand;
 import io.berth.cli.Cli;
 import io.berth.cli.NodeCommands;
 import io.berth.cli.commands.BerthCommand;
@@ -21,11 +23,11 @@ public final class Main implements NodeCommands {
 
     @Override
     public BerthCommand setup() {
-        throw new UnsupportedOperationException("setup");
+        return new SetupCommand();
     }
 
     @Override
     public BerthCommand invite() {
-        throw new UnsupportedOperationException("nodes invite");
+        return new InviteCommand();
     }
 }

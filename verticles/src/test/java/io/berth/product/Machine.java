@@ -31,11 +31,18 @@ final class Machine implements AutoCloseable {
 
     final Path directory;
     final Path home;
-    private final List<Process> started = new CopyOnWriteArrayList<>();
+    private final List<String> wrapper;
+private final List<Process> started = new CopyOnWriteArrayList<>();
 
     /** With no configuration and no node. */
     Machine(Path directory) {
-        this.directory = directory;
+this(directory, List.of());
+}
+
+/** Every command is run through the wrapper, which may enter a network namespace. */
+Machine(Path directory, List<String> wrapper) {
+this.wrapper = wrapper;
+this.directory = directory;
         this.home = directory.resolve("home");
     }
 
@@ -169,7 +176,7 @@ final class Machine implements AutoCloseable {
             Path output = Files.createDirectories(directory.resolve("output"));
             Path stdout = Files.createTempFile(output, "run", ".out");
             Path stderr = Files.createTempFile(output, "run", ".err");
-            ProcessBuilder builder = new ProcessBuilder(command)
+            ProcessBuilder builder = new ProcessBuilder(Stream.concat(wrapper.stream(), command.stream()).toList())
                     .directory(directory.toFile())
                     .redirectInput(new File("/dev/null"))
                     .redirectOutput(stdout.toFile())
