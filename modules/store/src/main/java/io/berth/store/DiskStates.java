@@ -41,6 +41,7 @@ final class DiskStates {
 
     /** The last batch that the disk holds as the leader of this epoch would have it. */
     static long lastHeld(DiskState disk, long epoch) {
-        return disk.getAppliedBatch() + (disk.getPendingEpoch() == epoch ? 1 : 0);
+        boolean pending = disk.getPendingEpoch() != 0 && disk.getPendingEpoch() == epoch;
+        return disk.getAppliedBatch() + (pending ? 1 : 0);
     }
 }

@@ -32,6 +32,9 @@ final class Epoch {
     private @Nullable Throwable ended;
     private boolean leavesADiskOut;
 
+    /** Those that had failed before this batch. Asking them for every batch would slow the leader, so it is a last resort. */
+    private List<Feed> reserves = List.of();
+
     Epoch(Masters masters, DiskRequest sender, long applied, Set<String> blankBeforeClaim) {
         this.masters = masters;
         this.sender = sender;
@@ -68,13 +71,13 @@ final class Epoch {
             return failedFuture(ended);
         }
         CompletableFuture<Void> result = new CompletableFuture<>();
-        endOnFailure(masters.majorityOf(masters.all(), master -> masters.support(master, sender)), result);
+        endOnFailure(masters.majorityOf(master -> masters.support(master, sender)), result);
         return result;
     }
 
     void tend() {
         feeds.forEach(feed -> feed.newsDue = true);
-        feedAll();
+        retry(feeds);
     }
 
     boolean leavesADiskOut() {
@@ -105,14 +108,24 @@ final class Epoch {
         CompletableFuture<Void> held = new CompletableFuture<>();
         recent.add(changes);
         awaitingMajority = held;
-        feedAll();
+        feeds.get(masters.self()).forgetObstacle();
+        reserves = feeds.stream().filter(Feed::isResting).toList();
+        feeds.forEach(Feed::advance);
         return held;
     }
 
     private CompletableFuture<?> settleOwnDisk() {
         committed = recent.last();
         // The disk of a sole master made rows of the batch as it took it.
-        return masters.count() == 1 ? completedFuture(true) : askOwnDisk(news());
+        if (masters.count() == 1) {
+            return completedFuture(true);
+        }
+        return askOwnDisk(news()).thenAccept(reply -> {
+            // A rival has proposed the batch again since the vote, so it is pending in the rival's epoch.
+            if (reply.getState().getAppliedBatch() < committed) {
+                throw Obstacle.of(Refusal.NEWER_EPOCH).onOwnDisk();
+            }
+        });
     }
 
     private CompletableFuture<DiskReply> askOwnDisk(DiskRequest.Builder request) {
@@ -128,8 +141,8 @@ final class Epoch {
     }
 
     /** In two passes, so that an answer that comes at once is not counted beside obstacles of the past. */
-    private void feedAll() {
-        feeds.forEach(Feed::giveAnotherChance);
+    private static void retry(List<Feed> feeds) {
+        feeds.forEach(Feed::forgetObstacle);
         feeds.forEach(Feed::advance);
     }
 
@@ -150,11 +163,16 @@ final class Epoch {
         } else if (ownObstacle != null) {
             held.completeExceptionally(ownObstacle.onOwnDisk());
         } else if (masters.count() - obstacles.size() < masters.majority()) {
-            held.completeExceptionally(Obstacle.noMajority(masters.count(), obstacles));
+            List<Feed> untried = reserves.stream().filter(Feed::isResting).toList();
+            reserves = List.of();
+            if (untried.isEmpty()) {
+                held.completeExceptionally(Obstacle.noMajority(masters.count(), obstacles));
+            }
+            retry(untried);
         }
     }
 
-    /** Sends one disk what it lacks, with one request outstanding. After a failure it waits to be given another chance. */
+    /** Sends one disk what it lacks, with one request outstanding. After a failure it rests until it is retried. */
     private final class Feed {
         private final int master;
         private @Nullable DiskState state;
@@ -179,8 +197,12 @@ final class Epoch {
             return failure != null || refusal() == Refusal.NONE ? failure : Obstacle.of(refusal());
         }
 
-        void giveAnotherChance() {
-            if (!busy && obstacle() != null) {
+        boolean isResting() {
+            return !busy && obstacle() != null;
+        }
+
+        void forgetObstacle() {
+            if (isResting()) {
                 failure = null;
                 state = null;
             }

@@ -107,12 +107,11 @@ final class Masters {
     }
 
     /** The answers by master, as soon as a majority that includes this one has agreed. Fails as soon as none can. */
-    <T> CompletableFuture<Map<Integer, T>> majorityOf(
-            Collection<Integer> asked, IntFunction<CompletableFuture<T>> question) {
+    <T> CompletableFuture<Map<Integer, T>> majorityOf(IntFunction<CompletableFuture<T>> question) {
         CompletableFuture<Map<Integer, T>> result = new CompletableFuture<>();
         Map<Integer, T> answers = new TreeMap<>();
         List<Obstacle> obstacles = new ArrayList<>();
-        for (int master : asked) {
+        for (int master : all()) {
             Stages.when(
                     question.apply(master),
                     answer -> {
@@ -125,7 +124,7 @@ final class Masters {
                         obstacles.add(Obstacle.of(failure));
                         if (master == self) {
                             result.completeExceptionally(Obstacle.of(failure).onOwnDisk());
-                        } else if (asked.size() - obstacles.size() < majority()) {
+                        } else if (count() - obstacles.size() < majority()) {
                             result.completeExceptionally(Obstacle.noMajority(count(), obstacles));
                         }
                     });

@@ -49,7 +49,7 @@ final class Takeover {
     /** Learns which epoch to claim. A master that is cut off stops here, and so raises no promise that would depose a leader. */
     private CompletableFuture<Map<Integer, DiskState>> survey(DiskState own) {
         DiskRequest anyEpoch = masters.sender(own.getCluster(), Long.MAX_VALUE);
-        return masters.majorityOf(masters.all(), master -> masters.support(master, anyEpoch));
+        return masters.majorityOf(master -> masters.support(master, anyEpoch));
     }
 
     private CompletableFuture<Epoch> claim(String cluster) {
@@ -66,7 +66,6 @@ final class Takeover {
         DiskRequest.Builder claim = sender.toBuilder().setClaim(DiskRequest.Claim.getDefaultInstance());
         return Stages.explained(masters.ask(masters.self(), claim), Obstacle::onOwnDisk)
                 .thenCompose(own -> masters.majorityOf(
-                        masters.all(),
                         master -> master == masters.self() ? completedFuture(own) : masters.ask(master, claim)))
                 .thenCompose(promises -> verify(sender, promises)
                         .thenCompose(standing -> catchUp(sender, promises))
@@ -79,17 +78,14 @@ final class Takeover {
      * again by a lower epoch before the last promise is made.
      */
     private CompletableFuture<?> verify(DiskRequest sender, Map<Integer, DiskReply> promises) {
-        return masters.majorityOf(
-                promises.keySet(),
-                master -> masters.support(master, sender).thenApply(now -> {
-                    if (!now.getId()
-                            .equals(requireNonNull(promises.get(master))
-                                    .getState()
-                                    .getId())) {
+        CompletableFuture<?>[] checks = promises.entrySet().stream()
+                .map(promise -> masters.support(promise.getKey(), sender).thenAccept(now -> {
+                    if (!now.getId().equals(promise.getValue().getState().getId())) {
                         throw Obstacle.of(Refusal.OUT_OF_STEP);
                     }
-                    return now;
-                }));
+                }))
+                .toArray(CompletableFuture<?>[]::new);
+        return Stages.explained(CompletableFuture.allOf(checks), obstacle -> obstacle.during("the takeover"));
     }
 
     /** Answers the last batch that this master's disk has then applied. */
