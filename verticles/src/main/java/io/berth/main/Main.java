@@ -1,12 +1,12 @@
 package io.berth.main;
 
-import io.berth.main.setup.InviteCommand;
-import io.berth.main.setup.SetupCommand;
 import io.berth.cli.Cli;
 import io.berth.cli.NodeCommands;
 import io.berth.cli.commands.BerthCommand;
 import io.berth.config.Home;
 import io.berth.config.Settings;
+import io.berth.main.setup.InviteCommand;
+import io.berth.main.setup.SetupCommand;
 
 /** The entry point. Only the commands that need the daemon's classes load them. */
 public final class Main implements NodeCommands {

@@ -32,17 +32,17 @@ final class Machine implements AutoCloseable {
     final Path directory;
     final Path home;
     private final List<String> wrapper;
-private final List<Process> started = new CopyOnWriteArrayList<>();
+    private final List<Process> started = new CopyOnWriteArrayList<>();
 
     /** With no configuration and no node. */
     Machine(Path directory) {
-this(directory, List.of());
-}
+        this(directory, List.of());
+    }
 
-/** Every command is run through the wrapper, which may enter a network namespace. */
-Machine(Path directory, List<String> wrapper) {
-this.wrapper = wrapper;
-this.directory = directory;
+    /** Every command is run through the wrapper, which may enter a network namespace. */
+    Machine(Path directory, List<String> wrapper) {
+        this.wrapper = wrapper;
+        this.directory = directory;
         this.home = directory.resolve("home");
     }
 
@@ -176,7 +176,8 @@ this.directory = directory;
             Path output = Files.createDirectories(directory.resolve("output"));
             Path stdout = Files.createTempFile(output, "run", ".out");
             Path stderr = Files.createTempFile(output, "run", ".err");
-            ProcessBuilder builder = new ProcessBuilder(Stream.concat(wrapper.stream(), command.stream()).toList())
+            ProcessBuilder builder = new ProcessBuilder(
+                            Stream.concat(wrapper.stream(), command.stream()).toList())
                     .directory(directory.toFile())
                     .redirectInput(new File("/dev/null"))
                     .redirectOutput(stdout.toFile())

@@ -1,64 +1,71 @@
 package io.berth.product;
 
+import static io.berth.product.Machine.eventually;
+import static io.berth.product.Machine.gate;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Files;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static io.berth.product.Machine.objects;
-import static io.berth.product.Machine.isAlive;
-import static io.berth.product.Machine.gate;
-import static io.berth.product.Machine.eventually;
-import com.google.common.io.RecursiveDeleteOption;
-import com.google.common.io.MoreFiles;
+
 class MastersIT {
-private Lab lab;
+    private Lab lab;
 
-@BeforeEach
-void makeLab(@TempDir Path directory) {
-lab = new Lab(directory, Lab.LOOPBACK, "cpus: 2");
-}
+    @BeforeEach
+    void makeLab(@TempDir Path directory) {
+        lab = new Lab(directory, Lab.LOOPBACK, "cpus: 2");
+    }
 
-@AfterEach
-void closeLab() {
-lab.close();
-}
+    @AfterEach
+    void closeLab() {
+        lab.close();
+    }
 
-@Test
-void oneMasterGrowsToThreeOutlivesAnyOfThemAndTakesABlankOneBack() throws Exception {
-Machine first = lab.found("both", 1);
-first.berth("run", "echo from before").succeeds();
-first.berth("stop").succeeds();
+    @Test
+    void oneMasterGrowsToThreeOutlivesAnyOfThemAndTakesABlankOneBack() throws Exception {
+        Machine first = lab.found("both", 1);
+        first.berth("run", "echo from before").succeeds();
+        first.berth("stop").succeeds();
 
-lab.found("both", 1, 2, 3);
-String invite = lab.invite(1, "both");
-lab.join(2, invite);
-lab.join(3, invite);
-lab.start(3, 2, 1);
-int leader = lab.awaitReady(1, 1, 2, 3);
-assertThat(lab.machine(3).berth("logs", "1").succeeds().stdout()).isEqualTo("from before\n");
+        lab.found("both", 1, 2, 3);
+        String invite = lab.invite(1, "both");
+        lab.join(2, invite);
+        lab.join(3, invite);
+        lab.start(3, 2, 1);
+        int leader = lab.awaitReady(1, 1, 2, 3);
+        assertThat(lab.machine(3).berth("logs", "1").succeeds().stdout()).isEqualTo("from before\n");
 
-int host = leader % 3 + 1;
-int third = host % 3 + 1;
-Machine survivor = lab.machine(host);
-Run follower = survivor.berth("run", "--require", "ad.name == '" + Lab.name(host) + "'", "echo one; " + gate("failover") + "; echo two; exit 5");
-eventually(() -> !follower.stdout().isEmpty());
-lab.machine(leader).killDaemon();
-String afterwards = survivor.submit("--hold", "true");
-survivor.open("failover");
-assertThat(follower.exits(5).stdout()).isEqualTo("one\ntwo\n");
+        int host = leader % 3 + 1;
+        int third = host % 3 + 1;
+        Machine survivor = lab.machine(host);
+        Run follower = survivor.berth(
+                "run",
+                "--require",
+                "ad.name == '" + Lab.name(host) + "'",
+                "echo one; " + gate("failover") + "; echo two; exit 5");
+        eventually(() -> !follower.stdout().isEmpty());
+        lab.machine(leader).killDaemon();
+        String afterwards = survivor.submit("--hold", "true");
+        survivor.open("failover");
+        assertThat(follower.exits(5).stdout()).isEqualTo("one\ntwo\n");
 
-MoreFiles.deleteRecursively(lab.machine(leader).home, RecursiveDeleteOption.ALLOW_INSECURE);
-lab.join(leader, lab.invite(host, "both")).start();
-eventually(() -> Files.readString(lab.machine(leader).home.resolve("berth.log.0")).contains("This master's disk now votes"));
-lab.machine(third).killDaemon();
-lab.awaitReady(leader, leader, host);
-assertThat(lab.machine(leader).submit("--hold", "true")).isEqualTo("4");
-assertThat(lab.machine(leader).list("jobs", "--all")).extracting(job -> job.getString("state")).containsExactly("COMPLETED", "FAILED", "QUEUED", "QUEUED");
+        MoreFiles.deleteRecursively(lab.machine(leader).home, RecursiveDeleteOption.ALLOW_INSECURE);
+        lab.join(leader, lab.invite(host, "both")).start();
+        lab.awaitReady(host, 1, 2, 3);
+        lab.machine(third).killDaemon();
+        lab.awaitReady(leader, leader, host);
+        assertThat(lab.machine(leader).submit("--hold", "true")).isEqualTo("4");
+        assertThat(lab.machine(leader).list("jobs", "--all"))
+                .extracting(job -> job.getString("state"))
+                .containsExactly("COMPLETED", "FAILED", "QUEUED", "QUEUED");
 
-survivor.killDaemon();
-lab.machine(leader).berth("jobs", "release", afterwards).isRefused("can reach 1 of the 3 masters", lab.seats(host));
-}
+        survivor.killDaemon();
+        lab.machine(leader)
+                .berth("jobs", "release", afterwards)
+                .isRefused("can reach 1 of the 3 masters", lab.seats(host));
+    }
 }

@@ -79,7 +79,7 @@ final class DirectClusterManager extends HazelcastClusterManager {
     public void memberRemoved(MembershipEvent event) {
         String member = event.getMember().getAttribute(Badge.BUS_ID);
         RegistrationListener cache = routeCache;
-        for (String address : routedAddresses) {
+        for (String address : List.copyOf(routedAddresses)) {
             if (cache != null && Bus.memberOf(address).equals(member) && routedAddresses.remove(address)) {
                 cache.registrationsUpdated(new RegistrationUpdateEvent(address, List.of()));
             }

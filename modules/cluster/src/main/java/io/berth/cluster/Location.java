@@ -107,7 +107,8 @@ public record Location(String bind, String local, String advertised, Optional<Ho
         }
         // Some systems resolve their own name to loopback, where no other master could be.
         boolean ownName = address.isLoopbackAddress() && !membership.isLoopbackOnly();
-        return ownName || membership.bindsEverywhere() || membership.masterCount() == 1
+        boolean anyAddress = ownName || membership.bindsEverywhere() || membership.masterCount() == 1;
+        return anyAddress
                 ? isOnThisMachine(address)
                 : resolve(membership.bindAddress()).contains(address);
     }

@@ -137,22 +137,28 @@ public final class Roster implements Routes {
     /** The masters as the API shows them. One that is also a worker has a fuller view in the IMaps. */
     public List<Node> masterViews() {
         View now = view;
+        return now.seats().stream().map(seat -> viewOf(seat, now)).toList();
+    }
+
+    private Node viewOf(String seat, View now) {
         String leader = leading().map(LeaderNews::getMember).orElse("");
-        return now.seats().stream()
-                .map(seat -> {
-                    Optional<Peer> present = now.masterIn(seat);
-                    Optional<Peer> known = present.or(() -> Optional.ofNullable(lastMasterBySeat.get(seat)));
-                    String name = known.map(Peer::name).orElse(seat);
-                    return Node.newBuilder()
-                            .setName(name)
-                            .setAd(Ad.newBuilder().setName(name))
-                            .setRole(known.map(Peer::role).orElse(Role.MASTER).toString())
-                            .setState(present.isPresent() ? NodeState.READY : NodeState.UNREACHABLE)
-                            .setReason(present.isPresent() ? "" : describeEmpty(seat))
-                            .setLeader(present.map(Peer::busId).equals(Optional.of(leader)))
-                            .build();
-                })
-                .toList();
+        Optional<Peer> present = now.masterIn(seat);
+        Optional<Peer> known = present.or(() -> Optional.ofNullable(lastMasterBySeat.get(seat)));
+        String name = known.map(Peer::name).orElse(seat);
+        boolean votes = freshNews()
+                .anyMatch(news -> news.getVotes() && present.map(Peer::busId).equals(Optional.of(news.getMember())));
+        NodeState state = present.isEmpty() ? NodeState.UNREACHABLE : votes ? NodeState.READY : NodeState.BLOCKED;
+        return Node.newBuilder()
+                .setName(name)
+                .setAd(Ad.newBuilder().setName(name))
+                .setRole(known.map(Peer::role).orElse(Role.MASTER).toString())
+                .setState(state)
+                .setReason(
+                        present.isEmpty()
+                                ? describeEmpty(seat)
+                                : votes ? "" : "its disk does not count towards a majority yet")
+                .setLeader(present.map(Peer::busId).equals(Optional.of(leader)))
+                .build();
     }
 
     void see(View changed) {

@@ -51,7 +51,7 @@ class RosterTest {
                         "UNAVAILABLE: w can reach 1 of the 3 masters, and nothing can be read or changed without 2: the master at b:1 cannot be reached; the master at c:1 refuses connections.");
         assertThat(roster.masterViews())
                 .extracting(node -> node.getName() + " " + node.getState())
-                .containsExactly("a READY", "b UNREACHABLE", "c:1 UNREACHABLE");
+                .containsExactly("a BLOCKED", "b UNREACHABLE", "c:1 UNREACHABLE");
     }
 
     @Test

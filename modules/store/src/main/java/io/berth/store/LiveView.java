@@ -77,8 +77,14 @@ public final class LiveView {
         masters.get().forEach(master -> byName.put(master.getName(), master));
         read(maps -> maps.nodes().values()).stream()
                 .map(bytes -> parse(Node.parser(), bytes))
-                .forEach(node -> byName.put(node.getName(), node));
+                .forEach(node -> byName.merge(node.getName(), node, LiveView::asBoth));
         return List.copyOf(byName.values());
+    }
+
+    private static Node asBoth(Node master, Node worker) {
+        return worker.getReason().isEmpty()
+                ? worker.toBuilder().setReason(master.getReason()).build()
+                : worker;
     }
 
     private <T> T read(Function<EpochMaps, T> reader) {

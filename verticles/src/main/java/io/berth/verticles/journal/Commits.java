@@ -5,7 +5,6 @@ import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.bus.Batch;
 import io.berth.api.bus.JobIds;
-import io.berth.api.bus.JournalState;
 import io.berth.api.records.Changes;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
@@ -13,6 +12,7 @@ import io.berth.store.Proposer;
 import io.berth.store.Publisher;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.WorkerExecutor;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.Executors;
@@ -62,15 +62,14 @@ final class Commits {
         return Future.fromCompletionStage(proposer.confirm(), context);
     }
 
-    JournalState tend() {
+    /** Returns whether a new epoch is needed. */
+    boolean tend() {
         proposer.tend();
         if (earlierMapsRemain) {
             earlierMapsRemain = false;
             onMaps(publisher::dropEarlierEpochs).onFailure(failure -> earlierMapsRemain = true);
         }
-        return JournalState.newBuilder()
-                .setWantsNewEpoch(mapsAreStale || proposer.wantsNewEpoch())
-                .build();
+        return mapsAreStale || proposer.wantsNewEpoch();
     }
 
     private void announce(Changes changes) {

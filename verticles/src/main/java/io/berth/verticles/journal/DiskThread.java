@@ -4,6 +4,7 @@ import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.store.StoreException;
 import io.vertx.core.Future;
+import io.vertx.core.WorkerExecutor;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 

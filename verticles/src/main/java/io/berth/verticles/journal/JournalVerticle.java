@@ -5,6 +5,8 @@ import io.berth.api.ErrorCode;
 import io.berth.api.bus.DiskCall;
 import io.berth.api.bus.DiskReply;
 import io.berth.api.bus.DiskRequest;
+import io.berth.api.bus.DiskState;
+import io.berth.api.bus.JournalState;
 import io.berth.cluster.Roster;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
@@ -35,6 +37,7 @@ public final class JournalVerticle extends VerticleBase {
     private final History history;
     private final Publisher publisher;
     private final Consumer<Throwable> onFatal;
+    private boolean votes;
 
     public JournalVerticle(
             Bus bus, Roster roster, Disk disk, History history, Publisher publisher, Consumer<Throwable> onFatal) {
@@ -62,7 +65,12 @@ public final class JournalVerticle extends VerticleBase {
                 bus.serve(Addresses.DISK, call -> answer(call, writer)),
                 bus.serve(Addresses.TAKE_OVER, nothing -> commits.takeOver()),
                 bus.serve(Addresses.COMMIT, commits::commit),
-                bus.serve(Addresses.TEND, nothing -> Future.succeededFuture(commits.tend())),
+                bus.serve(
+                        Addresses.TEND,
+                        nothing -> Future.succeededFuture(JournalState.newBuilder()
+                                .setWantsNewEpoch(commits.tend())
+                                .setVotes(votes)
+                                .build())),
                 new Queries(history, reader, seats.size() == 1 ? Future::succeededFuture : commits::confirm)
                         .serve(bus));
     }
@@ -81,6 +89,9 @@ public final class JournalVerticle extends VerticleBase {
             throw new BerthException(
                     ErrorCode.UNAVAILABLE, "the caller is not among the masters that this one can see.");
         }
-        return writer.run(() -> disk.handle(call.getRequest()));
+        // Every reply has the disk's state, and a leader asks every disk each second.
+        return writer.run(() -> disk.handle(call.getRequest()))
+                .onSuccess(reply -> votes = reply.getState().getRole() == DiskState.Role.VOTER
+                        || reply.getState().getMasters() == 1);
     }
 }

@@ -47,6 +47,7 @@ final class Leadership {
     private @Nullable Term term;
     private @Nullable BerthException problem;
     private boolean claiming;
+    private boolean votes;
     private long claimTime;
 
     /** Those that have held parts of this term's IMaps. */
@@ -84,17 +85,14 @@ final class Leadership {
 
     private void onTick() {
         review();
-        if (term != null || claiming || problem != null) {
-            announce();
-        }
         Term tended = term;
-        if (tended != null) {
-            bus.request(Addresses.TEND, NOTHING).onSuccess(journal -> {
-                if (journal.getWantsNewEpoch()) {
-                    renew(tended);
-                }
-            });
-        }
+        bus.request(Addresses.TEND, NOTHING).onSuccess(journal -> {
+            votes = journal.getVotes();
+            if (tended != null && journal.getWantsNewEpoch()) {
+                renew(tended);
+            }
+            announce();
+        });
     }
 
     private void review() {
@@ -179,6 +177,7 @@ final class Leadership {
                 .setMember(roster.self())
                 .setEpoch(term == null ? 0 : term.epoch())
                 .setClaiming(claiming)
+                .setVotes(votes || term != null)
                 .setProblem(problem == null ? "" : problem.getMessage())
                 .build();
 
