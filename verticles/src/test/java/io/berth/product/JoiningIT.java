@@ -27,7 +27,7 @@ class JoiningIT {
         Machine master = lab.found("master", 1);
         String invite = lab.invite(1, "worker");
         Machine worker = lab.join(2, invite);
-        assertThat(invite).hasLineCount(1);
+        assertThat(invite.lines()).hasSize(1);
 
         assertThat(worker.berth("start", "--detach").succeeds().stderr())
                 .contains("no leader yet", lab.seats(1) + " refuses connections");
