@@ -33,6 +33,9 @@ public final class DatabaseFile {
     /** With less than this free, a failed write is taken for a full disk whatever SQLite calls it. */
     private static final long NEARLY_FULL_BYTES = 1 << 20;
 
+    /** Installing a long copy grows the log far beyond its working size. */
+    private static final int LARGEST_IDLE_LOG_BYTES = 64 << 20;
+
     private final Path path;
 
     private DatabaseFile(Path path) {
@@ -60,6 +63,7 @@ public final class DatabaseFile {
     Connection connectToWrite() throws SQLException {
         SQLiteConfig config = config();
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        config.setJournalSizeLimit(LARGEST_IDLE_LOG_BYTES);
         // On macOS a plain fsync leaves the data in the drive's cache.
         config.enableFullSync(true);
         return config.createConnection(url(path));

@@ -2,6 +2,7 @@ package io.berth.store;
 
 import static io.berth.store.Records.batch;
 import static io.berth.store.Records.job;
+import static io.berth.store.Records.soleMaster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,7 +15,6 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -99,10 +99,6 @@ class DatabaseFileTest {
 
         assertThat(log).hasContent("commits");
         assertThat(path).doesNotExist();
-    }
-
-    private static Proposer soleMaster(Disk disk) {
-        return new Proposer(1, 0, (master, request) -> CompletableFuture.completedFuture(disk.handle(request)));
     }
 
     private void assertRefusedUntouched(String cause) throws Exception {

@@ -82,8 +82,11 @@ final class LocalCluster implements AutoCloseable {
     }
 
     DatabaseFile file(int master, boolean founder) {
-        return DatabaseFile.openOrCreate(
-                directory.resolve("what? 100% " + master + "." + replacements[master] + ".db"), () -> 1, founder);
+        return DatabaseFile.openOrCreate(path(master), () -> 1, founder);
+    }
+
+    Path path(int master) {
+        return directory.resolve("what? 100% " + master + "." + replacements[master] + ".db");
     }
 
     Proposer proposer(int master) {
@@ -95,12 +98,7 @@ final class LocalCluster implements AutoCloseable {
     }
 
     DiskState state(int master) {
-        return handle(
-                        master,
-                        DiskRequest.newBuilder()
-                                .setInspect(DiskRequest.Inspect.getDefaultInstance())
-                                .build())
-                .getState();
+        return handle(master, Records.INSPECT).getState();
     }
 
     Batch takeOver(int master) {

@@ -13,15 +13,18 @@ import static io.berth.store.Records.using;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
 import io.berth.api.Ids;
 import io.berth.api.bus.Batch;
 import io.berth.api.bus.FindJob;
 import io.berth.api.bus.JobQuery;
 import io.berth.api.bus.StoredJobs;
 import io.berth.api.records.Changes;
+import io.berth.api.records.CommandList;
 import io.berth.api.records.Environment;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.NodeRecord;
+import io.berth.api.records.UsageRecord;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -72,6 +75,62 @@ class OneMasterTest {
                         .orElseThrow()
                         .getTasksList())
                 .containsExactly(task(1, COMPLETED));
+    }
+
+    @Test
+    void commitIsOneRequestAndSoOneTransaction() {
+        cluster.delivered.clear();
+
+        commit(Records.queued(1));
+
+        assertThat(cluster.delivered).singleElement().matches(call -> Disk.needsSync(call.request()));
+        assertThat(List.of(rows("jobs"), rows("pending"))).containsExactly(1L, 0L);
+    }
+
+    @Test
+    void usagesSchedulesAndTheListsOfLiveJobsSurviveTakeoverAndPurge() {
+        Changes.Builder kept = Changes.newBuilder()
+                .setNextJobId(3)
+                .addJobs(job(2, QUEUED))
+                .addCommandLists(CommandList.newBuilder().setJob(2).setLines(ByteString.copyFromUtf8("true\n")))
+                .addUsages(UsageRecord.newBuilder().setUser("ada").setGpuHours(1.5))
+                .addSchedules(Records.schedule("nightly").setLastJob(1));
+        commit(Changes.newBuilder()
+                .addJobs(job(1, FAILED))
+                .addCommandLists(CommandList.newBuilder().setJob(1))
+                .addSchedules(Records.schedule("nightly"))
+                .addSchedules(Records.schedule("weekly")));
+        commit(kept.clone().addRemovedSchedules("nightly").addRemovedSchedules("weekly"));
+        assertThat(cluster.takeOver(0).getChanges()).isEqualTo(kept.build());
+        assertThat(rows("command_lists")).isEqualTo(2);
+
+        commit(Changes.newBuilder().addPurgedJobs(1));
+        cluster.tend();
+
+        assertThat(cluster.takeOver(0).getChanges()).isEqualTo(kept.build());
+        assertThat(List.of(rows("command_lists"), rows("tombstones"))).containsExactly(1L, 0L);
+    }
+
+    @Test
+    void fullDiskRefusesUntilItHasRoomAndStillSyncsAfterwards() throws Exception {
+        cluster.close();
+        Changes.Builder large = Changes.newBuilder().addJobs(job(1, QUEUED).setReason("x".repeat(8 << 20)));
+        try (Sql sql = Sql.open(cluster.file(0), true)) {
+            Proposer proposer = Records.soleMaster(new Disk(sql, 1));
+            long first = cluster.await(proposer.takeOver()).getEpoch();
+            sql.numbers("PRAGMA max_page_count = 1");
+
+            assertThatThrownBy(() -> cluster.await(proposer.commit(batch(first, large))))
+                    .hasMessageContainingAll("DISK_FULL", "Free some space");
+
+            Batch live = cluster.await(proposer.takeOver());
+            assertThat(live.getChanges().getJobsCount()).isZero();
+            sql.numbers("PRAGMA max_page_count = 1000000");
+            cluster.await(proposer.commit(batch(live.getEpoch(), large)));
+            proposer.tend();
+            assertThat(sql.numbers("PRAGMA synchronous")).as("FULL").containsExactly(2L);
+        }
+        assertThat(rows("jobs")).isEqualTo(1);
     }
 
     @Test

@@ -4,16 +4,23 @@ import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
 import io.berth.api.JobStates;
 import io.berth.api.bus.Batch;
+import io.berth.api.bus.DiskRequest;
 import io.berth.api.bus.StoredJobs;
 import io.berth.api.records.Changes;
 import io.berth.api.records.Environment;
 import io.berth.api.records.JobRecord;
+import io.berth.api.records.ScheduleRecord;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 final class Records {
+    static final DiskRequest INSPECT = DiskRequest.newBuilder()
+            .setInspect(DiskRequest.Inspect.getDefaultInstance())
+            .build();
+
     private Records() {}
 
     /** One that has ended did so at the time that equals its id. */
@@ -37,6 +44,25 @@ final class Records {
     static JobRecord.Builder using(Environment environment, JobRecord.Builder job) {
         job.getSpecBuilder().setEnvironmentDigest(environment.getDigest());
         return job;
+    }
+
+    static ScheduleRecord.Builder schedule(String name) {
+        ScheduleRecord.Builder schedule = ScheduleRecord.newBuilder();
+        schedule.getDraftBuilder().getJobBuilder().getSpecBuilder().setName(name);
+        return schedule;
+    }
+
+    static Changes.Builder queued(long id) {
+        return Changes.newBuilder().addJobs(job(id, JobState.QUEUED));
+    }
+
+    static List<Long> jobIds(Batch live) {
+        return live.getChanges().getJobsList().stream().map(JobRecord::getId).toList();
+    }
+
+    /** Its stages are complete when they are returned. */
+    static Proposer soleMaster(Disk disk) {
+        return new Proposer(1, 0, (master, request) -> CompletableFuture.completedFuture(disk.handle(request)));
     }
 
     static Batch batch(long epoch, Changes.Builder changes) {
