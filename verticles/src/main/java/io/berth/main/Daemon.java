@@ -51,6 +51,7 @@ final class Daemon {
                             settings.nodeName(),
                             settings.membership().bindAddress(),
                             node.grpcPort(),
+                            node.loopbackPort(),
                             node.httpPort(),
                             warnings)
                     .write(home);

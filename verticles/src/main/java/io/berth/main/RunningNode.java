@@ -10,12 +10,12 @@ import io.berth.config.Settings;
 import io.berth.hardware.DiskSpace;
 import io.berth.hardware.Machine;
 import io.berth.runner.logs.LogFiles;
-import io.berth.service.Authenticator;
 import io.berth.store.DatabaseFile;
 import io.berth.store.History;
 import io.berth.store.Journal;
 import io.berth.store.LiveView;
 import io.berth.store.Publisher;
+import io.berth.verticles.grpc.Entrance;
 import io.berth.verticles.grpc.GrpcVerticle;
 import io.berth.verticles.journal.JournalVerticle;
 import io.berth.verticles.notifier.NotifierVerticle;
@@ -49,6 +49,7 @@ final class RunningNode implements AutoCloseable {
     private final Shutdown shutdown;
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private int grpcPort;
+    private int loopbackPort;
     private int httpPort;
 
     private RunningNode(Home home, Settings settings, Shutdown shutdown) {
@@ -87,6 +88,10 @@ final class RunningNode implements AutoCloseable {
         return grpcPort;
     }
 
+    int loopbackPort() {
+        return loopbackPort;
+    }
+
     int httpPort() {
         return httpPort;
     }
@@ -107,7 +112,7 @@ final class RunningNode implements AutoCloseable {
                 () -> Machine.detect(settings), task -> new Thread(task, "berth-detect").start());
         HomeFiles.prepareNativeLibraries(home);
         DatabaseFile database = DatabaseFile.openOrCreate(home.database(), this::firstJobId);
-        Authenticator authenticator = Authenticator.open(home.tokenFile(), HomeFiles.account());
+
         String nodeId = HomeFiles.nodeId(home);
         Journal journal = new Journal(database);
         closers.push(journal::close);
@@ -115,6 +120,7 @@ final class RunningNode implements AutoCloseable {
         closers.push(history::close);
 
         NodeKeys keys = NodeKeys.loadOrCreate(home.keys(), settings.nodeName());
+        Entrance entrance = Entrance.prepare(home, settings, keys, HomeFiles.account());
         String host = settings.membership().bindAddress();
         ClusterMember member = ClusterMember.start(new ClusterMember.Options(host, ports.gossip(), ports.bus(), keys));
         closers.push(member::close);
@@ -139,9 +145,10 @@ final class RunningNode implements AutoCloseable {
         httpPort = web.port();
         LiveView live = new LiveView(member.hazelcast());
         GrpcVerticle grpc = new GrpcVerticle(
-                bus, live, shutdown, nodeId, authenticator, InetSocketAddress.createUnresolved(host, ports.grpc()));
+                bus, live, shutdown, nodeId, entrance, InetSocketAddress.createUnresolved(host, ports.grpc()));
         deploy(vertx, grpc, ThreadingModel.EVENT_LOOP);
         grpcPort = grpc.port();
+        loopbackPort = grpc.loopbackPort();
     }
 
     private void deploy(Vertx vertx, Deployable verticle, ThreadingModel threading) {

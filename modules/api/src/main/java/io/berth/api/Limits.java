@@ -30,6 +30,9 @@ public final class Limits {
     public static final int WAIT_SECONDS = 30;
     public static final int OPEN_CALLS = 4096;
 
+    /** That a user may make for themselves, revoked ones included, since none is ever deleted. */
+    public static final int OWN_TOKENS = 100;
+
     /** How much of the end of each log is kept with the job. */
     public static final int KEPT_TAIL_BYTES = 2048;
 

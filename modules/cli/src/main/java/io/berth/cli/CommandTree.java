@@ -2,11 +2,15 @@ package io.berth.cli;
 
 import io.berth.cli.commands.BerthCommand;
 import io.berth.cli.commands.CancelCommand;
+import io.berth.cli.commands.CreateTokenCommand;
 import io.berth.cli.commands.DrainCommand;
 import io.berth.cli.commands.FailedCommand;
 import io.berth.cli.commands.GpusCommand;
 import io.berth.cli.commands.HoldCommand;
 import io.berth.cli.commands.JobsCommand;
+import io.berth.cli.commands.ListTokensCommand;
+import io.berth.cli.commands.LoginCommand;
+import io.berth.cli.commands.LogoutCommand;
 import io.berth.cli.commands.LogsCommand;
 import io.berth.cli.commands.NodesCommand;
 import io.berth.cli.commands.PriorityCommand;
@@ -15,6 +19,7 @@ import io.berth.cli.commands.ReleaseGpusCommand;
 import io.berth.cli.commands.RemoveScheduleCommand;
 import io.berth.cli.commands.ResumeCommand;
 import io.berth.cli.commands.RetryCommand;
+import io.berth.cli.commands.RevokeTokenCommand;
 import io.berth.cli.commands.RunCommand;
 import io.berth.cli.commands.SchedulesCommand;
 import io.berth.cli.commands.StatusCommand;
@@ -54,6 +59,9 @@ final class CommandTree {
                     "gpus",
                     "usage",
                     "schedules",
+                    "token",
+                    "login",
+                    "logout",
                     "setup",
                     "start",
                     "stop"),
@@ -74,6 +82,8 @@ final class CommandTree {
                     "update"),
             "berth nodes",
             List.of("invite", "drain", "resume"),
+            "berth token",
+            List.of("create", "list", "revoke"),
             "berth gpus",
             List.of("release"),
             "berth schedules",
@@ -117,6 +127,11 @@ final class CommandTree {
             case "berth usage" -> new UsageCommand();
             case "berth schedules" -> new SchedulesCommand();
             case "berth schedules remove" -> new RemoveScheduleCommand();
+            case "berth token", "berth token list" -> new ListTokensCommand();
+            case "berth token create" -> new CreateTokenCommand();
+            case "berth token revoke" -> new RevokeTokenCommand();
+            case "berth login" -> new LoginCommand();
+            case "berth logout" -> new LogoutCommand();
             case "berth setup" -> node.setup();
             case "berth start" -> new StartCommand(node);
             case "berth stop" -> new StopCommand();

@@ -27,6 +27,11 @@ final class StartCommand implements BerthCommand {
 
     @Override
     public int run(Invocation invocation) {
+        if (!background && invocation.login().isPresent()) {
+            invocation
+                    .terminal()
+                    .say("warning: your commands go to the cluster that you are logged in to, until `berth logout`");
+        }
         if (!detach) {
             Settings.Loaded loaded = Settings.load(
                     invocation.home(), invocation.config(), invocation.caller().environment());

@@ -55,7 +55,8 @@ final class StandInNode implements AutoCloseable {
     StandInNode ready(String... warnings) {
         InetSocketAddress address = server.getAddress();
         String host = address.getAddress().getHostAddress();
-        new Endpoint(ProcessHandle.current().pid(), "gpu-1", host, address.getPort(), 0, List.of(warnings)).write(home);
+        new Endpoint(ProcessHandle.current().pid(), "gpu-1", host, address.getPort(), 0, 0, List.of(warnings))
+                .write(home);
         return this;
     }
 

@@ -1,7 +1,14 @@
 package io.berth.config;
 
-/** The site's own certificates for the API. Each file's name is empty if it was not given. */
-public record ApiAccess(boolean siteTls, String certFile, String keyFile, String caFile) {
+import java.util.Optional;
+
+/**
+ * How the API is secured beyond its tokens. Each file's name is empty if it was not given, or if TLS was switched off.
+ *
+ * @param tls whether {@code ports.grpc} speaks TLS even on loopback; on any other address it always does
+ * @param caFile callers need a certificate from an authority in it
+ */
+public record ApiAccess(boolean tls, String certFile, String keyFile, String caFile) {
     static ApiAccess read(Section root) {
         root.get("auth")
                 .filter(value -> value.oneOf("token", "none").equals("none"))
@@ -10,14 +17,23 @@ public record ApiAccess(boolean siteTls, String certFile, String keyFile, String
                             "every call needs a credential, so auth must be token. Change or remove the setting.");
                 });
         Section tls = root.section("tls");
-        return new ApiAccess(
-                tls.get("enabled").map(Value::flag).orElse(false),
-                file(tls, "cert_file"),
-                file(tls, "key_file"),
-                file(tls, "ca_file"));
+        Optional<Value> cert = file(tls, "cert_file");
+        Optional<Value> key = file(tls, "key_file");
+        Optional<Value> ca = file(tls, "ca_file");
+        if (!tls.get("enabled").map(Value::flag).orElse(cert.isPresent() || key.isPresent() || ca.isPresent())) {
+            return new ApiAccess(false, "", "", "");
+        }
+        if (cert.isPresent() != key.isPresent()) {
+            throw cert.or(() -> key).orElseThrow().refuse("give both tls.cert_file and tls.key_file, or neither.");
+        }
+        return new ApiAccess(true, text(cert), text(key), text(ca));
     }
 
-    private static String file(Section tls, String name) {
-        return tls.get(name).map(Value::text).orElse("");
+    private static Optional<Value> file(Section tls, String name) {
+        return tls.get(name).filter(value -> !value.text().isEmpty());
+    }
+
+    private static String text(Optional<Value> file) {
+        return file.map(Value::text).orElse("");
     }
 }

@@ -11,10 +11,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 
-/** Where a running daemon listens, and what it wants its user to know. It writes this for clients once it is ready. */
-public record Endpoint(long pid, String nodeName, String host, int grpcPort, int httpPort, List<String> warnings) {
+/**
+ * Where a running daemon listens, and what it wants its user to know. It writes this for clients once it is ready.
+ *
+ * @param loopbackPort if {@code grpcPort} speaks TLS, the port of 127.0.0.1 that serves the API without; else 0
+ */
+public record Endpoint(
+        long pid, String nodeName, String host, int grpcPort, int loopbackPort, int httpPort, List<String> warnings) {
     public Endpoint {
         warnings = List.copyOf(warnings);
+    }
+
+    /** Where callers on this machine reach the API, without TLS. */
+    public HostPort localApi() {
+        return loopbackPort == 0 ? new HostPort(host, grpcPort) : new HostPort(Membership.LOOPBACK, loopbackPort);
     }
 
     /** Empty if no daemon has written one, if it makes no sense, or if its process is gone. */
@@ -35,25 +45,34 @@ public record Endpoint(long pid, String nodeName, String host, int grpcPort, int
     }
 
     public void write(Home home) {
+        PrivateFiles.writeAtomically(home.endpointFile(), bytesOf(fields()));
+    }
+
+    Properties fields() {
         Properties fields = new Properties();
         fields.setProperty("pid", Long.toString(pid));
         fields.setProperty("node_name", nodeName);
         fields.setProperty("host", host);
         fields.setProperty("grpc_port", Integer.toString(grpcPort));
+        fields.setProperty("loopback_port", Integer.toString(loopbackPort));
         fields.setProperty("http_port", Integer.toString(httpPort));
         for (int i = 0; i < warnings.size(); i++) {
             fields.setProperty("warning." + i, warnings.get(i));
         }
+        return fields;
+    }
+
+    static byte[] bytesOf(Properties fields) {
         ByteArrayOutputStream content = new ByteArrayOutputStream();
         try {
             fields.store(content, "Written by the running node for its clients");
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
-        PrivateFiles.writeAtomically(home.endpointFile(), content.toByteArray());
+        return content.toByteArray();
     }
 
-    private static Endpoint from(Properties fields) {
+    static Endpoint from(Properties fields) {
         List<String> warnings = new ArrayList<>();
         while (fields.containsKey("warning." + warnings.size())) {
             warnings.add(fields.getProperty("warning." + warnings.size()));
@@ -63,6 +82,7 @@ public record Endpoint(long pid, String nodeName, String host, int grpcPort, int
                 fields.getProperty("node_name", ""),
                 fields.getProperty("host", ""),
                 Integer.parseInt(fields.getProperty("grpc_port", "")),
+                Integer.parseInt(fields.getProperty("loopback_port", "0")),
                 Integer.parseInt(fields.getProperty("http_port", "")),
                 warnings);
     }

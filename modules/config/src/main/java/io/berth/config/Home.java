@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /** Where a node keeps its configuration and state. Every name in that directory is given here. Immutable. */
@@ -27,14 +28,28 @@ public final class Home {
     }
 
     static Home locate(Map<String, String> env, Home system) {
+        Home own = own(env);
+        return isNamed(env) || Files.exists(own.configFile) || !Files.exists(system.configFile) ? own : system;
+    }
+
+    public static boolean isNamed(Map<String, String> env) {
+        return !env.getOrDefault("BERTH_HOME", "").isEmpty();
+    }
+
+    /** Where root's node is unless root has named another home. */
+    public static List<Home> usualForRoot() {
+        return List.of(SYSTEM, at(Path.of("/root/.berth")));
+    }
+
+    /** {@code $BERTH_HOME}, or else the user's own, whatever the machine has. */
+    public static Home own(Map<String, String> env) {
         String named = env.getOrDefault("BERTH_HOME", "");
         String userHome = env.getOrDefault("HOME", "");
         try {
             if (!named.isEmpty()) {
                 return at(Path.of(named));
             }
-            Home personal = at(Path.of(userHome.isEmpty() ? System.getProperty("user.home") : userHome, ".berth"));
-            return Files.exists(personal.configFile) || !Files.exists(system.configFile) ? personal : system;
+            return at(Path.of(userHome.isEmpty() ? System.getProperty("user.home") : userHome, ".berth"));
         } catch (InvalidPathException e) {
             throw new ConfigException(
                     "Cannot use " + Quoting.quote(e.getInput()) + " as Berth's home: " + e.getReason()
@@ -76,6 +91,10 @@ public final class Home {
 
     public Path tokenFile() {
         return directory.resolve("token");
+    }
+
+    public Path loginFile() {
+        return directory.resolve("login");
     }
 
     public Path database() {

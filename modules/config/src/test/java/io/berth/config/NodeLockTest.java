@@ -123,7 +123,7 @@ class NodeLockTest {
     }
 
     private static Endpoint endpoint(long pid) {
-        return new Endpoint(pid, "gpu-10", "::1", 50051, 9090, List.of("two\nlines = é", "second"));
+        return new Endpoint(pid, "gpu-10", "::1", 50051, 40000, 9090, List.of("two\nlines = é", "second"));
     }
 
     /** Returns the first line that it prints. */

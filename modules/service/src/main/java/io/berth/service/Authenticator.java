@@ -1,63 +1,105 @@
 package io.berth.service;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
-import io.berth.config.ConfigException;
-import io.berth.config.PrivateFiles;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.berth.api.UserToken;
+import io.berth.api.records.TokenRecord;
+import io.berth.cluster.bus.Bus;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
-import java.util.HexFormat;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Turns an {@code authorization} header into a caller. The one credential is the admin token of the node's owner. */
+/** Turns an {@code authorization} header into a caller, and ends a call whose token is revoked while it is open. */
 public final class Authenticator {
     private static final String SCHEME = "Bearer ";
-    private static final int TOKEN_BYTES = 32;
+    private static final Duration RECHECK_INTERVAL = Duration.ofSeconds(3);
+    private static final long LOOKUP_SECONDS = 5;
 
-    private final byte[] token;
-    private final Caller owner;
+    private final Vertx vertx;
+    private final OwnerToken owner;
+    private final LocalCredentials local;
+    private final TokenStore tokens;
+    private final Duration recheckInterval;
 
-    private Authenticator(String token, String account) {
-        this.token = token.getBytes(UTF_8);
-        this.owner = new Caller(account, true);
+    public Authenticator(Vertx vertx, Bus bus, OwnerToken owner, LocalCredentials local) {
+        this(vertx, TokenStore.over(bus), owner, local, RECHECK_INTERVAL);
     }
 
-    /** Reads the token file, making it first if it is missing. */
-    public static Authenticator open(Path tokenFile, String account) {
-        if (!Files.exists(tokenFile)) {
-            byte[] random = new byte[TOKEN_BYTES];
-            new SecureRandom().nextBytes(random);
-            PrivateFiles.writeAtomically(tokenFile, (HexFormat.of().formatHex(random) + "\n").getBytes(UTF_8));
-        }
-        String token;
-        try {
-            token = new String(Files.readAllBytes(tokenFile), UTF_8).strip();
-        } catch (IOException failure) {
-            throw new ConfigException("Cannot read " + tokenFile + ": " + failure + ". Check its permissions.");
-        }
-        if (!token.matches("\\p{Graph}{16,256}")) {
-            throw new ConfigException(tokenFile
-                    + " does not hold a token of 16 to 256 visible ASCII characters. Delete it to get a new one.");
-        }
-        return new Authenticator(token, account);
+    Authenticator(Vertx vertx, TokenStore tokens, OwnerToken owner, LocalCredentials local, Duration recheckInterval) {
+        this.vertx = vertx;
+        this.tokens = tokens;
+        this.owner = owner;
+        this.local = local;
+        this.recheckInterval = recheckInterval;
     }
 
-    public Caller authenticate(@Nullable String header) {
+    /**
+     * Runs a call as the header's caller. The result fails early if the token stops being known to be good, and the
+     * transport must then take no more of the call's answers. It never throws.
+     */
+    public Future<Void> admit(@Nullable String header, Function<Caller, Future<Void>> call) {
+        return authenticate(header).compose(caller -> {
+            if (caller.proof() != Caller.Proof.USER_TOKEN) {
+                return call.apply(caller);
+            }
+            Promise<Void> outcome = Promise.promise();
+            call.apply(caller).onSuccess(outcome::tryComplete).onFailure(outcome::tryFail);
+            long timer = vertx.setPeriodic(
+                    recheckInterval.toMillis(), fired -> authenticate(header).onFailure(outcome::tryFail));
+            return outcome.future().andThen(done -> vertx.cancelTimer(timer));
+        });
+    }
+
+    private Future<Caller> authenticate(@Nullable String header) {
         if (header == null || !header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
-            throw new BerthException(
-                    ErrorCode.UNAUTHENTICATED,
-                    "this call needs the header 'authorization: Bearer TOKEN'. The token is in $BERTH_HOME/token.");
+            return refused(
+                    "this call needs the header 'authorization: Bearer TOKEN'. `berth token create` makes a token, and the owner's is in $BERTH_HOME/token.");
         }
-        if (!MessageDigest.isEqual(header.substring(SCHEME.length()).strip().getBytes(UTF_8), token)) {
-            throw new BerthException(
-                    ErrorCode.UNAUTHENTICATED,
-                    "that token is not this node's. Use the one in $BERTH_HOME/token, and check BERTH_TOKEN, which overrides it.");
+        String offered = header.substring(SCHEME.length()).strip();
+        Optional<Caller> known = owner.check(offered).or(() -> local.check(offered));
+        if (known.isPresent()) {
+            return Future.succeededFuture(known.get());
         }
-        return owner;
+        if (LocalCredentials.isOne(offered)) {
+            return refused("that local credential has expired, or is another node's. Try again.");
+        }
+        return UserToken.parse(offered).map(this::lookUp).orElseGet(Authenticator::unknown);
+    }
+
+    private Future<Caller> lookUp(UserToken token) {
+        return tokens.find(token.id())
+                .timeout(LOOKUP_SECONDS, TimeUnit.SECONDS)
+                .compose(
+                        found -> found.filter(record -> MessageDigest.isEqual(
+                                        record.getSecretSha256().toByteArray(), token.secretHash()))
+                                .map(Authenticator::holder)
+                                .orElseGet(Authenticator::unknown),
+                        failure -> Future.failedFuture(new BerthException(
+                                ErrorCode.UNAVAILABLE,
+                                "the token cannot be checked: "
+                                        + (failure instanceof BerthException refusal
+                                                ? refusal.sentence()
+                                                : "the leader is not answering. Try again in a moment."))));
+    }
+
+    private static Future<Caller> holder(TokenRecord token) {
+        return token.getRevokeTime() == 0
+                ? Future.succeededFuture(new Caller(token.getUser(), token.getAdmin(), Caller.Proof.USER_TOKEN))
+                : refused("token " + token.getId() + " has been revoked. Ask an admin for a new one.");
+    }
+
+    private static Future<Caller> unknown() {
+        return refused(
+                "that token is neither one of this cluster's nor the one in this node's $BERTH_HOME/token. Check BERTH_TOKEN, which overrides any other.");
+    }
+
+    private static Future<Caller> refused(String sentence) {
+        return Future.failedFuture(new BerthException(ErrorCode.UNAUTHENTICATED, sentence));
     }
 }

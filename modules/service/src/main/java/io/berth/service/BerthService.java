@@ -2,25 +2,31 @@ package io.berth.service;
 
 import io.berth.api.Ids;
 import io.berth.api.Limits;
+import io.berth.api.UserToken;
 import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.v1.CancelJobRequest;
 import io.berth.api.v1.ClaimHereRequest;
+import io.berth.api.v1.CreateTokenRequest;
 import io.berth.api.v1.DrainNodeRequest;
 import io.berth.api.v1.ExplainJobRequest;
 import io.berth.api.v1.Explanation;
 import io.berth.api.v1.FinishHereRequest;
+import io.berth.api.v1.GetCallerRequest;
+import io.berth.api.v1.GetCallerResponse;
 import io.berth.api.v1.GetJobRequest;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.ListJobsRequest;
 import io.berth.api.v1.ListJobsResponse;
 import io.berth.api.v1.ListNodesRequest;
 import io.berth.api.v1.ListSchedulesRequest;
+import io.berth.api.v1.ListTokensRequest;
 import io.berth.api.v1.ListUsageRequest;
 import io.berth.api.v1.LogChunk;
 import io.berth.api.v1.RemoveScheduleRequest;
 import io.berth.api.v1.RemoveScheduleResponse;
 import io.berth.api.v1.ResumeNodeRequest;
 import io.berth.api.v1.RetryJobRequest;
+import io.berth.api.v1.RevokeTokenRequest;
 import io.berth.api.v1.StopNodeRequest;
 import io.berth.api.v1.StreamLogsRequest;
 import io.berth.api.v1.SubmitRequest;
@@ -32,6 +38,8 @@ import io.berth.cluster.bus.Bus;
 import io.berth.store.LiveView;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.security.cert.X509Certificate;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
@@ -41,23 +49,27 @@ public final class BerthService {
 
     private final Bus bus;
     private final NodeMethods nodes;
+    private final TokenMethods tokens;
     private final String nodeId;
     private final JobFinder finder;
     private final JobWatch watch;
     private final JobPresenter presenter;
 
-    private BerthService(Vertx vertx, Bus bus, LiveView live, NodeControl node, String nodeId) {
+    private BerthService(
+            Vertx vertx, Bus bus, LiveView live, NodeControl node, String nodeId, X509Certificate authority) {
 
         this.bus = bus;
         this.nodes = new NodeMethods(vertx, bus, live, node);
         this.nodeId = nodeId;
+        this.tokens = new TokenMethods(TokenStore.over(bus), UserToken.fingerprint(authority), Clock.systemUTC());
         this.finder = new JobFinder(vertx, bus, live);
         this.watch = new JobWatch(vertx, finder);
         this.presenter = new JobPresenter(bus);
     }
 
-    public static Future<BerthService> open(Vertx vertx, Bus bus, LiveView live, NodeControl node, String nodeId) {
-        BerthService service = new BerthService(vertx, bus, live, node, nodeId);
+    public static Future<BerthService> open(
+            Vertx vertx, Bus bus, LiveView live, NodeControl node, String nodeId, X509Certificate authority) {
+        BerthService service = new BerthService(vertx, bus, live, node, nodeId, authority);
         return bus.listen(Addresses.JOBS_CHANGED, service.watch::onChanged).map(service);
     }
 
@@ -90,7 +102,19 @@ public final class BerthService {
                 Method.unary("ListNodes", ListNodesRequest.getDefaultInstance(), (caller, request) -> nodes.list()),
                 Method.unary("DrainNode", DrainNodeRequest.getDefaultInstance(), nodes::drain),
                 Method.unary("ResumeNode", ResumeNodeRequest.getDefaultInstance(), nodes::resume),
-                Method.unary("StopNode", StopNodeRequest.getDefaultInstance(), nodes::stop));
+                Method.unary("StopNode", StopNodeRequest.getDefaultInstance(), nodes::stop),
+                Method.unary("GetCaller", GetCallerRequest.getDefaultInstance(), (caller, request) -> describe(caller)),
+                Method.unary("CreateToken", CreateTokenRequest.getDefaultInstance(), tokens::create),
+                Method.unary(
+                        "ListTokens", ListTokensRequest.getDefaultInstance(), (caller, request) -> tokens.list(caller)),
+                Method.unary("RevokeToken", RevokeTokenRequest.getDefaultInstance(), tokens::revoke));
+    }
+
+    private static Future<GetCallerResponse> describe(Caller caller) {
+        return Future.succeededFuture(GetCallerResponse.newBuilder()
+                .setUser(caller.account())
+                .setAdmin(caller.admin())
+                .build());
     }
 
     private Future<SubmitResponse> submit(Caller caller, SubmitRequest request) {

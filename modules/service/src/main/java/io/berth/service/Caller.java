@@ -5,7 +5,15 @@ import io.berth.api.ErrorCode;
 import io.berth.api.records.JobRecord;
 
 /** Who is calling, according to their credential and never to their request. */
-public record Caller(String account, boolean admin) {
+public record Caller(String account, boolean admin, Proof proof) {
+    public enum Proof {
+        /** The file in the node's home. */
+        OWNER_TOKEN,
+        /** The only kind that can be revoked. */
+        USER_TOKEN,
+        OPERATING_SYSTEM
+    }
+
     boolean controls(JobRecord job) {
         return admin || account.equals(job.getOwner());
     }

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class HereMethodsTest {
-    private static final Caller OWNER = new Caller("ada", false);
+    private static final Caller OWNER = new Caller("ada", false, Caller.Proof.USER_TOKEN);
 
     private final Vertx vertx = Vertx.vertx();
     private final Bus bus = new Bus(vertx);
@@ -95,7 +95,8 @@ class HereMethodsTest {
 
     @Test
     void onlyTheOwnerOfAStartedHereJobMayClaimIt() {
-        assertThatThrownBy(() -> claim(new Caller("bob", false))).hasMessageStartingWith("FORBIDDEN: ");
+        assertThatThrownBy(() -> claim(new Caller("bob", false, Caller.Proof.USER_TOKEN)))
+                .hasMessageStartingWith("FORBIDDEN: ");
         stored.clearTasks().getJobBuilder().setState(JobState.QUEUED);
         assertThatThrownBy(() -> claim(OWNER)).hasMessageContaining("has not started");
         stored.getJobBuilder().clearSpec();

@@ -13,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SubmissionsTest {
-    private static final Caller USER = new Caller("ada", false);
+    private static final Caller USER = new Caller("ada", false, Caller.Proof.USER_TOKEN);
 
     @Test
     void gpuOptionsImplyTheirCount() {
@@ -48,12 +48,29 @@ class SubmissionsTest {
         refused(job().setUser("bob"), "FORBIDDEN");
         refused(job().setHerePid(77), "FORBIDDEN");
         JobSpec here = Submissions.check(
-                        new Caller("ada", true), job().setHerePid(77).build(), "n1")
+                        new Caller("ada", true, Caller.Proof.USER_TOKEN),
+                        job().setHerePid(77).build(),
+                        "n1")
                 .getDraft()
                 .getJob()
                 .getSpec();
         assertThat(here.getResources().getNodeId()).isEqualTo("n1");
         assertThat(here.hasRetries()).isTrue();
+    }
+
+    @Test
+    void gangHasOneTaskForEachNodeAndNoOtherKindOfTasks() {
+        assertThat(spec(job().setNodes(4).setMasterPort(1234)))
+                .extracting(JobSpec::getGang, JobSpec::getTaskCount, JobSpec::getMasterPort)
+                .containsExactly(true, 4, 1234);
+        refused(job().setNodes(Limits.GANG_NODES + 1), "nodes must be");
+        refused(job().setNodes(-1), "got 4294967295");
+        refused(job().setNodes(2).setMasterPort(65_536), "master_port must be");
+        refused(job().setMasterPort(1234), "needs nodes");
+        refused(job().setNodes(2).setArray(range(0, 1)), "has no array");
+        refused(job().setNodes(2).setHerePid(77), "here_pid");
+        refused(SubmitRequest.newBuilder().setNodes(2).setCommandLines(copyFromUtf8("a\n")), "command_lines");
+        refused(job().setNodes(2).setOutput(copyFromUtf8("/log")), "ranks would overwrite");
     }
 
     @Test

@@ -7,8 +7,8 @@ import io.berth.api.ErrorCode;
 import io.berth.api.Limits;
 import io.berth.cluster.bus.Bus;
 import io.berth.service.Authenticator;
-import io.berth.service.Caller;
 import io.berth.service.Method;
+import io.berth.service.Sink;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
@@ -32,15 +32,22 @@ final class Calls {
     <Q extends Message, A extends Message> void serve(Method<Q, A> method, GrpcServerRequest<Buffer, A> request) {
         GrpcServerResponse<Buffer, A> response = request.response();
         open++;
+        Promise<Void> over = Promise.promise();
+        Sink<A> answers = answer -> over.future().isComplete() ? clientHasGone() : write(response, answer);
         Future.succeededFuture()
                 .compose(ready -> {
-                    Caller caller = authenticator.authenticate(request.headers().get("authorization"));
                     requireRoom();
-                    return receive(request)
-                            .compose(message -> method.call(
-                                    caller, parse(method.prototype(), message), answer -> write(response, answer)));
+                    // Before the token is looked up, or the message could come and go meanwhile.
+                    Future<Buffer> received = receive(request);
+                    return authenticator.admit(
+                            request.headers().get("authorization"),
+                            caller -> received.compose(
+                                    message -> method.call(caller, parse(method.prototype(), message), answers)));
                 })
-                .onComplete(done -> open--)
+                .onComplete(done -> {
+                    open--;
+                    over.complete();
+                })
                 .onSuccess(done -> response.end())
                 .onFailure(failure -> refuse(response, Bus.refusal(failure)));
     }
@@ -85,10 +92,11 @@ final class Calls {
     }
 
     private static <A> Future<Void> write(GrpcServerResponse<?, A> response, A answer) {
-        return Future.succeededFuture()
-                .compose(ready -> response.write(answer))
-                .recover(failure ->
-                        Future.failedFuture(new BerthException(ErrorCode.UNAVAILABLE, "the client has gone.")));
+        return Future.succeededFuture().compose(ready -> response.write(answer)).recover(failure -> clientHasGone());
+    }
+
+    private static Future<Void> clientHasGone() {
+        return Future.failedFuture(new BerthException(ErrorCode.UNAVAILABLE, "the client has gone."));
     }
 
     private static void refuse(GrpcServerResponse<?, ?> response, BerthException refusal) {

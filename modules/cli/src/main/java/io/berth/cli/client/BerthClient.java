@@ -9,12 +9,16 @@ import io.berth.api.v1.CancelJobRequest;
 import io.berth.api.v1.CancelJobResponse;
 import io.berth.api.v1.ClaimHereRequest;
 import io.berth.api.v1.ClaimHereResponse;
+import io.berth.api.v1.CreateTokenRequest;
+import io.berth.api.v1.CreateTokenResponse;
 import io.berth.api.v1.DrainNodeRequest;
 import io.berth.api.v1.DrainNodeResponse;
 import io.berth.api.v1.ExplainJobRequest;
 import io.berth.api.v1.Explanation;
 import io.berth.api.v1.FinishHereRequest;
 import io.berth.api.v1.FinishHereResponse;
+import io.berth.api.v1.GetCallerRequest;
+import io.berth.api.v1.GetCallerResponse;
 import io.berth.api.v1.GetJobRequest;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.ListJobsRequest;
@@ -23,6 +27,8 @@ import io.berth.api.v1.ListNodesRequest;
 import io.berth.api.v1.ListNodesResponse;
 import io.berth.api.v1.ListSchedulesRequest;
 import io.berth.api.v1.ListSchedulesResponse;
+import io.berth.api.v1.ListTokensRequest;
+import io.berth.api.v1.ListTokensResponse;
 import io.berth.api.v1.ListUsageRequest;
 import io.berth.api.v1.ListUsageResponse;
 import io.berth.api.v1.LogChunk;
@@ -33,12 +39,14 @@ import io.berth.api.v1.ResumeNodeRequest;
 import io.berth.api.v1.ResumeNodeResponse;
 import io.berth.api.v1.RetryJobRequest;
 import io.berth.api.v1.RetryJobResponse;
+import io.berth.api.v1.RevokeTokenRequest;
 import io.berth.api.v1.Schedule;
 import io.berth.api.v1.StopNodeRequest;
 import io.berth.api.v1.StopNodeResponse;
 import io.berth.api.v1.StreamLogsRequest;
 import io.berth.api.v1.SubmitRequest;
 import io.berth.api.v1.SubmitResponse;
+import io.berth.api.v1.Token;
 import io.berth.api.v1.UpdateJobRequest;
 import io.berth.api.v1.Usage;
 import io.berth.api.v1.WaitJobRequest;
@@ -47,7 +55,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The node's API as blocking calls, each tried once. Every failure is a {@link BerthException}. Any thread may call. */
+/**
+ * The API as blocking calls. Every failure is a {@link BerthException}. The calls that are harmless to repeat, and have
+ * no {@link Retry} of their caller's, wait out a failover and belong to the main thread; any thread may make the rest.
+ */
 public final class BerthClient {
     /** The most that one call waits for a job. */
     public static final Duration LONGEST_WAIT = Duration.ofSeconds(Limits.WAIT_SECONDS);
@@ -56,9 +67,24 @@ public final class BerthClient {
     private static final Duration MAX_SILENCE = Duration.ofSeconds(30);
 
     private final GrpcWeb transport;
+    private final Retry failover;
 
-    public BerthClient(LocalNode node) {
-        this.transport = new GrpcWeb(node);
+    private BerthClient(Destination destination, Consumer<String> say) {
+        this.transport = new GrpcWeb(destination);
+        this.failover = Retry.forFailover(say, destination::mayRecover);
+    }
+
+    public static BerthClient of(LocalNode node, Consumer<String> say) {
+        return new BerthClient(new LocalDestination(node), say);
+    }
+
+    public static BerthClient of(Login login, Consumer<String> say) {
+        return new BerthClient(new RemoteDestination(login), say);
+    }
+
+    /** One for all of a command's calls, so that a command with many waits out an outage once. */
+    public Retry throughFailover() {
+        return failover;
     }
 
     public SubmitResponse submit(SubmitRequest request) {
@@ -66,26 +92,30 @@ public final class BerthClient {
     }
 
     public Job getJob(String id) {
-        return unary("GetJob", GetJobRequest.newBuilder().setId(id).build(), Job.parser());
+        return repeatable("GetJob", GetJobRequest.newBuilder().setId(id).build(), Job.parser());
     }
 
     /** Hands over one page at a time, so that a long history is never in memory at once. */
     public void listJobs(ListJobsRequest filter, Consumer<List<Job>> pages) {
         String token = "";
         do {
-            ListJobsResponse page =
-                    unary("ListJobs", filter.toBuilder().setPageToken(token).build(), ListJobsResponse.parser());
+            ListJobsResponse page = repeatable(
+                    "ListJobs", filter.toBuilder().setPageToken(token).build(), ListJobsResponse.parser());
             pages.accept(page.getJobsList());
             token = page.getNextPageToken();
         } while (!token.isEmpty());
     }
 
     public CancelJobResponse cancelJob(String id) {
-        return unary("CancelJob", CancelJobRequest.newBuilder().setId(id).build(), CancelJobResponse.parser());
+        return repeatable("CancelJob", CancelJobRequest.newBuilder().setId(id).build(), CancelJobResponse.parser());
+    }
+
+    public void cancelJobOnce(String id) {
+        unary("CancelJob", CancelJobRequest.newBuilder().setId(id).build(), CancelJobResponse.parser());
     }
 
     public Job updateJob(UpdateJobRequest request) {
-        return unary("UpdateJob", request, Job.parser());
+        return repeatable("UpdateJob", request, Job.parser());
     }
 
     public RetryJobResponse retryJob(String id) {
@@ -93,7 +123,7 @@ public final class BerthClient {
     }
 
     public Explanation explainJob(String id) {
-        return unary("ExplainJob", ExplainJobRequest.newBuilder().setId(id).build(), Explanation.parser());
+        return repeatable("ExplainJob", ExplainJobRequest.newBuilder().setId(id).build(), Explanation.parser());
     }
 
     public ClaimHereResponse claimHere(String id) {
@@ -119,7 +149,7 @@ public final class BerthClient {
     }
 
     public List<Node> listNodes() {
-        return unary("ListNodes", ListNodesRequest.getDefaultInstance(), ListNodesResponse.parser())
+        return repeatable("ListNodes", ListNodesRequest.getDefaultInstance(), ListNodesResponse.parser())
                 .getNodesList();
     }
 
@@ -127,20 +157,20 @@ public final class BerthClient {
     public int drainNode(String name, String reason) {
         DrainNodeRequest request =
                 DrainNodeRequest.newBuilder().setName(name).setReason(reason).build();
-        return unary("DrainNode", request, DrainNodeResponse.parser()).getRunningTasks();
+        return repeatable("DrainNode", request, DrainNodeResponse.parser()).getRunningTasks();
     }
 
     public void resumeNode(String name) {
-        unary("ResumeNode", ResumeNodeRequest.newBuilder().setName(name).build(), ResumeNodeResponse.parser());
+        repeatable("ResumeNode", ResumeNodeRequest.newBuilder().setName(name).build(), ResumeNodeResponse.parser());
     }
 
     public List<Usage> listUsage() {
-        return unary("ListUsage", ListUsageRequest.getDefaultInstance(), ListUsageResponse.parser())
+        return repeatable("ListUsage", ListUsageRequest.getDefaultInstance(), ListUsageResponse.parser())
                 .getUsersList();
     }
 
     public List<Schedule> listSchedules() {
-        return unary("ListSchedules", ListSchedulesRequest.getDefaultInstance(), ListSchedulesResponse.parser())
+        return repeatable("ListSchedules", ListSchedulesRequest.getDefaultInstance(), ListSchedulesResponse.parser())
                 .getSchedulesList();
     }
 
@@ -153,6 +183,32 @@ public final class BerthClient {
 
     public StopNodeResponse stopNode(StopNodeRequest request) {
         return unary("StopNode", request, StopNodeResponse.parser());
+    }
+
+    public GetCallerResponse getCaller() {
+        return unary("GetCaller", GetCallerRequest.getDefaultInstance(), GetCallerResponse.parser());
+    }
+
+    /** A repeat can leave a token behind, but one that nobody has seen. */
+    public CreateTokenResponse createToken(String user, boolean admin) {
+        return repeatable(
+                "CreateToken",
+                CreateTokenRequest.newBuilder().setUser(user).setAdmin(admin).build(),
+                CreateTokenResponse.parser());
+    }
+
+    public List<Token> listTokens() {
+        return repeatable("ListTokens", ListTokensRequest.getDefaultInstance(), ListTokensResponse.parser())
+                .getTokensList();
+    }
+
+    public Token revokeToken(String id) {
+        return repeatable(
+                "RevokeToken", RevokeTokenRequest.newBuilder().setId(id).build(), Token.parser());
+    }
+
+    private <T> T repeatable(String method, MessageLite request, Parser<T> parser) {
+        return failover.call(() -> unary(method, request, parser));
     }
 
     private Job waitJob(WaitJobRequest.Builder request, Duration timeout) {

@@ -1,12 +1,12 @@
 package io.berth.cli.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.protobuf.Parser;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.Limits;
-import io.berth.config.Endpoint;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -14,18 +14,21 @@ import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.URLDecoder;
+import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import javax.net.ssl.HttpsURLConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
  * gRPC-Web over the JDK's lightest HTTP client, which starts far sooner than any gRPC library. Each call looks the node
- * up afresh and makes exactly one connection. Only whole messages are delivered, and a reply that ends without a status
+ * up afresh and is sent at most once. Only whole messages are delivered, and a reply that ends without a status
  * is UNAVAILABLE. Any thread may call.
  */
 final class GrpcWeb {
@@ -37,10 +40,12 @@ final class GrpcWeb {
     private static final int MAX_FRAME_BYTES = 64 << 20;
     private static final int CONNECT_TIMEOUT_MILLIS = 5000;
 
-    private final LocalNode node;
+    private record Connected(Destination.Target target, HttpURLConnection connection) {}
 
-    GrpcWeb(LocalNode node) {
-        this.node = node;
+    private final Destination destination;
+
+    GrpcWeb(Destination destination) {
+        this.destination = destination;
     }
 
     /** Hands each reply to the consumer, and returns when the call has succeeded. */
@@ -51,28 +56,55 @@ final class GrpcWeb {
                     "the request is " + request.length + " bytes and the limit is " + Limits.REQUEST_BYTES
                             + ". Move long arguments or variables into a file.");
         }
-        Endpoint endpoint = node.endpoint().orElseThrow(node::notRunning);
+
+        byte[] frame = ByteBuffer.allocate(FRAME_HEADER_BYTES + request.length)
+                .put((byte) 0)
+                .putInt(request.length)
+                .put(request)
+                .array();
+        Connected node = connect(method, frame.length, maxSilence);
         try {
-            HttpURLConnection connection = open(endpoint, method, maxSilence);
-            try {
-                send(connection, request);
-                receive(connection, parser, replies);
-            } finally {
-                connection.disconnect();
+            try (OutputStream body = node.connection().getOutputStream()) {
+                body.write(frame);
             }
-        } catch (IOException | URISyntaxException e) {
-            String cause = e instanceof EOFException ? "the connection ended early" : e.getMessage();
-            BerthException failure = new BerthException(
-                    ErrorCode.UNAVAILABLE,
-                    "no answer from the node at " + endpoint.host() + ":" + endpoint.grpcPort() + " (" + cause + ").");
-            failure.initCause(e);
-            throw failure;
+            receive(node.connection(), parser, replies);
+        } catch (IOException e) {
+            destination.passOver(node.target());
+            throw explain(node.target(), e);
+        } catch (BerthException refusal) {
+            if (refusal.code() == ErrorCode.UNAVAILABLE) {
+                destination.passOver(node.target());
+            }
+            throw refusal;
+        } finally {
+            node.connection().disconnect();
         }
     }
 
-    private HttpURLConnection open(Endpoint endpoint, String method, Duration maxSilence)
-            throws IOException, URISyntaxException {
-        URI uri = new URI("http", null, endpoint.host(), endpoint.grpcPort(), "/berth.v1.Berth/" + method, null, null);
+    /** With the first node that takes the connection. Nothing has been sent to the others, so any call may move on. */
+    private Connected connect(String method, int length, Duration maxSilence) {
+        List<BerthException> failures = new ArrayList<>();
+        for (Destination.Target target : destination.targets()) {
+            try {
+                return new Connected(target, open(target, method, length, maxSilence));
+            } catch (IOException e) {
+                destination.passOver(target);
+                failures.add(explain(target, e));
+            }
+        }
+        if (failures.size() == 1) {
+            throw failures.get(0);
+        }
+        boolean mayReturn = failures.stream().anyMatch(failure -> failure.code() == ErrorCode.UNAVAILABLE);
+        throw new BerthException(
+                mayReturn ? ErrorCode.UNAVAILABLE : failures.get(0).code(),
+                failures.stream().map(BerthException::sentence).collect(joining("\n")));
+    }
+
+    private static HttpURLConnection open(Destination.Target target, String method, int length, Duration maxSilence)
+            throws IOException {
+        String scheme = target.tls().isPresent() ? "https" : "http";
+        URI uri = URI.create(scheme + "://" + target.address() + "/berth.v1.Berth/" + method);
         HttpURLConnection connection = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
         connection.setRequestMethod("POST");
         connection.setInstanceFollowRedirects(false);
@@ -81,21 +113,29 @@ final class GrpcWeb {
         connection.setRequestProperty("Content-Type", CONTENT_TYPE);
         connection.setRequestProperty("Accept", CONTENT_TYPE);
         connection.setRequestProperty("Connection", "close");
-        connection.setRequestProperty("Authorization", "Bearer " + node.token());
+        connection.setRequestProperty(
+                "Authorization", "Bearer " + target.token().get());
+        connection.setDoOutput(true);
+        // Streaming also stops the JDK from sending a failed POST again by itself, to whoever has the port by then.
+        connection.setFixedLengthStreamingMode(length);
+        if (connection instanceof HttpsURLConnection encrypted) {
+            target.tls().orElseThrow().connect(encrypted);
+        } else {
+            connection.connect();
+        }
         return connection;
     }
 
-    private static void send(HttpURLConnection connection, byte[] request) throws IOException {
-        ByteBuffer frame = ByteBuffer.allocate(FRAME_HEADER_BYTES + request.length)
-                .put((byte) 0)
-                .putInt(request.length)
-                .put(request);
-        connection.setDoOutput(true);
-        // Streaming also stops the JDK from sending a failed POST again by itself, to whoever has the port by then.
-        connection.setFixedLengthStreamingMode(frame.capacity());
-        try (OutputStream body = connection.getOutputStream()) {
-            body.write(frame.array());
-        }
+    private static BerthException explain(Destination.Target target, IOException failure) {
+        String cause = failure instanceof EOFException
+                ? "the connection ended early"
+                : failure instanceof UnknownHostException ? "no such host" : failure.getMessage();
+        BerthException refusal = target.tls()
+                .flatMap(tls -> tls.distrust(target.address(), failure))
+                .orElseGet(() -> new BerthException(
+                        ErrorCode.UNAVAILABLE, "no answer from the node at " + target.address() + " (" + cause + ")."));
+        refusal.initCause(failure);
+        return refusal;
     }
 
     private static <T> void receive(HttpURLConnection connection, Parser<T> parser, Consumer<T> replies)

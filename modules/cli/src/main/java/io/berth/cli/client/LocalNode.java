@@ -6,6 +6,7 @@ import io.berth.config.Durations;
 import io.berth.config.Endpoint;
 import io.berth.config.Home;
 import io.berth.config.NodeLock;
+import io.berth.config.PeerSocket;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -14,11 +15,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The node that lives in a home, as its files show it. Nothing is remembered between calls: ports can change at a
+ * The node that lives in a home, as its files show it, or its socket if the home is root's. Nothing is remembered between calls: ports can change at a
  * restart, and a dead node's port may by now be another person's, who must never get the token.
  */
 public final class LocalNode {
-    public static final String TOKEN_VARIABLE = "BERTH_TOKEN";
 
     static final Duration START_PATIENCE = Duration.ofSeconds(60);
     static final Duration LOOK_INTERVAL = Duration.ofMillis(25);
@@ -31,12 +31,26 @@ public final class LocalNode {
         this.environment = environment;
     }
 
+    /** Whether the home is another account's, so that its node can be neither started nor found by its files. */
+    public boolean belongsToAnother() {
+        return belongsToAnother(home);
+    }
+
+    static boolean belongsToAnother(Home home) {
+        return !Files.notExists(home.tokenFile())
+                && !Files.isReadable(home.tokenFile())
+                && !Files.isWritable(home.directory());
+    }
+
     /** True from the moment that it begins to start until it has stopped. */
     public boolean isRunning() {
-        return NodeLock.isHeld(home);
+        return belongsToAnother() ? greeting().isPresent() : NodeLock.isHeld(home);
     }
 
     public Optional<Endpoint> endpoint() {
+        if (belongsToAnother()) {
+            return greeting().flatMap(PeerSocket.Greeting::endpoint);
+        }
         return isRunning() ? Endpoint.read(home) : Optional.empty();
     }
 
@@ -54,7 +68,7 @@ public final class LocalNode {
 
     /** False if it is still there at the deadline. A successor, as a service manager starts, counts as gone. */
     public boolean awaitStopped(Endpoint stopping, Deadline deadline) {
-        while (isRunning() && Endpoint.read(home).orElse(stopping).pid() == stopping.pid()) {
+        while (isRunning() && endpoint().orElse(stopping).pid() == stopping.pid()) {
             if (!deadline.pause(LOOK_INTERVAL)) {
                 return false;
             }
@@ -62,19 +76,29 @@ public final class LocalNode {
         return true;
     }
 
-    String token() {
-        String given = environment.getOrDefault(TOKEN_VARIABLE, "").strip();
-        String token = given.isEmpty() ? readTokenFile() : given;
-        if (!token.matches("[!-~]+")) {
-            throw new BerthException(
-                    ErrorCode.UNAUTHENTICATED,
-                    (given.isEmpty() ? home.tokenFile() : TOKEN_VARIABLE)
-                            + " does not hold a token, which is one word of ASCII characters.");
+    Destination.Target target() {
+        Optional<String> given = TokenVariable.in(environment);
+        if (!belongsToAnother()) {
+            return new Destination.Target(
+                    endpoint().orElseThrow(this::notRunning).localApi(),
+                    Optional.empty(),
+                    () -> given.orElseGet(() -> TokenVariable.checked(
+                            readTokenFile(), home.tokenFile().toString())));
         }
-        return token;
+        PeerSocket.Greeting greeting = greeting().orElseThrow(this::notRunning);
+        return new Destination.Target(
+                greeting.endpoint().orElseThrow(this::notRunning).localApi(),
+                Optional.empty(),
+                () -> given.orElse(greeting.credential()));
     }
 
     BerthException notRunning() {
+        if (belongsToAnother() && !home.isSystem()) {
+            return new BerthException(
+                    ErrorCode.UNAVAILABLE,
+                    home.directory()
+                            + " is another account's, and root runs no node there. Ask its owner, or unset BERTH_HOME.");
+        }
         String start = home.isSystem()
                 ? "An admin can start it with `berth start`."
                 : "Start one with `berth start --detach`.";
@@ -88,6 +112,16 @@ public final class LocalNode {
                         + ". Its log is " + home.daemonLog() + ".");
     }
 
+    private Optional<PeerSocket.Greeting> greeting() {
+        try {
+            return PeerSocket.ask(PeerSocket.of(home));
+        } catch (IOException e) {
+            throw new BerthException(
+                    ErrorCode.UNAVAILABLE,
+                    "no answer from the node in " + home.directory() + " (" + e.getMessage() + ").");
+        }
+    }
+
     private String readTokenFile() {
         try {
             return Files.readString(home.tokenFile()).strip();
@@ -95,7 +129,7 @@ public final class LocalNode {
             String problem = e instanceof NoSuchFileException ? " does not exist" : " cannot be read";
             throw new BerthException(
                     ErrorCode.UNAUTHENTICATED,
-                    home.tokenFile() + problem + ". Run as the node's owner, or set " + TOKEN_VARIABLE + ".");
+                    home.tokenFile() + problem + ". Run as the node's owner, or set " + TokenVariable.NAME + ".");
         }
     }
 }

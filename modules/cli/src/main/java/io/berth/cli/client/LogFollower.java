@@ -5,7 +5,7 @@ import io.berth.api.v1.LogChunk;
 import io.berth.api.v1.StreamLogsRequest;
 import java.util.function.Consumer;
 
-/** Follows a job's logs to their end across any number of broken connections, delivering each byte exactly once. */
+/** Reads a job's logs to their end across any number of broken connections, delivering each byte exactly once. */
 public final class LogFollower {
     private final BerthClient client;
     private final Retry retry;
@@ -15,7 +15,7 @@ public final class LogFollower {
     public LogFollower(BerthClient client, Retry retry, StreamLogsRequest request) {
         this.client = client;
         this.retry = retry;
-        this.request = request.toBuilder().setFollow(true);
+        this.request = request.toBuilder();
     }
 
     public void follow(Consumer<LogChunk> chunks) {

@@ -30,7 +30,7 @@ public final class NodeStarter {
 
     /** The node serves every later shell, so it inherits neither this one's credential nor its view of the GPUs. */
     private static final Set<String> WITHHELD_VARIABLES = Set.of(
-            LocalNode.TOKEN_VARIABLE,
+            TokenVariable.NAME,
             "CUDA_VISIBLE_DEVICES",
             "CUDA_DEVICE_ORDER",
             "HIP_VISIBLE_DEVICES",

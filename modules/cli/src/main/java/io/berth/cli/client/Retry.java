@@ -4,6 +4,7 @@ import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.config.Durations;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -15,19 +16,32 @@ import org.jspecify.annotations.Nullable;
 public final class Retry {
     private static final Duration SUBMISSION_PATIENCE = Duration.ofSeconds(60);
     private static final Duration WATCH_PATIENCE = Duration.ofMinutes(10);
+    private static final Duration FAILOVER_PATIENCE = Duration.ofSeconds(20);
     private static final Duration INTERVAL = Duration.ofMillis(200);
 
     private final Duration patience;
     private final Deadline overall;
     private final Consumer<String> say;
     private final String advice;
+    private final BooleanSupplier mayRecover;
     private @Nullable Deadline outage;
 
     Retry(Duration patience, Deadline overall, Consumer<String> say, String advice) {
+        this(patience, overall, say, advice, () -> true);
+    }
+
+    private Retry(
+            Duration patience, Deadline overall, Consumer<String> say, String advice, BooleanSupplier mayRecover) {
+        this.mayRecover = mayRecover;
         this.patience = patience;
         this.overall = overall;
         this.say = say;
         this.advice = advice;
+    }
+
+    /** For a call that is harmless to repeat, and whose caller is waiting at a prompt. */
+    static Retry forFailover(Consumer<String> say, BooleanSupplier mayRecover) {
+        return new Retry(FAILOVER_PATIENCE, Deadline.never(), say, "", mayRecover);
     }
 
     public static Retry forSubmission(Consumer<String> say) {
@@ -83,7 +97,7 @@ public final class Retry {
     }
 
     void pauseOrThrow(BerthException failure) {
-        if (failure.code() != ErrorCode.UNAVAILABLE) {
+        if (failure.code() != ErrorCode.UNAVAILABLE || !mayRecover.getAsBoolean()) {
             throw failure;
         }
         if (outage == null) {
@@ -91,7 +105,9 @@ public final class Retry {
             say.accept("the node is not answering; trying again for up to " + Durations.format(patience));
         }
         if (!outage.pause(INTERVAL)) {
-            throw new BerthException(ErrorCode.UNAVAILABLE, failure.sentence() + "\nGave up waiting. " + advice);
+            throw advice.isEmpty()
+                    ? failure
+                    : new BerthException(ErrorCode.UNAVAILABLE, failure.sentence() + "\nGave up waiting. " + advice);
         }
     }
 }

@@ -49,6 +49,7 @@ final class AttachedJob {
             // Not the latest attempt: a quick failure may have been retried already.
             StreamLogsRequest logs = StreamLogsRequest.newBuilder()
                     .setId(id)
+                    .setFollow(true)
                     .setResume(LogPosition.newBuilder().setAttempt(1))
                     .build();
             new LogFollower(client, retry, logs).follow(new LogPrinter(terminal));

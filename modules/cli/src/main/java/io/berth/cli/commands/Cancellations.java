@@ -36,7 +36,8 @@ final class Cancellations {
         if (JobStates.hasEnded(response.getJob().getState())) {
             return response;
         }
-        Job latest = client.waitForEnd(response.getJob().getId(), deadline.remaining());
+        Job latest = client.throughFailover()
+                .call(() -> client.waitForEnd(response.getJob().getId(), deadline.remaining()));
         return response.toBuilder().setJob(latest).build();
     }
 

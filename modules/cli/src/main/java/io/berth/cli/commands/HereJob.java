@@ -132,7 +132,7 @@ final class HereJob {
 
     private boolean cancel(String id) {
         try {
-            client.cancelJob(id);
+            client.cancelJobOnce(id);
             return true;
         } catch (BerthException refusal) {
             terminal.say("cannot cancel job " + id + ": " + refusal.getMessage());

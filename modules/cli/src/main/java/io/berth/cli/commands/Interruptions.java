@@ -62,7 +62,7 @@ final class Interruptions {
         String id = jobId.join();
         try {
             Retry.forWatching(Deadline.never(), quietly -> {}, "berth cancel " + id)
-                    .call(() -> client.cancelJob(id));
+                    .run(() -> client.cancelJobOnce(id));
             cancelAccepted = true;
         } catch (BerthException refusal) {
             terminal.say(refusal.getMessage());

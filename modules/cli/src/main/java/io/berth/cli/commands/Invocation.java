@@ -3,9 +3,12 @@ package io.berth.cli.commands;
 import io.berth.cli.caller.Caller;
 import io.berth.cli.client.BerthClient;
 import io.berth.cli.client.LocalNode;
+import io.berth.cli.client.Login;
 import io.berth.cli.client.NodeStarter;
+import io.berth.cli.client.TokenVariable;
 import io.berth.cli.output.Terminal;
 import io.berth.config.Home;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -19,18 +22,53 @@ public record Invocation(Caller caller, Terminal terminal, Home home, Optional<P
         return new NodeStarter(home, config, caller.environment(), terminal::say);
     }
 
-    /** Refuses if no node runs. */
+    /** To the cluster of the user's login, or else this machine's node. Refuses if there is neither. */
     public BerthClient connect() {
-        node().awaitReady();
-        return new BerthClient(node());
+        return login().map(this::clientOf).orElseGet(() -> clientOf(nearestNode()));
     }
 
-    /** Starts a personal node if none runs. The system's node is its admin's to start. */
+    /** Starts a personal node if there is no other. The system's node is its admin's to start. */
     BerthClient connectOrStart() {
-        if (home.isSystem()) {
-            return connect();
+        Optional<Login> login = login();
+        if (login.isPresent()) {
+            return clientOf(login.get());
         }
-        starter().ensureRunning();
-        return new BerthClient(node());
+        LocalNode node = nearestNode();
+        if (!home.isSystem() && !node.belongsToAnother()) {
+            starter().ensureRunning();
+        }
+        return clientOf(node);
+    }
+
+    public Optional<Login> login() {
+        return Login.read(ownHome());
+    }
+
+    /** Where a login is kept, which a system's home is no place for. */
+    Home ownHome() {
+        return Home.own(caller.environment());
+    }
+
+    /** The home's node; but someone who has chosen, configured and started nothing gets root's, if that runs. */
+    LocalNode nearestNode() {
+        boolean chosen = Home.isNamed(caller.environment()) || config.isPresent() || Files.exists(home.configFile());
+        if (chosen || node().isRunning()) {
+            return node();
+        }
+        return Home.usualForRoot().stream()
+                .map(roots -> new LocalNode(roots, caller.environment()))
+                .filter(roots -> roots.belongsToAnother() && roots.isRunning())
+                .findFirst()
+                .orElseGet(this::node);
+    }
+
+    private BerthClient clientOf(LocalNode node) {
+        node.awaitReady();
+        return BerthClient.of(node, terminal::say);
+    }
+
+    private BerthClient clientOf(Login login) {
+        return BerthClient.of(
+                TokenVariable.in(caller.environment()).map(login::withToken).orElse(login), terminal::say);
     }
 }

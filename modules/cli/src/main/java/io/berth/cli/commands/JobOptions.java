@@ -6,7 +6,7 @@ import io.berth.api.v1.SubmitRequest;
 import io.berth.cli.caller.Caller;
 import io.berth.cli.caller.RawPaths;
 import io.berth.cli.caller.RawText;
-import io.berth.cli.client.LocalNode;
+import io.berth.cli.client.TokenVariable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -175,7 +175,7 @@ final class JobOptions {
                 .setDirectory(RawText.encode(caller.directory()))
                 .setOs(Caller.os());
         caller.environment().forEach((variable, value) -> {
-            if (!variable.equals(LocalNode.TOKEN_VARIABLE)) {
+            if (!variable.equals(TokenVariable.NAME)) {
                 context.addEnvironment(RawText.encode(variable + "=" + value));
             }
         });

@@ -53,12 +53,10 @@ public final class LogsCommand implements BerthCommand {
         StreamLogsRequest request = toRequest();
         BerthClient client = invocation.connect();
         LogPrinter printer = new LogPrinter(invocation.terminal());
-        if (follow) {
-            Retry retry = Retry.forWatching(Deadline.never(), invocation.terminal()::say, "berth logs -f " + id);
-            new LogFollower(client, retry, request).follow(printer);
-        } else {
-            client.streamLogs(request, printer);
-        }
+        Retry retry = follow
+                ? Retry.forWatching(Deadline.never(), invocation.terminal()::say, "berth logs -f " + id)
+                : client.throughFailover();
+        new LogFollower(client, retry, request).follow(printer);
         return OK;
     }
 
@@ -67,7 +65,7 @@ public final class LogsCommand implements BerthCommand {
             throw new UsageException("--stdout and --stderr exclude each other; with neither you get both");
         }
         StreamLogsRequest.Builder request =
-                StreamLogsRequest.newBuilder().setId(id).setAttempt(attempt);
+                StreamLogsRequest.newBuilder().setId(id).setAttempt(attempt).setFollow(follow);
         if (stdout || stderr) {
             request.setStream(stdout ? LogStream.STDOUT : LogStream.STDERR);
         }

@@ -39,10 +39,13 @@ public final class ReleaseGpusCommand implements BerthCommand {
     @Override
     public int run(Invocation invocation) {
         Terminal terminal = invocation.terminal();
+        if (nodeName == null && invocation.login().isPresent()) {
+            throw new UsageException("you are logged in to a cluster, so name the node with --node");
+        }
         BerthClient client = invocation.connect();
         Node node = find(
                 client.listNodes(),
-                nodeName == null ? invocation.node().awaitReady().nodeName() : nodeName);
+                nodeName == null ? invocation.nearestNode().awaitReady().nodeName() : nodeName);
 
         boolean allExist = true;
         Set<String> tasks = new LinkedHashSet<>();

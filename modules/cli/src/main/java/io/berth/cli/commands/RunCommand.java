@@ -1,5 +1,7 @@
 package io.berth.cli.commands;
 
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
 import io.berth.api.v1.SubmitRequest;
 import io.berth.cli.caller.Caller;
 import io.berth.cli.client.BerthClient;
@@ -39,6 +41,14 @@ public final class RunCommand implements BerthCommand {
     @Override
     public int run(Invocation invocation) {
         SubmitRequest request = toRequest(invocation.caller());
+        if (here) {
+            invocation.login().ifPresent(login -> {
+                throw new BerthException(
+                        ErrorCode.BAD_REQUEST,
+                        "--here reserves on this machine's node, but you are logged in to " + login
+                                + ". Run it on one of that cluster's nodes, or `berth logout`.");
+            });
+        }
         if (request.getDryRun()) {
             return Submissions.submitAndReport(invocation, request, false, id -> id);
         }

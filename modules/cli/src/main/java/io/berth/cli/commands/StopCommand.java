@@ -1,15 +1,19 @@
 package io.berth.cli.commands;
 
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
 import io.berth.api.Text;
 import io.berth.api.v1.StopNodeRequest;
 import io.berth.api.v1.StopNodeResponse;
 import io.berth.cli.client.BerthClient;
 import io.berth.cli.client.Deadline;
 import io.berth.cli.client.LocalNode;
+import io.berth.cli.client.Login;
 import io.berth.cli.output.Terminal;
 import io.berth.config.Durations;
 import io.berth.config.Endpoint;
 import java.time.Duration;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -36,9 +40,16 @@ public final class StopCommand implements BerthCommand {
     @Override
     public int run(Invocation invocation) {
         Terminal terminal = invocation.terminal();
-        LocalNode node = invocation.node();
+        LocalNode node = invocation.nearestNode();
+        Optional<Login> login = invocation.login();
+        if (login.isPresent() && !node.isRunning()) {
+            throw new BerthException(
+                    ErrorCode.BAD_REQUEST,
+                    "`stop` ends this machine's node, and none runs here; you are logged in to " + login.get()
+                            + ". Run it on the node itself, or use `berth nodes drain NAME`.");
+        }
         Endpoint endpoint = node.awaitReady();
-        StopNodeResponse response = new BerthClient(node)
+        StopNodeResponse response = BerthClient.of(node, terminal::say)
                 .stopNode(StopNodeRequest.newBuilder().setNow(now).setKill(kill).build());
         Duration wait = Duration.ofSeconds(Integer.toUnsignedLong(response.getWaitSeconds()));
         if (response.getRunningTasks() > 0) {

@@ -1,0 +1,170 @@
+package io.berth.service;
+
+import static io.berth.service.Fakes.await;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.berth.api.Limits;
+import io.berth.api.UserToken;
+import io.berth.api.v1.CreateTokenRequest;
+import io.berth.api.v1.CreateTokenResponse;
+import io.berth.api.v1.RevokeTokenRequest;
+import io.berth.api.v1.Token;
+import io.berth.service.Caller.Proof;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TokensTest {
+    private static final Caller ADMIN = new Caller("root", true, Proof.OWNER_TOKEN);
+    private static final Caller ADA = new Caller("ada", false, Proof.OPERATING_SYSTEM);
+    private static final Vertx VERTX = Vertx.vertx();
+
+    private final Fakes.MemoryTokens store = new Fakes.MemoryTokens();
+    private final TokenMethods methods =
+            new TokenMethods(store, "f".repeat(32), Clock.fixed(Instant.ofEpochSecond(7), ZoneOffset.UTC));
+    private final AtomicLong nanos = new AtomicLong();
+    private final LocalCredentials local = new LocalCredentials(nanos::get);
+    private Authenticator authenticator;
+    private String ownersToken;
+
+    @BeforeEach
+    void open(@TempDir Path home) throws IOException {
+        OwnerToken owner = OwnerToken.open(home.resolve("token"), "root");
+        ownersToken = Files.readString(home.resolve("token")).strip();
+        authenticator = new Authenticator(VERTX, store, owner, local, Duration.ofMillis(5));
+    }
+
+    @AfterAll
+    static void close() {
+        await(VERTX.close());
+    }
+
+    @Test
+    void tokenStandsForItsUserAndOnlyItsHashIsKept() {
+        CreateTokenResponse made = create(ADMIN, "ada", false);
+
+        assertThat(who(made.getBearer())).isEqualTo(new Caller("ada", false, Proof.USER_TOKEN));
+        assertThat(who(create(ADMIN, "ops", true).getBearer()).admin()).isTrue();
+        assertThat(store.byId.toString())
+                .contains(made.getToken().getId())
+                .doesNotContain(UserToken.parse(made.getBearer()).orElseThrow().secret());
+    }
+
+    @Test
+    void knownIdWithAnotherSecretIsRefused() {
+        UserToken real =
+                UserToken.parse(create(ADMIN, "ada", false).getBearer()).orElseThrow();
+
+        assertThatThrownBy(() -> who(new UserToken(real.id(), "0".repeat(48), real.authority()).text()))
+                .hasMessageStartingWith("UNAUTHENTICATED");
+    }
+
+    @Test
+    void revokingRefusesTheNextCallAndEndsAnOpenOne() {
+        CreateTokenResponse made = create(ADMIN, "ada", false);
+        Future<Void> open = openCall(made.getBearer());
+        assertThat(open.isComplete()).isFalse();
+
+        assertThat(revoke(ADA, made).hasRevokeTime()).isTrue();
+
+        assertThatThrownBy(() -> who(made.getBearer())).hasMessageContainingAll("UNAUTHENTICATED", "revoked");
+        assertThatThrownBy(() -> await(open)).hasMessageContaining("revoked");
+    }
+
+    @Test
+    void withNoLeaderAUsersTokenIsUnavailableAndTheOwnersStillWorks() {
+        String token = create(ADMIN, "ada", false).getBearer();
+        Future<Void> open = openCall(token);
+        store.leaderless = true;
+
+        assertThatThrownBy(() -> who(token))
+                .hasMessage("UNAVAILABLE: the token cannot be checked: there is no leader.");
+        assertThatThrownBy(() -> await(open)).hasMessageStartingWith("UNAVAILABLE");
+        assertThat(who(ownersToken)).isEqualTo(ADMIN);
+    }
+
+    @Test
+    void userMakesOnlyTheirOwnPlainTokensAndNeverWithAToken() {
+        Caller byToken = who(create(ADA, "ada", false).getBearer());
+
+        assertThatThrownBy(() -> create(ADA, "bob", false)).hasMessageStartingWith("FORBIDDEN");
+        assertThatThrownBy(() -> create(ADA, "ada", true)).hasMessageStartingWith("FORBIDDEN");
+        assertThatThrownBy(() -> create(byToken, "ada", false)).hasMessageStartingWith("FORBIDDEN");
+        IntStream.range(1, Limits.OWN_TOKENS).forEach(more -> create(ADA, "ada", false));
+        assertThatThrownBy(() -> create(ADA, "ada", false)).hasMessageStartingWith("TOO_LARGE");
+    }
+
+    @Test
+    void userSeesAndRevokesOnlyTheirOwn() {
+        CreateTokenResponse own = create(ADMIN, "ada", false);
+        CreateTokenResponse bobs = create(ADMIN, "bob", false);
+
+        assertThat(await(methods.list(ADA)).getTokensList()).containsExactly(own.getToken());
+        assertThat(await(methods.list(ADMIN)).getTokensList()).hasSize(2);
+        assertThatThrownBy(() -> revoke(ADA, bobs)).hasMessageStartingWith("FORBIDDEN");
+    }
+
+    @Test
+    void userMustLookLikeAnAccount() {
+        for (String name : List.of("", "..", "a/b", "-rf", "a b", "a\n", "x".repeat(65))) {
+            assertThatThrownBy(() -> create(ADMIN, name, false)).hasMessageStartingWith("BAD_REQUEST");
+        }
+    }
+
+    @Test
+    void localCredentialIsGoodOnlyUnalteredOnItsOwnNodeAndForAMinute() {
+        String credential = local.issue("ada", false);
+        String promoted = local.issue("ada", true);
+        String spliced =
+                promoted.substring(0, promoted.lastIndexOf('.')) + credential.substring(credential.lastIndexOf('.'));
+
+        assertThat(who(credential)).isEqualTo(ADA);
+        for (String other : List.of(spliced, new LocalCredentials(nanos::get).issue("ada", false), "local.", ".")) {
+            assertThatThrownBy(() -> who(other)).hasMessageStartingWith("UNAUTHENTICATED");
+        }
+        nanos.addAndGet(LocalCredentials.LIFE.toNanos());
+        assertThatThrownBy(() -> who(credential)).hasMessageContaining("expired");
+    }
+
+    private CreateTokenResponse create(Caller caller, String user, boolean admin) {
+        return await(methods.create(
+                caller,
+                CreateTokenRequest.newBuilder().setUser(user).setAdmin(admin).build()));
+    }
+
+    private Token revoke(Caller caller, CreateTokenResponse made) {
+        return await(methods.revoke(
+                caller,
+                RevokeTokenRequest.newBuilder().setId(made.getToken().getId()).build()));
+    }
+
+    private Future<Void> openCall(String token) {
+        return authenticator.admit(
+                "Bearer " + token, caller -> Promise.<Void>promise().future());
+    }
+
+    private Caller who(String token) {
+        List<Caller> admitted = new ArrayList<>();
+        await(authenticator.admit("Bearer " + token, caller -> {
+            admitted.add(caller);
+            return Future.succeededFuture();
+        }));
+        return admitted.get(0);
+    }
+}
