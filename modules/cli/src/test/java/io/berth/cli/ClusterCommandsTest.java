@@ -11,6 +11,8 @@ import io.berth.api.v1.DrainNodeRequest;
 import io.berth.api.v1.DrainNodeResponse;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.JobState;
+import io.berth.api.v1.LogStream;
+import io.berth.api.v1.StreamLogsRequest;
 import io.berth.api.v1.SubmitRequest;
 import io.berth.cli.StandInNode.Script;
 import io.berth.cli.client.Login;
@@ -112,6 +114,21 @@ class ClusterCommandsTest extends CommandFixture {
         assertThat(berth("status", "7").stdout()).contains("QUEUED");
         assertThat(berth("jobs", "retry", "7").stderr()).contains("there is no leader");
         assertThat(node.calls("RetryJob")).isEqualTo(1);
+    }
+
+    @Test
+    void logThatIsCutShortByAFailoverIsResumedWithoutFollowing() {
+        node.on(
+                "StreamLogs",
+                call -> call.send(StandInNode.chunk(LogStream.STDOUT, "one\n", 4, 0)),
+                answer(StandInNode.chunk(LogStream.STDOUT, "two\n", 8, 0)));
+
+        assertThat(berth("logs", "7").stdout()).isEqualTo("one\ntwo\n");
+        assertThat(node.requests("StreamLogs", StreamLogsRequest.parser()))
+                .extracting(
+                        StreamLogsRequest::getFollow,
+                        request -> request.getResume().getStdoutOffset())
+                .containsExactly(tuple(false, 0L), tuple(false, 4L));
     }
 
     @Test

@@ -174,7 +174,10 @@ class WatchingTest extends CommandFixture {
 
     @Test
     void aLogThatIsCutShortDoesNotPassForWhole() {
-        node.on("StreamLogs", call -> call.send(chunk(STDOUT, "one\n", 4, 0)));
+        node.on("StreamLogs", call -> {
+            node.dropLock();
+            call.send(chunk(STDOUT, "one\n", 4, 0));
+        });
 
         Result result = berth("jobs", "logs", "7", "--stdout", "--attempt", "2", "--tail", "0");
 

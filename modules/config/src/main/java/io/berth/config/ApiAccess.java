@@ -3,9 +3,9 @@ package io.berth.config;
 import java.util.Optional;
 
 /**
- * How the API is secured beyond its tokens. Each file's name is empty if it was not given, or if TLS was switched off.
+ * How the API is secured beyond its tokens. Each file's name is empty if it was not given.
  *
- * @param tls whether {@code ports.grpc} speaks TLS even on loopback; on any other address it always does
+ * @param tls whether {@code ports.grpc} speaks TLS even on loopback; on any other address it always does, with the files
  * @param caFile callers need a certificate from an authority in it
  */
 public record ApiAccess(boolean tls, String certFile, String keyFile, String caFile) {
@@ -20,13 +20,11 @@ public record ApiAccess(boolean tls, String certFile, String keyFile, String caF
         Optional<Value> cert = file(tls, "cert_file");
         Optional<Value> key = file(tls, "key_file");
         Optional<Value> ca = file(tls, "ca_file");
-        if (!tls.get("enabled").map(Value::flag).orElse(cert.isPresent() || key.isPresent() || ca.isPresent())) {
-            return new ApiAccess(false, "", "", "");
-        }
+        boolean enabled = tls.get("enabled").map(Value::flag).orElse(cert.isPresent() || ca.isPresent());
         if (cert.isPresent() != key.isPresent()) {
             throw cert.or(() -> key).orElseThrow().refuse("give both tls.cert_file and tls.key_file, or neither.");
         }
-        return new ApiAccess(true, text(cert), text(key), text(ca));
+        return new ApiAccess(enabled, text(cert), text(key), text(ca));
     }
 
     private static Optional<Value> file(Section tls, String name) {

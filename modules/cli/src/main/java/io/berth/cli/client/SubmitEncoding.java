@@ -99,5 +99,7 @@ final class SubmitEncoding {
         }
         out.writeBytes(SubmitRequest.COMMAND_LINES_FIELD_NUMBER, request.getCommandLines());
         out.writeUInt32(SubmitRequest.MAX_RUNNING_FIELD_NUMBER, request.getMaxRunning());
+        out.writeUInt32(SubmitRequest.NODES_FIELD_NUMBER, request.getNodes());
+        out.writeUInt32(SubmitRequest.MASTER_PORT_FIELD_NUMBER, request.getMasterPort());
     }
 }
