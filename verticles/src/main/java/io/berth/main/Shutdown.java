@@ -8,6 +8,7 @@ import io.berth.api.v1.StopNodeResponse;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.config.Durations;
+import io.berth.config.Membership;
 import io.berth.config.Settings;
 import io.berth.service.NodeControl;
 import io.vertx.core.Future;
@@ -61,26 +62,32 @@ final class Shutdown implements NodeControl {
         stopping.set(true);
         Duration patience = request.getNow() ? Duration.ZERO : settings.drainTimeout();
         Duration killing = request.getKill() ? settings.killGrace().plus(KILL_MARGIN) : Duration.ZERO;
-        return bus().request(Addresses.REFUSE_NEW_JOBS, Addresses.NOTHING)
-                .compose(refusing -> drain(Duration.ZERO, false))
-                .map(before -> {
-                    LOG.info(
-                            "Stopping with {}; waiting up to {}",
-                            Text.count(before.getRunningTasks(), "running task"),
-                            Durations.format(patience));
-                    drain(patience, false)
-                            .compose(left -> request.getKill() ? drain(killing, true) : Future.succeededFuture(left))
-                            .onSuccess(Shutdown::mentionLeftovers)
-                            .onComplete(done -> over.complete(Optional.empty()));
-                    return StopNodeResponse.newBuilder()
-                            .setRunningTasks(before.getRunningTasks())
-                            .setWaitSeconds((int) Math.min(
-                                    Integer.MAX_VALUE, patience.plus(killing).toSeconds()))
-                            .build();
-                });
+        // Where there are other masters, one of them takes over.
+        Membership membership = settings.membership();
+        Future<?> closed = membership.role().isMaster() && membership.masterCount() == 1
+                ? bus().request(Addresses.REFUSE_NEW_JOBS, Addresses.NOTHING)
+                : Future.succeededFuture();
+        return closed.compose(refusing -> drain(Duration.ZERO, false)).map(before -> {
+            LOG.info(
+                    "Stopping with {}; waiting up to {}",
+                    Text.count(before.getRunningTasks(), "running task"),
+                    Durations.format(patience));
+            drain(patience, false)
+                    .compose(left -> request.getKill() ? drain(killing, true) : Future.succeededFuture(left))
+                    .onSuccess(Shutdown::mentionLeftovers)
+                    .onComplete(done -> over.complete(Optional.empty()));
+            return StopNodeResponse.newBuilder()
+                    .setRunningTasks(before.getRunningTasks())
+                    .setWaitSeconds((int)
+                            Math.min(Integer.MAX_VALUE, patience.plus(killing).toSeconds()))
+                    .build();
+        });
     }
 
     private Future<WorkerDrained> drain(Duration wait, boolean kill) {
+        if (!settings.membership().role().isWorker()) {
+            return Future.succeededFuture(WorkerDrained.getDefaultInstance());
+        }
         DrainWorker request = DrainWorker.newBuilder()
                 .setWaitMs(wait.toMillis())
                 .setKill(kill)
