@@ -12,12 +12,12 @@ import io.berth.config.Settings;
 import io.berth.hardware.DiskSpace;
 import io.berth.hardware.Machine;
 import io.berth.runner.logs.LogFiles;
-import io.berth.service.Authenticator;
 import io.berth.store.DatabaseFile;
 import io.berth.store.Disk;
 import io.berth.store.History;
 import io.berth.store.LiveView;
 import io.berth.store.Publisher;
+import io.berth.verticles.grpc.Entrance;
 import io.berth.verticles.grpc.GrpcVerticle;
 import io.berth.verticles.journal.JournalVerticle;
 import io.berth.verticles.notifier.NotifierVerticle;
@@ -57,6 +57,7 @@ final class RunningNode implements AutoCloseable {
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final List<String> warnings = new ArrayList<>();
     private int grpcPort;
+    private int loopbackPort;
     private int httpPort;
 
     private RunningNode(Home home, Settings settings, Shutdown shutdown) {
@@ -99,6 +100,10 @@ final class RunningNode implements AutoCloseable {
         return grpcPort;
     }
 
+    int loopbackPort() {
+        return loopbackPort;
+    }
+
     int httpPort() {
         return httpPort;
     }
@@ -124,7 +129,7 @@ final class RunningNode implements AutoCloseable {
         NodeKeys keys =
                 role.isMaster() ? NodeKeys.loadOrCreate(home.keys(), settings.nodeName()) : NodeKeys.load(home.keys());
         Optional<Storage> storage = role.isMaster() ? Optional.of(openStorage()) : Optional.empty();
-        Authenticator authenticator = Authenticator.open(home.tokenFile(), HomeFiles.account());
+        Entrance entrance = Entrance.prepare(home, settings, keys, HomeFiles.account());
         String nodeId = HomeFiles.nodeId(home);
 
         ClusterMember member = ClusterMember.start(new ClusterMember.Options(
@@ -163,9 +168,10 @@ final class RunningNode implements AutoCloseable {
         httpPort = web.port();
         LiveView live = new LiveView(member.hazelcast(), member.roster()::epoch, member.roster()::masterViews);
         GrpcVerticle grpc = new GrpcVerticle(
-                bus, live, shutdown, nodeId, authenticator, InetSocketAddress.createUnresolved(host, ports.grpc()));
+                bus, live, shutdown, nodeId, entrance, InetSocketAddress.createUnresolved(host, ports.grpc()));
         deploy(vertx, grpc, ThreadingModel.EVENT_LOOP);
         grpcPort = grpc.port();
+        loopbackPort = grpc.loopbackPort();
     }
 
     /** Only the home that made the cluster's authority may make its first database. Any other new one is blank. */
