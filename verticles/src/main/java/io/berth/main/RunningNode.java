@@ -9,6 +9,7 @@ import io.berth.config.Home;
 import io.berth.config.Settings;
 import io.berth.hardware.DiskSpace;
 import io.berth.hardware.Machine;
+import io.berth.runner.accounts.AccountSupervisors;
 import io.berth.runner.logs.LogFiles;
 import io.berth.service.Authenticator;
 import io.berth.store.DatabaseFile;
@@ -152,7 +153,10 @@ final class RunningNode implements AutoCloseable {
     /** A new database beside old logs counts on from them, so that no id is used twice and no log overwritten. */
     private long firstJobId() {
         try {
-            return new LogFiles(home.jobLogs()).highestJobId() + 1;
+            return Math.max(
+                            new LogFiles(home.jobLogs()).highestJobId(),
+                            AccountSupervisors.highestJobId(home.directory()))
+                    + 1;
         } catch (IOException failure) {
             throw ConfigException.cannot("read " + home.jobLogs(), failure, "Check its permissions.");
         }

@@ -3,32 +3,16 @@ package io.berth.runner;
 import io.berth.runner.os.OperatingSystem;
 import io.berth.runner.os.Transport;
 import io.berth.runner.server.OutputFile;
-import java.io.File;
 import java.io.IOException;
 import java.nio.channels.ByteChannel;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 
 /** Reaches the supervisor of a directory, starting one if none answers. It blocks. */
 final class Launcher {
     private static final int START_SECONDS = 60;
     private static final int RETRY_MILLIS = 5;
-
-    /** The heap starts small and grows only for launches of several megabytes. */
-    private static final List<String> JVM_OPTIONS = List.of(
-            "-Xms8m",
-            "-Xmn4m",
-            "-Xmx128m",
-            "-Xss256k",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:-UsePerfData",
-            "--enable-native-access=ALL-UNNAMED");
 
     /** The locale, so that both sides spell paths alike. No secrets, and no JVM options meant for the daemon. */
     private static final Set<String> INHERITED_VARIABLES =
@@ -60,12 +44,7 @@ final class Launcher {
         } catch (IOException e) {
             throw new IOException("cannot make the supervisor's directory: " + e, e);
         }
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(JVM_OPTIONS);
-        command.add("-XX:ErrorFile=" + directory.resolve("crash.log"));
-        command.addAll(List.of("-cp", absoluteClassPath(), SupervisorMain.class.getName(), directory.toString()));
-        ProcessBuilder builder = new ProcessBuilder(command)
+        ProcessBuilder builder = new ProcessBuilder(SupervisorCommand.of(SupervisorCommand.ownClassPath(), directory))
                 .directory(directory.getRoot().toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(output.redirect());
@@ -95,11 +74,5 @@ final class Launcher {
                 }
             }
         }
-    }
-
-    private static String absoluteClassPath() {
-        return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .map(entry -> new File(entry).getAbsolutePath())
-                .collect(Collectors.joining(File.pathSeparator));
     }
 }

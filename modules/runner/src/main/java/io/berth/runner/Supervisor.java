@@ -36,7 +36,7 @@ public interface Supervisor extends AutoCloseable {
     @Override
     void close();
 
-    /** Called in order, on one thread. */
+    /** Called in order, by one thread at a time. */
     interface Listener {
         /** Gives every attempt that has not been forgotten, running or ended. */
         void onConnected(List<AttemptStatus> all);

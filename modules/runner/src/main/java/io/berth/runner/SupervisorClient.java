@@ -1,12 +1,10 @@
 package io.berth.runner;
 
 import io.berth.api.Ids;
-import io.berth.api.Limits;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
-import io.berth.api.v1.LogStream;
 import io.berth.runner.link.Connection;
 import io.berth.runner.logs.LogFiles;
 import io.berth.runner.wire.HereAnswer;
@@ -18,7 +16,6 @@ import io.berth.runner.wire.SetWalltime;
 import io.berth.runner.wire.Stop;
 import java.io.EOFException;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -217,9 +214,7 @@ final class SupervisorClient implements Supervisor {
         AttemptId id = status.getId();
         AttemptStatus.Builder complete = status.toBuilder();
         try {
-            complete.setStdoutTail(logs.tail(id, LogStream.STDOUT, Limits.KEPT_TAIL_BYTES));
-            complete.setStderrTail(logs.tail(id, LogStream.STDERR, Limits.KEPT_TAIL_BYTES));
-            logs.markEnded(id, Instant.ofEpochMilli(status.getEndTime()));
+            logs.onEnded(complete);
         } catch (IOException e) {
             LOG.warn("Cannot read the logs of attempt {}: {}", Ids.format(id), e.toString());
         }

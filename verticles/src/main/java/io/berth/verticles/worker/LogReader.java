@@ -1,16 +1,18 @@
 package io.berth.verticles.worker;
 
+import com.google.common.base.Throwables;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.bus.LogRead;
 import io.berth.api.bus.ReadLog;
 import io.berth.api.records.AttemptId;
-import io.berth.api.v1.LogStream;
+import io.berth.runner.accounts.AccountSupervisors;
 import io.berth.runner.logs.LogFiles;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 
 /**
@@ -18,17 +20,18 @@ import java.util.function.Predicate;
  * at, often at first and then ten times a second. It belongs to the worker verticle's context.
  */
 final class LogReader {
-    private static final int PIECE_BYTES = 256 << 10;
     private static final long FIRST_PAUSE_MS = 4;
     private static final long LONGEST_PAUSE_MS = 100;
 
     private final Vertx vertx;
     private final LogFiles logs;
+    private final AccountSupervisors supervisors;
     private final Predicate<AttemptId> isRunning;
 
-    LogReader(Vertx vertx, LogFiles logs, Predicate<AttemptId> isRunning) {
+    LogReader(Vertx vertx, LogFiles logs, AccountSupervisors supervisors, Predicate<AttemptId> isRunning) {
         this.vertx = vertx;
         this.logs = logs;
+        this.supervisors = supervisors;
         this.isRunning = isRunning;
     }
 
@@ -38,7 +41,8 @@ final class LogReader {
 
     private Future<LogRead> read(ReadLog request, long remainingMs, long pauseMs) {
         boolean running = isRunning.test(request.getId());
-        return vertx.executeBlocking(() -> readNow(request).setRunning(running).build(), false)
+        return readNow(request)
+                .map(log -> log.toBuilder().setRunning(running).build())
                 .compose(log -> {
                     boolean empty = log.getStdout().getData().isEmpty()
                             && log.getStderr().getData().isEmpty();
@@ -51,36 +55,33 @@ final class LogReader {
                 });
     }
 
-    private LogRead.Builder readNow(ReadLog request) {
+    private Future<LogRead> readNow(ReadLog request) {
+        return supervisors
+                .readLog(request)
+                .map(asOwner -> Future.fromCompletionStage(asOwner, vertx.getOrCreateContext())
+                        .recover(failure -> Future.failedFuture(unreadableByOwner(request, failure))))
+                .orElseGet(() -> vertx.executeBlocking(() -> readOwn(request), false));
+    }
+
+    private LogRead readOwn(ReadLog request) {
         try {
-            return LogRead.newBuilder()
-                    .setMissing(!logs.exists(request.getId()))
-                    .setStdout(piece(request, LogStream.STDOUT, request.getStdoutOffset()))
-                    .setStderr(piece(request, LogStream.STDERR, request.getStderrOffset()));
+            return logs.read(request);
         } catch (IOException failure) {
             throw new BerthException(
                     ErrorCode.INTERNAL, "the log cannot be read: " + failure + ". Check the node's disk.");
         }
     }
 
-    private LogRead.Piece piece(ReadLog request, LogStream stream, long askedOffset) throws IOException {
-        if (request.getStream() != stream && request.getStream() != LogStream.LOG_STREAM_UNSPECIFIED) {
-            return LogRead.Piece.newBuilder().setOffset(askedOffset).build();
-        }
-        AttemptId id = request.getId();
-        long size = logs.size(id, stream);
-        long offset = switch (request.getTailCase()) {
-            case TAIL_LINES ->
-                logs.tailOffset(id, stream, request.getTailLines() < 0 ? Integer.MAX_VALUE : request.getTailLines());
-            case TAIL_BYTES -> Math.max(0, size - request.getTailBytes());
-            // A log that is shorter than what was read from it has been truncated by its job.
-            case TAIL_NOT_SET -> askedOffset > size ? 0 : askedOffset;
-        };
-        LogRead.Piece.Builder piece =
-                LogRead.Piece.newBuilder().setOffset(offset).setSize(size);
-        if (offset < size) {
-            piece.setData(logs.read(id, stream, offset, (int) Math.min(size - offset, PIECE_BYTES)));
-        }
-        return piece.build();
+    private static BerthException unreadableByOwner(ReadLog request, Throwable failure) {
+        Throwable cause = Throwables.getRootCause(failure);
+        return cause instanceof TimeoutException
+                ? new BerthException(
+                        ErrorCode.UNAVAILABLE,
+                        "the supervisor for the account " + request.getOwner()
+                                + " does not answer. Try again in a moment.")
+                : new BerthException(
+                        ErrorCode.INTERNAL,
+                        "the log cannot be read as " + request.getOwner() + ": " + cause.getMessage()
+                                + ". Check that account's files on the node.");
     }
 }

@@ -18,6 +18,7 @@ import io.berth.hardware.Machine;
 import io.berth.runner.logs.LogFiles;
 import io.berth.runner.wire.Fallback;
 import io.berth.runner.wire.Here;
+import io.berth.runner.wire.Owner;
 import io.berth.runner.wire.ProcessSpec;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -56,6 +57,11 @@ final class ProcessSpecs {
         ProcessSpec.Builder process = ProcessSpec.newBuilder()
                 .setId(id)
                 .setGrant(launch.getGrant())
+                .setOwner(Owner.newBuilder()
+                        .setAccount(launch.getOwner())
+                        .setAdmin(launch.getByAdmin())
+                        .setBroughtEnvironment(inherits)
+                        .addAllVariables(environment(List.of(), launch, machine)))
                 .addAllArgv(Placeholders.command(launch))
                 .setShell(job.getShell())
                 .addAllEnvironment(environment(

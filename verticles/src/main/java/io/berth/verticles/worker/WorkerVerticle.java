@@ -8,6 +8,7 @@ import io.berth.api.records.AttemptId;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.cluster.bus.HereAddresses;
+import io.berth.config.ConfigException;
 import io.berth.config.Home;
 import io.berth.config.Retention;
 import io.berth.config.Settings;
@@ -16,11 +17,15 @@ import io.berth.hardware.Machine;
 import io.berth.runner.BootId;
 import io.berth.runner.Supervisor;
 import io.berth.runner.Supervisors;
+import io.berth.runner.accounts.AccountSupervisors;
+import io.berth.runner.accounts.NodeAccount;
 import io.berth.runner.logs.LogFiles;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import java.io.IOException;
 import java.time.Clock;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,6 +51,7 @@ public final class WorkerVerticle extends VerticleBase {
     private final Clock clock;
     private final LogFiles logs;
     private @Nullable Supervisor supervisor;
+    private CompletableFuture<?> usersExpiry = CompletableFuture.completedFuture(null);
 
     public WorkerVerticle(
             Bus bus, Home home, Settings settings, String nodeId, Machine machine, DiskSpace disk, Clock clock) {
@@ -63,10 +69,12 @@ public final class WorkerVerticle extends VerticleBase {
     public Future<?> start() {
         SchedulerLink link = new BusSchedulerLink(bus, settings.nodeName());
         SupervisorRelay relay = new SupervisorRelay(context);
-        supervisor = Supervisors.connect(home.supervisor(), logs, relay);
+        AccountSupervisors supervisors = connectSupervisors(relay);
+        supervisor = supervisors;
         ProcessSpecs specs = new ProcessSpecs(logs, home.workDirectories(), settings.killGrace(), System.getenv());
         Worker worker = new Worker(link, supervisor, specs, disk::shortage, clock);
-        LogReader reader = new LogReader(vertx, logs, id -> worker.running().contains(id));
+        LogReader reader =
+                new LogReader(vertx, logs, supervisors, id -> worker.running().contains(id));
         HereCalls here = new HereCalls(vertx, supervisor);
         return Future.all(
                         sample(worker),
@@ -82,7 +90,9 @@ public final class WorkerVerticle extends VerticleBase {
                 })
                 .onSuccess(registered -> Retention.sweepInterval(settings.keepLogs())
                         .ifPresent(interval -> vertx.setPeriodic(
-                                Retention.FIRST_SWEEP_MS, interval.toMillis(), timer -> expireLogs(worker))));
+                                Retention.FIRST_SWEEP_MS,
+                                interval.toMillis(),
+                                timer -> expireLogs(worker, supervisors))));
     }
 
     @Override
@@ -91,6 +101,18 @@ public final class WorkerVerticle extends VerticleBase {
             supervisor.close();
         }
         return Future.succeededFuture();
+    }
+
+    private AccountSupervisors connectSupervisors(Supervisor.Listener listener) {
+        try {
+            return AccountSupervisors.connect(
+                    NodeAccount.ofThisProcess(settings.trustAllUsers()),
+                    home.directory(),
+                    own -> Supervisors.connect(home.supervisor(), logs, own),
+                    listener);
+        } catch (IOException failure) {
+            throw ConfigException.cannot("read the records of other accounts' jobs", failure, "Check that directory.");
+        }
     }
 
     private Future<Void> registration(Worker worker) {
@@ -128,7 +150,12 @@ public final class WorkerVerticle extends VerticleBase {
                         .build());
     }
 
-    private void expireLogs(Worker worker) {
+    private void expireLogs(Worker worker, AccountSupervisors supervisors) {
+        if (usersExpiry.isDone()) {
+            usersExpiry = supervisors
+                    .expireLogs(clock.instant().minus(settings.keepLogs()))
+                    .toCompletableFuture();
+        }
         Set<AttemptId> running = Set.copyOf(worker.running());
         vertx.executeBlocking(() -> logs.expire(clock.instant().minus(settings.keepLogs()), running), false)
                 .onFailure(failure -> LOG.warn("Old logs could not be removed: {}", failure.toString()));

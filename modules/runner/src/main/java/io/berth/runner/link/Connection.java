@@ -47,8 +47,12 @@ public final class Connection implements AutoCloseable {
 
     /** Throws {@link java.io.EOFException} once the peer has gone. */
     public <T> T receive(Parser<T> parser) throws IOException {
+        return receive(parser, MAX_MESSAGE_BYTES);
+    }
+
+    public <T> T receive(Parser<T> parser, int maxBytes) throws IOException {
         int length = input.readInt();
-        if (length < 0 || length > MAX_MESSAGE_BYTES) {
+        if (length < 0 || length > maxBytes) {
             throw new IOException("a message claims to have " + length + " bytes");
         }
         byte[] message = new byte[length];

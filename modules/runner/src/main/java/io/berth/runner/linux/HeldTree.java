@@ -30,7 +30,7 @@ final class HeldTree extends LinuxTree implements CallerTree {
                 .filter(process -> (now - process.birth()) * ProcFs.TICK_MILLIS + CLOCK_SLACK_MILLIS >= waitedMillis)
                 .orElseThrow(() -> StartException.ofJob(name + ", ended while the job waited"));
         if (!ProcFs.status(caller.pid(), "Uid").equals(ProcFs.status(ProcFs.SELF, "Uid"))) {
-            throw StartException.ofJob(name + ", belongs to another account than the node's");
+            throw StartException.ofJob(name + ", belongs to another account than the job runs as");
         }
         HoldState state = HoldState.newBuilder()
                 .setEarliestBirth(now)

@@ -21,6 +21,13 @@ public final class Linux implements OperatingSystem {
         }
     }
 
+    /** The effective one. The JDK's own answer is 0 for an account that has no name. */
+    public static int uid() {
+        String uids = ProcFs.status(ProcFs.SELF, "Uid")
+                .orElseThrow(() -> new IllegalStateException("Berth needs /proc to run jobs"));
+        return Integer.parseUnsignedInt(uids.split("\t", -1)[1]);
+    }
+
     /** On Linux, {@code nanoTime} is {@code CLOCK_MONOTONIC} itself. */
     @Override
     public long uptimeMillis() {
@@ -42,7 +49,10 @@ public final class Linux implements OperatingSystem {
     @Override
     public Processes becomeSupervisor(Path directory) throws IOException {
         JnaLibrary.prepare(directory);
-        if (LibC.setsid() < 0) {
+        boolean leadsSession = ProcFs.stat(ProcFs.SELF)
+                .filter(self -> self.session() == self.pid())
+                .isPresent();
+        if (!leadsSession && LibC.setsid() < 0) {
             throw new IOException("cannot start a session: " + Errno.describe(Errno.last()));
         }
         LibC.signal(LibC.SIGHUP, LibC.SIG_IGN);

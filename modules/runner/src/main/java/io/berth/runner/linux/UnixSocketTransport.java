@@ -16,7 +16,7 @@ import java.nio.file.Path;
 
 /** A socket in the supervisor's directory, however long that directory's path is. */
 record UnixSocketTransport(Path directory) implements Transport {
-    private static final String NAME = "socket";
+    static final String NAME = "socket";
     private static final int MAX_ADDRESS_BYTES = 100;
 
     @Override

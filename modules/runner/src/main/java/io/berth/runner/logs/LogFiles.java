@@ -2,13 +2,17 @@ package io.berth.runner.logs;
 
 import com.google.protobuf.ByteString;
 import io.berth.api.Ids;
+import io.berth.api.Limits;
+import io.berth.api.bus.LogRead;
+import io.berth.api.bus.ReadLog;
 import io.berth.api.records.AttemptId;
+import io.berth.api.records.AttemptStatus;
 import io.berth.api.v1.LogStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
@@ -24,6 +28,8 @@ import java.util.stream.Stream;
  * one. Any thread may call this, and every method but {@link #path} blocks.
  */
 public final class LogFiles {
+    public static final int PIECE_BYTES = 256 << 10;
+
     private static final int JOBS_PER_FOLDER = 1000;
     private static final Pattern LOG_NAME = Pattern.compile("(\\d{1,18})\\.\\d+\\.\\d+\\.(out|err)");
     private static final List<LogStream> STREAMS = List.of(LogStream.STDOUT, LogStream.STDERR);
@@ -63,6 +69,22 @@ public final class LogFiles {
         return withLog(id, stream, file -> read(file, offset, maxBytes), ByteString.EMPTY);
     }
 
+    /** What there is now, up to {@link #PIECE_BYTES} of each stream. It leaves {@code running} unset. */
+    public LogRead read(ReadLog request) throws IOException {
+        return LogRead.newBuilder()
+                .setMissing(!exists(request.getId()))
+                .setStdout(piece(request, LogStream.STDOUT, request.getStdoutOffset()))
+                .setStderr(piece(request, LogStream.STDERR, request.getStderrOffset()))
+                .build();
+    }
+
+    /** Adds the end of each log to an attempt's result, and dates the logs. */
+    public void onEnded(AttemptStatus.Builder result) throws IOException {
+        result.setStdoutTail(tail(result.getId(), LogStream.STDOUT, Limits.KEPT_TAIL_BYTES));
+        result.setStderrTail(tail(result.getId(), LogStream.STDERR, Limits.KEPT_TAIL_BYTES));
+        markEnded(result.getId(), Instant.ofEpochMilli(result.getEndTime()));
+    }
+
     /** The last {@code maxBytes}. */
     public ByteString tail(AttemptId id, LogStream stream, int maxBytes) throws IOException {
         long size = size(id, stream);
@@ -94,13 +116,9 @@ public final class LogFiles {
     /** Dates the logs by the attempt's end, or those of a job that was long silent would expire early. */
     public void markEnded(AttemptId id, Instant end) throws IOException {
         for (LogStream stream : STREAMS) {
-            try {
-                // A link leads to the user's own file.
-                if (!Files.isSymbolicLink(path(id, stream))) {
-                    Files.setLastModifiedTime(path(id, stream), FileTime.from(end));
-                }
-            } catch (NoSuchFileException e) {
-                // An attempt that never started has no logs.
+            // A link leads to the user's own file, and dating a pipe would open it and block.
+            if (Files.isRegularFile(path(id, stream), LinkOption.NOFOLLOW_LINKS)) {
+                Files.setLastModifiedTime(path(id, stream), FileTime.from(end));
             }
         }
     }
@@ -113,6 +131,27 @@ public final class LogFiles {
      */
     public int expire(Instant before, Set<AttemptId> keep) throws IOException {
         return new Expiry(before, keep.stream().map(Ids::format).collect(Collectors.toSet())).sweep(root);
+    }
+
+    private LogRead.Piece piece(ReadLog request, LogStream stream, long askedOffset) throws IOException {
+        if (request.getStream() != stream && request.getStream() != LogStream.LOG_STREAM_UNSPECIFIED) {
+            return LogRead.Piece.newBuilder().setOffset(askedOffset).build();
+        }
+        AttemptId id = request.getId();
+        long size = size(id, stream);
+        long offset = switch (request.getTailCase()) {
+            case TAIL_LINES ->
+                tailOffset(id, stream, request.getTailLines() < 0 ? Integer.MAX_VALUE : request.getTailLines());
+            case TAIL_BYTES -> Math.max(0, size - request.getTailBytes());
+            // A log that is shorter than what was read from it has been truncated by its job.
+            case TAIL_NOT_SET -> askedOffset > size ? 0 : askedOffset;
+        };
+        LogRead.Piece.Builder piece =
+                LogRead.Piece.newBuilder().setOffset(offset).setSize(size);
+        if (offset < size) {
+            piece.setData(read(id, stream, offset, (int) Math.min(size - offset, PIECE_BYTES)));
+        }
+        return piece.build();
     }
 
     private <T> T withLog(AttemptId id, LogStream stream, Reading<T> reading, T ifMissing) throws IOException {

@@ -109,7 +109,8 @@ final class Attempts {
             }
             return Optional.empty();
         }
-        Attempt attempt = Attempt.starting(spec, bootId, markPrefix + ++launches, system.uptimeMillis());
+        String mark = spec.getMark().isEmpty() ? markPrefix + ++launches : spec.getMark();
+        Attempt attempt = Attempt.starting(spec, bootId, mark, system.uptimeMillis());
         add(attempt);
         if (!journal.record(attempt.state())) {
             end(attempt, exit(Exit.Kind.NOT_STARTED, journal.lastFailure()));

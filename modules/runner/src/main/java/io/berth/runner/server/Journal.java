@@ -14,22 +14,23 @@ import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a supervisor leaves for its successor: entries of a length, a checksum and a message. It is never synced, since
+ * What a process leaves for its successor: entries of a length, a checksum and a message. It is never synced, since
  * it has to outlive only the process; the scheduler notices a reboot by itself. What cannot be written is remembered
- * until {@link #catchUp} succeeds. The lock of {@link Attempts} guards it.
+ * until {@link #catchUp} succeeds. Its owner's lock guards it.
  */
-final class Journal {
+public final class Journal {
     static final long COMPACTION_STEP_BYTES = 1 << 20;
 
     private static final int HEADER_BYTES = 2 * Integer.BYTES;
 
     private final Path directory;
     private final Path path;
-    private final OutputFile output;
+    private final Consumer<String> warnings;
     private final Map<String, AttemptState> states = new LinkedHashMap<>();
 
     private @Nullable FileChannel file;
@@ -40,14 +41,14 @@ final class Journal {
     private boolean behind;
     private String lastFailure = "";
 
-    Journal(Path directory, OutputFile output) {
+    public Journal(Path directory, Consumer<String> warnings) {
         this.directory = directory;
         this.path = directory.resolve("journal");
-        this.output = output;
+        this.warnings = warnings;
     }
 
     /** Reads up to the first entry that is not whole. It writes nothing, so it works on a full disk. */
-    List<AttemptState> recover() throws IOException {
+    public List<AttemptState> recover() throws IOException {
         ByteBuffer bytes = ByteBuffer.wrap(Files.notExists(path) ? new byte[0] : Files.readAllBytes(path));
         while (bytes.remaining() >= HEADER_BYTES) {
             int length = bytes.getInt();
@@ -64,30 +65,30 @@ final class Journal {
             end = bytes.position();
         }
         if (end < bytes.limit()) {
-            output.print("Ignored the last " + (bytes.limit() - end) + " bytes of " + path + ": not a whole entry");
+            warnings.accept("Ignored the last " + (bytes.limit() - end) + " bytes of " + path + ": not a whole entry");
         }
         return List.copyOf(states.values());
     }
 
     /** Returns false if it could not be written. */
-    boolean record(AttemptState state) {
+    public boolean record(AttemptState state) {
         return append(JournalEntry.newBuilder().setState(state).build());
     }
 
-    void forget(AttemptId id) {
+    public void forget(AttemptId id) {
         append(JournalEntry.newBuilder().setForgotten(id).build());
     }
 
     /** A clause that says why the last write failed. */
-    String lastFailure() {
+    public String lastFailure() {
         return lastFailure;
     }
 
-    boolean isBehind() {
+    public boolean isBehind() {
         return behind;
     }
 
-    void catchUp() {
+    public void catchUp() {
         // Once the directory is gone, there is no successor to write for.
         behind = !rewrite() && Files.exists(directory);
     }
@@ -111,7 +112,7 @@ final class Journal {
         } catch (IOException e) {
             lastFailure = "cannot write the supervisor's journal " + path + ": " + e.getMessage();
             if (!behind) {
-                output.print(lastFailure);
+                warnings.accept(lastFailure);
             }
             behind = true;
             return false;

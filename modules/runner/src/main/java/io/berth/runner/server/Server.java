@@ -1,6 +1,7 @@
 package io.berth.runner.server;
 
 import io.berth.runner.link.Connection;
+import io.berth.runner.logs.LogFiles;
 import io.berth.runner.os.OperatingSystem;
 import io.berth.runner.os.Processes;
 import io.berth.runner.os.Transport;
@@ -10,9 +11,11 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Optional;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The threads of the supervisor process. It serves one daemon at a time, so all that a dead daemon asked for has been
@@ -25,20 +28,27 @@ public final class Server {
     private final Attempts attempts;
     private final Starter starter;
     private final OutputFile output;
+    private final @Nullable Deputy deputy;
     private final ThreadPoolExecutor writer =
             new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
 
-    private Server(Processes processes, Attempts attempts, OutputFile output) {
+    private Server(Processes processes, Attempts attempts, OutputFile output, @Nullable Deputy deputy) {
         this.processes = processes;
         this.attempts = attempts;
         this.starter = new Starter(processes, attempts);
         this.output = output;
+        this.deputy = deputy;
         // Now, because a job may use up the account's processes before a daemon connects.
         writer.prestartCoreThread();
     }
 
-    /** Returns when nothing is left to do, or at once if the directory has a supervisor. The caller must then exit. */
-    public static void serve(OperatingSystem system, Path directory) throws IOException, InterruptedException {
+    /**
+     * Returns when nothing is left to do, or at once if the directory has a supervisor. The caller must then exit.
+     *
+     * @param logs present if the daemon is another account's, and so leaves it to the supervisor to open them
+     */
+    public static void serve(OperatingSystem system, Path directory, Optional<LogFiles> logs)
+            throws IOException, InterruptedException {
         OutputFile output = new OutputFile(directory);
         try (FileChannel lock =
                 FileChannel.open(directory.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
@@ -47,10 +57,11 @@ public final class Server {
                 return;
             }
             Processes processes = system.becomeSupervisor(directory);
-            Attempts attempts = new Attempts(system, processes, new Journal(directory, output));
+            Attempts attempts = new Attempts(system, processes, new Journal(directory, output::print));
             attempts.recover();
             Transport.Acceptor acceptor = system.transport(directory).listen();
-            Server server = new Server(processes, attempts, output);
+            Deputy deputy = logs.map(files -> new Deputy(files, output)).orElse(null);
+            Server server = new Server(processes, attempts, output, deputy);
             new Thread(server::reap, "reaper").start();
             new Thread(() -> server.serveDaemons(acceptor), "requests").start();
             attempts.keepDeadlinesUntilIdle();
@@ -72,7 +83,7 @@ public final class Server {
         try {
             while (true) {
                 try (Connection daemon = Connection.over(acceptor.accept(), writer)) {
-                    if (!attempts.connect(daemon::send)) {
+                    if (!attempts.connect(deputy == null ? daemon::send : deputy.serve(daemon))) {
                         return;
                     }
                     serveDaemon(daemon);
@@ -97,6 +108,9 @@ public final class Server {
             output.print("Lost the daemon: " + e);
         }
         attempts.disconnect();
+        if (deputy != null) {
+            deputy.onDaemonLeft();
+        }
     }
 
     private void handle(Request request) throws InterruptedException {
@@ -111,6 +125,11 @@ public final class Server {
             case CLAIM -> attempts.claim(request.getClaim());
             case FINISH -> attempts.finish(request.getFinish());
             case FORGET -> attempts.forget(request.getForget());
+            case LOGS -> {
+                if (deputy != null) {
+                    deputy.answer(request.getLogs());
+                }
+            }
             case KIND_NOT_SET -> output.print("Ignored a request that only a later release knows");
         }
     }

@@ -59,7 +59,7 @@ class JournalTest {
     }
 
     private Journal open() {
-        return new Journal(directory, new OutputFile(directory));
+        return new Journal(directory, new OutputFile(directory)::print);
     }
 
     private static AttemptState state(long job, String note) {

@@ -10,7 +10,7 @@ public final class Journals {
     private Journals() {}
 
     public static void edit(Path directory, Consumer<AttemptState.Builder> change) throws IOException {
-        Journal journal = new Journal(directory, new OutputFile(directory));
+        Journal journal = new Journal(directory, new OutputFile(directory)::print);
         for (AttemptState state : journal.recover()) {
             AttemptState.Builder changed = state.toBuilder();
             change.accept(changed);

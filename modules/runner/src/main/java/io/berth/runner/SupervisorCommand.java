@@ -1,0 +1,41 @@
+package io.berth.runner;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The words that start a supervisor. */
+public final class SupervisorCommand {
+    /** The heap starts small and grows only for launches of several megabytes. */
+    private static final List<String> JVM_OPTIONS = List.of(
+            "-Xms8m",
+            "-Xmn4m",
+            "-Xmx128m",
+            "-Xss256k",
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:-UsePerfData",
+            "--enable-native-access=ALL-UNNAMED");
+
+    private SupervisorCommand() {}
+
+    public static List<String> of(List<File> classPath, Path directory) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(JVM_OPTIONS);
+        command.add("-XX:ErrorFile=" + directory.resolve("crash.log"));
+        command.add("-cp");
+        command.add(classPath.stream().map(File::getPath).collect(Collectors.joining(File.pathSeparator)));
+        command.addAll(List.of(SupervisorMain.class.getName(), directory.toString()));
+        return command;
+    }
+
+    public static List<File> ownClassPath() {
+        return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .map(entry -> new File(entry).getAbsoluteFile())
+                .toList();
+    }
+}

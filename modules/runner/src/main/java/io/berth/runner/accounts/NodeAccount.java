@@ -1,0 +1,55 @@
+package io.berth.runner.accounts;
+
+import io.berth.api.Exits;
+import io.berth.api.records.Exit;
+import io.berth.runner.linux.Linux;
+import io.berth.runner.wire.Owner;
+import io.berth.runner.wire.ProcessSpec;
+import java.util.Optional;
+
+/** The account that the daemon runs as, and whose jobs it will therefore run. */
+public record NodeAccount(String name, boolean root, boolean trustsAllUsers) {
+    /** In a container the account may have a number and no name. */
+    public static NodeAccount ofThisProcess(boolean trustsAllUsers) {
+        String name = System.getProperty("user.name", "?");
+        int uid = Linux.uid();
+        return new NodeAccount(
+                name.equals("?") ? "uid" + Integer.toUnsignedString(uid) : name, uid == 0, trustsAllUsers);
+    }
+
+    boolean runsJobsOf(String owner) {
+        return !root || owner.equals(name);
+    }
+
+    /** What can be told without looking the owner up. */
+    Optional<Exit> objection(ProcessSpec spec) {
+        Owner owner = spec.getOwner();
+        if (owner.getAdmin()) {
+            return Optional.empty();
+        }
+        if (spec.hasHere()) {
+            return Optional.of(
+                    Exits.withoutStatus(Exit.Kind.START_FAILED, "only an admin may use --here; leave it out"));
+        }
+        boolean own = owner.getAccount().equals(name);
+        if (root && own) {
+            return Optional.of(rootIsForAdmins(name));
+        }
+        if (!root && !own && !trustsAllUsers) {
+            return Optional.of(unsuitable("the node runs as " + name + " and cannot change accounts, so it takes only"
+                    + " admins' jobs; run it as root, or set trust_all_users there"));
+        }
+        return Optional.empty();
+    }
+
+    static Exit rootIsForAdmins(String owner) {
+        return unsuitable("the account " + owner
+                + " has uid 0, and only an admin's job runs as root; submit as an admin or as another user");
+    }
+
+    static Exit unsuitable(String detail) {
+        return Exits.withoutStatus(Exit.Kind.NOT_STARTED, detail).toBuilder()
+                .setUnsuitable(true)
+                .build();
+    }
+}

@@ -1,0 +1,68 @@
+package io.berth.runner.accounts;
+
+import static io.berth.runner.accounts.SharedServer.GRANT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnknownFieldSet;
+import io.berth.api.Ids;
+import io.berth.api.Limits;
+import io.berth.api.records.AttemptStatus;
+import io.berth.api.records.Exit;
+import io.berth.api.records.Grant;
+import io.berth.api.records.StopCause;
+import io.berth.runner.wire.AttemptState;
+import org.junit.jupiter.api.Test;
+
+class UserReportsTest {
+    private static final long NOW = 1_000_000;
+    private static final long ELAPSED = 5000;
+    private static final AttemptStatus LAUNCHED = AttemptStatus.newBuilder()
+            .setId(Ids.attempt(1, 0, 1))
+            .setGrant(GRANT)
+            .build();
+
+    @Test
+    void resultIsBoundedAndCarriesRootsGrant() {
+        AttemptStatus.Builder reported = AttemptStatus.newBuilder()
+                .setGrant(Grant.newBuilder().setExclusive(true))
+                .setPid(-1)
+                .setNote("\u001b[2J" + "x".repeat(100_000))
+                .setEndTime(Long.MAX_VALUE)
+                .setStdoutTail(ByteString.copyFrom(new byte[1 << 20]))
+                .setExit(
+                        Exit.newBuilder().setKindValue(77).setStopCauseValue(88).setRunMs(Long.MAX_VALUE))
+                .setUnknownFields(UnknownFieldSet.newBuilder()
+                        .addField(
+                                999,
+                                UnknownFieldSet.Field.newBuilder().addVarint(1).build())
+                        .build());
+
+        assertThat(believed(reported, LAUNCHED))
+                .isEqualTo(LAUNCHED.toBuilder()
+                        .setNote(" [2J" + "x".repeat(1993) + "...")
+                        .setEndTime(NOW)
+                        .setStdoutTail(ByteString.copyFrom(new byte[Limits.KEPT_TAIL_BYTES]))
+                        .setExit(Exit.newBuilder().setRunMs(ELAPSED))
+                        .build());
+    }
+
+    @Test
+    void userCannotBlameTheNodeOrClaimAFreeRetry() {
+        AttemptStatus.Builder notStarted = AttemptStatus.newBuilder()
+                .setExit(Exit.newBuilder().setKind(Exit.Kind.NOT_STARTED).setStopCause(StopCause.STOP_SHUTDOWN));
+
+        assertThat(believed(notStarted, LAUNCHED).getExit())
+                .returns(true, Exit::getUnsuitable)
+                .returns(StopCause.NOT_STOPPED, Exit::getStopCause);
+        assertThat(believed(notStarted, LAUNCHED.toBuilder().setPid(7).build())
+                        .getExit()
+                        .getKind())
+                .isEqualTo(Exit.Kind.UNKNOWN);
+    }
+
+    private static AttemptStatus believed(AttemptStatus.Builder reported, AttemptStatus known) {
+        return UserReports.status(
+                reported.build(), AttemptState.newBuilder().setStatus(known).build(), ELAPSED, NOW);
+    }
+}
