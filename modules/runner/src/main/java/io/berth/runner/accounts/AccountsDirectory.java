@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record AccountsDirectory(Path path) {
     private static final Path FOR_HIDDEN_HOMES = Path.of("/var/lib/berth-accounts");
+    private static final String UID = "uid";
     private static final int OTHERS_ENTER = 01;
     private static final int OTHERS_WRITE = 022;
     private static final int STICKY = 01000;
@@ -46,7 +47,7 @@ record AccountsDirectory(Path path) {
         return open(home, FOR_HIDDEN_HOMES);
     }
 
-    static AccountsDirectory open(Path home, Path forHiddenHomes) throws IOException {
+    static synchronized AccountsDirectory open(Path home, Path forHiddenHomes) throws IOException {
         Optional<AccountsDirectory> found = find(home, forHiddenHomes);
         AccountsDirectory directory = found.isPresent() ? found.get() : create(home, forHiddenHomes);
         Optional<Path> obstacle =
@@ -91,7 +92,7 @@ record AccountsDirectory(Path path) {
         if (Files.notExists(own, NOFOLLOW_LINKS)) {
             make(own, "rwx------");
         }
-        int uid = uidOf(account.name());
+        int uid = attribute(own, "uid");
         if (uid == 0) {
             Files.setAttribute(own, "unix:gid", account.gid(), NOFOLLOW_LINKS);
             Files.setAttribute(own, "unix:uid", account.uid(), NOFOLLOW_LINKS);
@@ -100,11 +101,21 @@ record AccountsDirectory(Path path) {
                     + ", which is no longer the account's; chown it or remove it");
         }
         make(recordsOf(account.name()), "rwx------");
+        Path recorded = recordsOf(account.name()).resolve(UID);
+        String text = Integer.toUnsignedString(account.uid());
+        if (Files.notExists(recorded) || !Files.readString(recorded).equals(text)) {
+            Files.writeString(recorded, text);
+        }
     }
 
     /** It needs no look-up, so running jobs are found again while the directory server is down. */
     int uidOf(String account) throws IOException {
-        return attribute(ofUser(account), "uid");
+        Path recorded = recordsOf(account).resolve(UID);
+        try {
+            return Integer.parseUnsignedInt(Files.readString(recorded));
+        } catch (NumberFormatException e) {
+            throw new IOException(recorded + " does not hold a uid", e);
+        }
     }
 
     /** Whatever the umask is. */

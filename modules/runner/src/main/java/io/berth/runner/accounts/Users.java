@@ -98,9 +98,10 @@ final class Users {
     }
 
     private Ready makeReady(Account account) throws IOException {
+        AccountsDirectory directory = AccountsDirectory.open(home);
+        // Not under the lock: the user may have mounted something that hangs on that directory.
+        directory.prepareFor(account);
         synchronized (lock) {
-            AccountsDirectory directory = AccountsDirectory.open(home);
-            directory.prepareFor(account);
             Ready ready = new Ready(
                     account, supervisorOf(account.name(), directory), Threads.uptimeMillis() + LOOKUP_LASTS_MILLIS);
             lookedUp.put(account.name(), ready);
