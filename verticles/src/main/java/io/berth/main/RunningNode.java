@@ -11,12 +11,12 @@ import io.berth.hardware.DiskSpace;
 import io.berth.hardware.Machine;
 import io.berth.runner.accounts.AccountSupervisors;
 import io.berth.runner.logs.LogFiles;
-import io.berth.service.Authenticator;
 import io.berth.store.DatabaseFile;
 import io.berth.store.History;
 import io.berth.store.Journal;
 import io.berth.store.LiveView;
 import io.berth.store.Publisher;
+import io.berth.verticles.grpc.Entrance;
 import io.berth.verticles.grpc.GrpcVerticle;
 import io.berth.verticles.journal.JournalVerticle;
 import io.berth.verticles.notifier.NotifierVerticle;
@@ -50,6 +50,7 @@ final class RunningNode implements AutoCloseable {
     private final Shutdown shutdown;
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private int grpcPort;
+    private int loopbackPort;
     private int httpPort;
 
     private RunningNode(Home home, Settings settings, Shutdown shutdown) {
@@ -88,6 +89,10 @@ final class RunningNode implements AutoCloseable {
         return grpcPort;
     }
 
+    int loopbackPort() {
+        return loopbackPort;
+    }
+
     int httpPort() {
         return httpPort;
     }
@@ -108,7 +113,7 @@ final class RunningNode implements AutoCloseable {
                 () -> Machine.detect(settings), task -> new Thread(task, "berth-detect").start());
         HomeFiles.prepareNativeLibraries(home);
         DatabaseFile database = DatabaseFile.openOrCreate(home.database(), this::firstJobId);
-        Authenticator authenticator = Authenticator.open(home.tokenFile(), HomeFiles.account());
+
         String nodeId = HomeFiles.nodeId(home);
         Journal journal = new Journal(database);
         closers.push(journal::close);
@@ -116,6 +121,7 @@ final class RunningNode implements AutoCloseable {
         closers.push(history::close);
 
         NodeKeys keys = NodeKeys.loadOrCreate(home.keys(), settings.nodeName());
+        Entrance entrance = Entrance.prepare(home, settings, keys, HomeFiles.account());
         String host = settings.membership().bindAddress();
         ClusterMember member = ClusterMember.start(new ClusterMember.Options(host, ports.gossip(), ports.bus(), keys));
         closers.push(member::close);
@@ -140,9 +146,10 @@ final class RunningNode implements AutoCloseable {
         httpPort = web.port();
         LiveView live = new LiveView(member.hazelcast());
         GrpcVerticle grpc = new GrpcVerticle(
-                bus, live, shutdown, nodeId, authenticator, InetSocketAddress.createUnresolved(host, ports.grpc()));
+                bus, live, shutdown, nodeId, entrance, InetSocketAddress.createUnresolved(host, ports.grpc()));
         deploy(vertx, grpc, ThreadingModel.EVENT_LOOP);
         grpcPort = grpc.port();
+        loopbackPort = grpc.loopbackPort();
     }
 
     private void deploy(Vertx vertx, Deployable verticle, ThreadingModel threading) {

@@ -22,12 +22,16 @@ public final class Limits {
     /** A schedule's record, list and all, is written again at every turn. */
     public static final int SCHEDULED_LIST_BYTES = 1 << 20;
 
+    public static final int GANG_NODES = 256;
     public static final int RETRIES = 100;
     public static final int DEPENDENCIES = 10_000;
     public static final int SCHEDULES = 1000;
     public static final int PAGE_SIZE = 1000;
     public static final int WAIT_SECONDS = 30;
     public static final int OPEN_CALLS = 4096;
+
+    /** That a user may make for themselves, revoked ones included, since none is ever deleted. */
+    public static final int OWN_TOKENS = 100;
 
     /** How much of the end of each log is kept with the job. */
     public static final int KEPT_TAIL_BYTES = 2048;

@@ -6,7 +6,7 @@ import io.berth.api.v1.SubmitRequest;
 import io.berth.cli.caller.Caller;
 import io.berth.cli.caller.RawPaths;
 import io.berth.cli.caller.RawText;
-import io.berth.cli.client.LocalNode;
+import io.berth.cli.client.TokenVariable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,6 +81,9 @@ final class JobOptions {
     @Mixin
     ArrayOptions array = new ArrayOptions();
 
+    @Mixin
+    GangOptions gang = new GangOptions();
+
     @Option(
             names = "--output",
             paramLabel = "FILE",
@@ -136,6 +139,7 @@ final class JobOptions {
         gpus.addTo(request);
         start.addTo(request);
         array.addTo(request);
+        gang.addTo(request, gpus);
         if (warning != null) {
             warning.addTo(request);
         }
@@ -171,7 +175,7 @@ final class JobOptions {
                 .setDirectory(RawText.encode(caller.directory()))
                 .setOs(Caller.os());
         caller.environment().forEach((variable, value) -> {
-            if (!variable.equals(LocalNode.TOKEN_VARIABLE)) {
+            if (!variable.equals(TokenVariable.NAME)) {
                 context.addEnvironment(RawText.encode(variable + "=" + value));
             }
         });
