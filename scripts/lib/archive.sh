@@ -5,7 +5,7 @@
 # Runs a throw-away node on free loopback ports, and notes the classes that it and a few commands load.
 _berth_list_classes() {
   local home=$1 node tries
-  local berth=(env -i "BERTH_HOME=$home" BERTH_GPUS=0 BERTH_PORTS_{GOSSIP,BUS,GRPC,METRICS}=0
+  local berth=(env -i "BERTH_HOME=$home" BERTH_GPUS=0 BERTH_PORTS_{GOSSIP,BUS,GRPC,METRICS}"=0"
     "${_berth_java:?}" -XX:TieredStopAtLevel=1 "-XX:DumpLoadedClassList=$home/%p.classes" -jar "${_berth_build:?}/berth.jar")
   "${berth[@]}" start &
   node=$!
