@@ -55,16 +55,6 @@ public final class History implements AutoCloseable {
         });
     }
 
-    public synchronized Optional<TokenRecord> token(String id) {
-        return sql.transaction(
-                () -> sql.records(TokenRecord.parser(), "SELECT record FROM tokens WHERE id = ?", id).stream()
-                        .findFirst());
-    }
-
-    public synchronized List<TokenRecord> tokens() {
-        return sql.transaction(() -> sql.records(TokenRecord.parser(), "SELECT record FROM tokens ORDER BY id"));
-    }
-
     public synchronized StatesOfJobs states(List<Long> ids) {
         return sql.transaction(() -> {
             StatesOfJobs.Builder states = StatesOfJobs.newBuilder();
@@ -124,6 +114,18 @@ public final class History implements AutoCloseable {
     public synchronized List<Long> endedBefore(long time, int limit) {
         return sql.transaction(
                 () -> sql.numbers("SELECT id FROM jobs WHERE end_time < ? ORDER BY end_time LIMIT ?", time, limit));
+    }
+
+    /** Revoked or not. */
+    public synchronized Optional<TokenRecord> token(String id) {
+        return sql.transaction(
+                () -> sql.records(TokenRecord.parser(), "SELECT record FROM tokens WHERE id = ?", id).stream()
+                        .findFirst());
+    }
+
+    /** By id, the revoked ones too. */
+    public synchronized List<TokenRecord> tokens() {
+        return sql.transaction(() -> sql.records(TokenRecord.parser(), "SELECT record FROM tokens ORDER BY id"));
     }
 
     @Override

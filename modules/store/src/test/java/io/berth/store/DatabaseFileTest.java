@@ -2,6 +2,7 @@ package io.berth.store;
 
 import static io.berth.store.Records.batch;
 import static io.berth.store.Records.job;
+import static io.berth.store.Records.soleMaster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -28,18 +29,26 @@ class DatabaseFileTest {
     @BeforeEach
     void create(@TempDir Path directory) {
         path = directory.resolve("berth.db");
-        try (Journal journal = new Journal(DatabaseFile.openOrCreate(path, () -> 42))) {
-            journal.commit(
-                    batch(journal.takeOver().getEpoch(), Changes.newBuilder().addJobs(job(1, JobState.QUEUED))));
+        try (Disk disk = new Disk(DatabaseFile.openOrCreate(path, () -> 42, true), 1)) {
+            Proposer proposer = soleMaster(disk);
+            long epoch = proposer.takeOver().toCompletableFuture().join().getEpoch();
+            assertThat(proposer.commit(batch(epoch, Changes.newBuilder().addJobs(job(1, JobState.QUEUED)))))
+                    .isCompleted();
         }
     }
 
     @Test
     void newDatabaseIsPrivateSyncedAndCountsFromTheGivenId() throws Exception {
-        DatabaseFile file = DatabaseFile.openOrCreate(path, () -> 1);
-        try (Journal journal = new Journal(file);
+        DatabaseFile file = DatabaseFile.openOrCreate(path, () -> 1, true);
+        try (Disk disk = new Disk(file, 1);
                 Sql sql = Sql.open(file, true)) {
-            assertThat(journal.takeOver().getChanges().getNextJobId()).isEqualTo(42);
+            assertThat(soleMaster(disk)
+                            .takeOver()
+                            .toCompletableFuture()
+                            .join()
+                            .getChanges()
+                            .getNextJobId())
+                    .isEqualTo(42);
             assertThat(sql.numbers("PRAGMA synchronous")).as("FULL").containsExactly(2L);
             for (String name : new String[] {"berth.db", "berth.db-wal"}) {
                 assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path.resolveSibling(name))))
@@ -86,7 +95,7 @@ class DatabaseFileTest {
         Files.delete(path);
         Path log = Files.writeString(path.resolveSibling("berth.db-wal"), "commits");
 
-        assertThatThrownBy(() -> DatabaseFile.openOrCreate(path, () -> 1)).hasMessageContaining("is missing");
+        assertThatThrownBy(() -> DatabaseFile.openOrCreate(path, () -> 1, true)).hasMessageContaining("is missing");
 
         assertThat(log).hasContent("commits");
         assertThat(path).doesNotExist();
@@ -94,7 +103,7 @@ class DatabaseFileTest {
 
     private void assertRefusedUntouched(String cause) throws Exception {
         byte[] before = Files.readAllBytes(path);
-        assertThatThrownBy(() -> DatabaseFile.openOrCreate(path, () -> 1))
+        assertThatThrownBy(() -> DatabaseFile.openOrCreate(path, () -> 1, true))
                 .isInstanceOf(StoreException.class)
                 .hasMessageContainingAll(path.toString(), cause, "left as it is");
         assertThat(path).hasBinaryContent(before);

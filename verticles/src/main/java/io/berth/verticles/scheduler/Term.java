@@ -16,7 +16,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.Clock;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /**
  * One epoch of leadership: a scheduler and its group commit. One batch is in flight at a time, and the commands that
@@ -34,7 +34,7 @@ final class Term {
     private final Context context;
     private final Bus bus;
     private final Clock clock;
-    private final Consumer<Throwable> onEnd;
+    private final BiConsumer<Term, Throwable> onEnd;
     private final Alarm alarm;
     private Promise<Void> nextCommit = Promise.promise();
     private int waitingCommands;
@@ -42,7 +42,7 @@ final class Term {
     private boolean over;
 
     /** {@code onEnd} is called once, when memory can no longer be trusted to match the disk. */
-    Term(long epoch, Scheduler scheduler, Context context, Bus bus, Clock clock, Consumer<Throwable> onEnd) {
+    Term(long epoch, Scheduler scheduler, Context context, Bus bus, Clock clock, BiConsumer<Term, Throwable> onEnd) {
         this.epoch = epoch;
         this.scheduler = scheduler;
         this.context = context;
@@ -119,7 +119,10 @@ final class Term {
                 .build();
         alarm.set(decision.wakeTime());
         return bus.request(Addresses.COMMIT, batch).onSuccess(durable -> {
-            decision.orders().forEach(orders -> bus.send(Addresses.orders(orders.getNode()), orders));
+            decision.orders()
+                    .forEach(orders -> bus.send(
+                            Addresses.orders(orders.getNodeId().isEmpty() ? orders.getNode() : orders.getNodeId()),
+                            orders));
             List<Job> ended = JobViews.endedIn(decision.changes());
             if (!ended.isEmpty()) {
                 bus.publish(
@@ -129,11 +132,11 @@ final class Term {
         });
     }
 
-    private void end(Throwable cause) {
+    void end(Throwable cause) {
         if (!over) {
             over = true;
             alarm.clear();
-            onEnd.accept(cause);
+            onEnd.accept(this, cause);
             nextCommit.fail(cause);
         }
     }
