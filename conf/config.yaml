@@ -88,10 +88,20 @@ max_jobs: 0
 # labels:
 #   rack: a1
 
-# This release runs on one machine. The addresses must be loopback, and the rest must stay as they are.
+# A master keeps a copy of the database, a worker runs jobs, and a node may be both. `berth setup` writes these four.
 role: both
+# Other machines get in only after this is changed.
 bind_addr: 127.0.0.1
-master_addr: 127.0.0.1
+# advertise_addr: gpu-10.example.org
+# master_addr: [gpu-1, gpu-2, gpu-3]
+
+# Whether a worker that is not root runs everyone's jobs, as its own account. Such a job can read the node's key.
+trust_all_users: false
+
 auth: token
+# The site's own certificate for the API. With ca_file, callers need a client certificate.
 tls:
   enabled: false
+  # cert_file: /etc/berth/api.pem
+  # key_file: /etc/berth/api.key
+  # ca_file: /etc/berth/clients.pem

@@ -79,7 +79,12 @@ public final class History implements AutoCloseable {
             Object digest = job.get().getSpec().getEnvironmentDigest().toByteArray();
             sql.records(Environment.parser(), "SELECT record FROM environments WHERE digest = ?", digest)
                     .forEach(draft::setEnvironment);
-            addTasksThatEndedBadly(revival, target);
+            if (job.get().getSpec().getGang()) {
+                // A gang runs again whole, its completed ranks too.
+                revival.addAllTasks(withTasks(job.get()).getTasksList());
+            } else {
+                addTasksThatEndedBadly(revival, target);
+            }
             return Optional.of(revival.build());
         });
     }

@@ -45,6 +45,9 @@ public final class SchedulerVerticle extends VerticleBase {
     private final Clock clock;
     private final Consumer<Throwable> onFatal;
 
+    /** The only master is stopping. Read where a term is built, off the event loop. */
+    private volatile boolean stopping;
+
     public SchedulerVerticle(
             Bus bus, Roster roster, Settings settings, DiskSpace disk, Clock clock, Consumer<Throwable> onFatal) {
         this.bus = bus;
@@ -80,15 +83,34 @@ public final class SchedulerVerticle extends VerticleBase {
                         bus.serve(Addresses.REPORT, report -> report(leadership.term(), report)),
                         bus.serve(Addresses.WAIT_REASONS, ids -> waitReasons(leadership.term(), ids)),
                         bus.serve(Addresses.STATUS, nothing -> status(leadership.term(), admission)),
-                        bus.serve(Addresses.REFUSE_NEW_JOBS, nothing -> {
-                            admission.refuseNewJobs();
-                            return Future.succeededFuture(NOTHING);
-                        })))
+                        bus.serve(
+                                Addresses.SET_DRAINED,
+                                command -> leadership
+                                        .term()
+                                        .execute((scheduler, now) -> scheduler.setDrained(command, now))),
+                        bus.serve(Addresses.REFUSE_NEW_JOBS, nothing -> stopTakingWork(leadership, admission))))
                 .compose(serving -> leadership.start());
     }
 
     private Scheduler restore(Batch stored) {
-        return new Scheduler(settings.policy(), stored.getEpoch(), settings.nodeName(), stored.getChanges());
+        Scheduler scheduler =
+                new Scheduler(settings.policy(), stored.getEpoch(), settings.nodeName(), stored.getChanges());
+        if (stopping) {
+            scheduler.stopStarting();
+        }
+        return scheduler;
+    }
+
+    /** It succeeds between terms too, or a node with a full disk could not be stopped. */
+    private Future<Empty> stopTakingWork(Leadership leadership, Admission admission) {
+        stopping = true;
+        admission.refuseNewJobs();
+        return Future.succeededFuture()
+                .compose(ready -> leadership.term().execute((scheduler, now) -> {
+                    scheduler.stopStarting();
+                    return NOTHING;
+                }))
+                .otherwise(NOTHING);
     }
 
     private static Future<JobCancelled> cancel(Term term, CancelJob command) {

@@ -119,10 +119,7 @@ final class Term {
                 .build();
         alarm.set(decision.wakeTime());
         return bus.request(Addresses.COMMIT, batch).onSuccess(durable -> {
-            decision.orders()
-                    .forEach(orders -> bus.send(
-                            Addresses.orders(orders.getNodeId().isEmpty() ? orders.getNode() : orders.getNodeId()),
-                            orders));
+            decision.orders().forEach(orders -> bus.send(Addresses.orders(orders.getNodeId()), orders));
             List<Job> ended = JobViews.endedIn(decision.changes());
             if (!ended.isEmpty()) {
                 bus.publish(
