@@ -5,6 +5,8 @@ import io.berth.cli.NodeCommands;
 import io.berth.cli.commands.BerthCommand;
 import io.berth.config.Home;
 import io.berth.config.Settings;
+import io.berth.main.setup.InviteCommand;
+import io.berth.main.setup.SetupCommand;
 
 /** The entry point. Only the commands that need the daemon's classes load them. */
 public final class Main implements NodeCommands {
@@ -21,11 +23,11 @@ public final class Main implements NodeCommands {
 
     @Override
     public BerthCommand setup() {
-        throw new UnsupportedOperationException("setup");
+        return new SetupCommand();
     }
 
     @Override
     public BerthCommand invite() {
-        throw new UnsupportedOperationException("nodes invite");
+        return new InviteCommand();
     }
 }

@@ -15,6 +15,7 @@ import java.util.function.Function;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts mutual TLS under every connection of a Hazelcast member, whichever protocol it goes on to speak. The Community
@@ -26,6 +27,7 @@ final class MemberTls extends DefaultNodeContext {
 
     private final SSLContext context;
     private final Handshakes handshakes;
+    private volatile @Nullable Node node;
 
     MemberTls(NodeKeys keys, Duration handshakeTimeout) {
         this.context = keys.sslContext();
@@ -34,12 +36,24 @@ final class MemberTls extends DefaultNodeContext {
 
     @Override
     public NodeExtension createNodeExtension(Node member) {
+        node = member;
         return new DefaultNodeExtension(member) {
             @Override
             public Function<EndpointQualifier, ChannelInitializer> createChannelInitializerFn(ServerContext server) {
                 return super.createChannelInitializerFn(server).andThen(stock -> channel -> secure(channel, stock));
             }
         };
+    }
+
+    /** What Hazelcast's split-brain handler does on its timer. It blocks, and does nothing except on a cluster's oldest member. */
+    void mergeWithOtherClusters() {
+        Node member = Objects.requireNonNull(node);
+        if (member.isRunning()
+                && member.getClusterService().isJoined()
+                && member.isMaster()
+                && member.getClusterService().getClusterState().isJoinAllowed()) {
+            member.getJoiner().searchForOtherClusters();
+        }
     }
 
     private void secure(Channel channel, ChannelInitializer stock) throws Exception {

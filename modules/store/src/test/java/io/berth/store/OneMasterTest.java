@@ -13,15 +13,18 @@ import static io.berth.store.Records.using;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
 import io.berth.api.Ids;
 import io.berth.api.bus.Batch;
 import io.berth.api.bus.FindJob;
 import io.berth.api.bus.JobQuery;
 import io.berth.api.bus.StoredJobs;
 import io.berth.api.records.Changes;
+import io.berth.api.records.CommandList;
 import io.berth.api.records.Environment;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.NodeRecord;
+import io.berth.api.records.UsageRecord;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -29,24 +32,22 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class JournalTest {
-    private DatabaseFile file;
-    private Journal journal;
+class OneMasterTest {
+    private LocalCluster cluster;
     private History history;
     private long epoch;
 
     @BeforeEach
     void open(@TempDir Path directory) {
-        file = DatabaseFile.openOrCreate(directory.resolve("what? 100%.db"), () -> 1);
-        journal = new Journal(file);
-        history = new History(file);
-        epoch = journal.takeOver().getEpoch();
+        cluster = LocalCluster.running(directory, 1);
+        history = new History(cluster.file(0));
+        epoch = cluster.takeOver(0).getEpoch();
     }
 
     @AfterEach
     void close() {
         history.close();
-        journal.close();
+        cluster.close();
     }
 
     @Test
@@ -65,11 +66,11 @@ class JournalTest {
                 .addJobs(using(old, job(1, RUNNING)))
                 .addTasks(task(1, RUNNING)));
         commit(Changes.newBuilder().addJobs(using(old, job(1, COMPLETED))).addTasks(task(1, COMPLETED)));
-        journal.close();
+        cluster.stop(0);
 
-        journal = new Journal(file);
+        cluster.start(0);
 
-        assertThat(journal.takeOver()).isEqualTo(batch(epoch + 1, live));
+        assertThat(cluster.takeOver(0)).isEqualTo(batch(epoch + 1, live));
         assertThat(history.job(FindJob.newBuilder().setTarget(Ids.job(1)).build())
                         .orElseThrow()
                         .getTasksList())
@@ -77,18 +78,75 @@ class JournalTest {
     }
 
     @Test
+    void commitIsOneRequestAndSoOneTransaction() {
+        cluster.delivered.clear();
+
+        commit(Records.queued(1));
+
+        assertThat(cluster.delivered).singleElement().matches(call -> Disk.needsSync(call.request()));
+        assertThat(List.of(rows("jobs"), rows("pending"))).containsExactly(1L, 0L);
+    }
+
+    @Test
+    void usagesSchedulesAndTheListsOfLiveJobsSurviveTakeoverAndPurge() {
+        Changes.Builder kept = Changes.newBuilder()
+                .setNextJobId(3)
+                .addJobs(job(2, QUEUED))
+                .addCommandLists(CommandList.newBuilder().setJob(2).setLines(ByteString.copyFromUtf8("true\n")))
+                .addUsages(UsageRecord.newBuilder().setUser("ada").setGpuHours(1.5))
+                .addSchedules(Records.schedule("nightly").setLastJob(1));
+        commit(Changes.newBuilder()
+                .addJobs(job(1, FAILED))
+                .addCommandLists(CommandList.newBuilder().setJob(1))
+                .addSchedules(Records.schedule("nightly"))
+                .addSchedules(Records.schedule("weekly")));
+        commit(kept.clone().addRemovedSchedules("nightly").addRemovedSchedules("weekly"));
+        assertThat(cluster.takeOver(0).getChanges()).isEqualTo(kept.build());
+        assertThat(rows("command_lists")).isEqualTo(2);
+
+        commit(Changes.newBuilder().addPurgedJobs(1));
+        cluster.tend();
+
+        assertThat(cluster.takeOver(0).getChanges()).isEqualTo(kept.build());
+        assertThat(List.of(rows("command_lists"), rows("tombstones"))).containsExactly(1L, 0L);
+    }
+
+    @Test
+    void fullDiskRefusesUntilItHasRoomAndStillSyncsAfterwards() throws Exception {
+        cluster.close();
+        Changes.Builder large = Changes.newBuilder().addJobs(job(1, QUEUED).setReason("x".repeat(8 << 20)));
+        try (Sql sql = Sql.open(cluster.file(0), true)) {
+            Proposer proposer = Records.soleMaster(new Disk(sql, 1));
+            long first = cluster.await(proposer.takeOver()).getEpoch();
+            sql.numbers("PRAGMA max_page_count = 1");
+
+            assertThatThrownBy(() -> cluster.await(proposer.commit(batch(first, large))))
+                    .hasMessageContainingAll("DISK_FULL", "Free some space");
+
+            Batch live = cluster.await(proposer.takeOver());
+            assertThat(live.getChanges().getJobsCount()).isZero();
+            sql.numbers("PRAGMA max_page_count = 1000000");
+            cluster.await(proposer.commit(batch(live.getEpoch(), large)));
+            proposer.tend();
+            assertThat(sql.numbers("PRAGMA synchronous")).as("FULL").containsExactly(2L);
+        }
+        assertThat(rows("jobs")).isEqualTo(1);
+    }
+
+    @Test
     void deposedLeaderWritesNothingAndTheNextIsNotHindered() {
         Batch late = batch(epoch, Changes.newBuilder().addJobs(job(1, QUEUED)));
-        epoch = journal.takeOver().getEpoch();
+        epoch = cluster.takeOver(0).getEpoch();
 
-        assertThatThrownBy(() -> journal.commit(late)).hasMessageContaining("UNAVAILABLE");
+        assertThatThrownBy(() -> cluster.await(cluster.proposer(0).commit(late)))
+                .hasMessageContaining("UNAVAILABLE");
         commit(Changes.newBuilder().addJobs(job(2, QUEUED)));
 
         assertThat(ids(history.jobs(query().build()))).containsExactly(2L);
     }
 
     @Test
-    void purgeKeepsTheIdCounterAndAnyEnvironmentStillInUse() throws Exception {
+    void purgeKeepsTheIdCounterAndAnyEnvironmentStillInUse() {
         Environment shared = environment("shared");
         commit(Changes.newBuilder()
                 .setNextJobId(3)
@@ -103,7 +161,7 @@ class JournalTest {
 
         commit(Changes.newBuilder().addPurgedJobs(2));
         assertThat(rows("environments")).isZero();
-        assertThat(journal.takeOver().getChanges().getNextJobId()).isEqualTo(3);
+        assertThat(cluster.takeOver(0).getChanges().getNextJobId()).isEqualTo(3);
     }
 
     @Test
@@ -150,13 +208,11 @@ class JournalTest {
     }
 
     private void commit(Changes.Builder changes) {
-        journal.commit(batch(epoch, changes));
+        cluster.commit(changes);
     }
 
-    private long rows(String table) throws Exception {
-        try (Sql sql = Sql.open(file, false)) {
-            return sql.numbers("SELECT count(*) FROM " + table).get(0);
-        }
+    private long rows(String table) {
+        return cluster.count(0, table);
     }
 
     private static JobQuery.Builder query() {
