@@ -153,8 +153,7 @@ final class UserAttempt {
             return Exits.withoutStatus(Exit.Kind.NOT_STARTED, "its launch was lost as the node restarted");
         }
         boolean timeIsUp = !isStopping() && now >= killTime() - state.getKillGraceMs();
-        return Exit.newBuilder()
-                .setDetail(disowned ? "its supervisor lost its journal" : "its supervisor stopped answering")
+        return UserReports.unknown(disowned ? "its supervisor lost its journal" : "its supervisor stopped answering")
                 .setStopCause(timeIsUp ? StopCause.STOP_WALLTIME : StopCause.NOT_STOPPED)
                 .build();
     }

@@ -50,6 +50,11 @@ final class UserReports {
                 .build();
     }
 
+    /** A user can bring that about at will, so it counts against the job's stay on this node and not against the node. */
+    static Exit.Builder unknown(String detail) {
+        return Exit.newBuilder().setKind(Exit.Kind.UNKNOWN).setDetail(detail).setUnsuitable(true);
+    }
+
     static String clause(String reported) {
         return Text.abbreviate(reported, MAX_CLAUSE_CHARACTERS).replaceAll("\\p{Cc}", " ");
     }
@@ -61,14 +66,16 @@ final class UserReports {
             case EXITED -> exit.setKind(Exit.Kind.EXITED).setCode(reported.getCode() & CODE_BITS);
             case SIGNALLED -> exit.setKind(Exit.Kind.SIGNALLED).setSignal(reported.getSignal() & SIGNAL_BITS);
             case START_FAILED -> exit.setKind(Exit.Kind.START_FAILED).setDetail(detail);
-            case UNKNOWN, UNRECOGNIZED -> exit.setDetail(detail);
+            case UNKNOWN, UNRECOGNIZED -> exit.mergeFrom(unknown(detail).build());
             // It may be the account's quota or limits, or a lie. Neither may close the node to others.
             case NOT_STARTED ->
                 started
-                        ? exit.setDetail("its supervisor denies that it ran")
+                        ? exit.mergeFrom(
+                                unknown("its supervisor denies that it ran").build())
                         : exit.setKind(Exit.Kind.NOT_STARTED)
                                 .setDetail(detail)
-                                .setUnsuitable(cause == StopCause.NOT_STOPPED);
+                                .setUnsuitable(cause == StopCause.NOT_STOPPED)
+                                .setLacksDirectory(reported.getLacksDirectory());
         };
     }
 

@@ -114,6 +114,11 @@ class RunningAsOwnerTest {
         ProcessSpec.Builder bare = server.job("daemon", "echo $USER [$SECRET]").addEnvironment(utf8("SECRET=root's"));
         bare.getOwnerBuilder().setBroughtEnvironment(false);
 
+        ProcessSpec.Builder elsewhereFirst = server.job("daemon", line)
+                .setDirectory(fresh.getDirectory())
+                .setFallback(fresh.getFallback().toBuilder().setRefusal("it has no such directory"));
+        assertThat(server.run(elsewhereFirst).getExit().getLacksDirectory()).isTrue();
+
         AttemptStatus result = server.run(fresh);
 
         Path work = server.accounts.ofUser("daemon").resolve("work/1.0");

@@ -117,7 +117,9 @@ class UserSupervisorTest {
         assertCancelEnds(stubborn);
         assertThat(server.hasEnded(ending.getId())).isFalse();
         server.open("end");
-        assertThat(server.awaitEnd(ending.getId()).getExit().getDetail()).isEqualTo("its supervisor lost its journal");
+        assertThat(server.awaitEnd(ending.getId()).getExit())
+                .returns("its supervisor lost its journal", Exit::getDetail)
+                .returns(true, Exit::getUnsuitable);
         assertThat(stateOf(ending.getPid())).isEqualTo('Z');
     }
 
