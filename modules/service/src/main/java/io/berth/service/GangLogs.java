@@ -3,6 +3,7 @@ package io.berth.service;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.records.AttemptRecord;
+import io.berth.api.v1.JobState;
 import io.berth.api.v1.LogChunk;
 import io.berth.api.v1.LogPosition;
 import io.berth.api.v1.StreamLogsRequest;
@@ -39,7 +40,7 @@ final class GangLogs {
     }
 
     private LogPosition beginning() {
-        int latest = attemptNumbers().max().orElse(0);
+        int latest = attemptNumbers(gang).max().orElse(0);
         LogPosition.Builder beginning = LogPosition.newBuilder()
                 .setAttempt(request.getAttempt() != 0 ? request.getAttempt() : Math.max(1, latest));
         if (request.hasTailLines() && latest != 0) {
@@ -50,7 +51,7 @@ final class GangLogs {
 
     private Future<Boolean> step() {
         boolean pinned = request.getAttempt() != 0;
-        OptionalInt attempt = attemptNumbers()
+        OptionalInt attempt = attemptNumbers(gang)
                 .filter(number -> number >= position.getAttempt())
                 .min();
         if (attempt.isPresent() && attempt.getAsInt() == position.getAttempt()) {
@@ -112,8 +113,11 @@ final class GangLogs {
     private Future<Boolean> afterAttempt() {
         int ended = position.getAttempt();
         position = startOf(ended + 1);
-        return refresh(current -> true).compose(refreshed -> {
-            if (gang.hasEnded() && attemptNumbers().noneMatch(number -> number > ended)) {
+        // The ranks' ends may have been read a moment before the gang's fate.
+        Predicate<JobOrTask> settled = current ->
+                current.state() != JobState.RUNNING || attemptNumbers(current).anyMatch(number -> number > ended);
+        return refresh(settled).compose(refreshed -> {
+            if (gang.hasEnded() && attemptNumbers(gang).noneMatch(number -> number > ended)) {
                 return finished();
             }
             String notice = "attempt " + ended + " of job " + gang.id() + " did not complete; starting all ranks again";
@@ -132,7 +136,7 @@ final class GangLogs {
         });
     }
 
-    private IntStream attemptNumbers() {
+    private static IntStream attemptNumbers(JobOrTask gang) {
         return gang.stored().getTasksList().stream()
                 .flatMap(rank -> rank.getAttemptsList().stream())
                 .mapToInt(AttemptRecord::getNumber);

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.berth.api.Ids;
 import io.berth.api.records.Exit;
-import io.berth.api.records.StopCause;
 import io.berth.api.records.StoredJob;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.JobState;
@@ -27,9 +26,9 @@ class GangViewsTest {
     @Test
     void gangHasTheNodeAndCodeOfTheRankThatFailedItAndNotOfThoseStoppedAfterIt() {
         stored.getJobBuilder().setState(JobState.FAILED);
-        addRank(JobState.FAILED, 5, exited(143).setStopCause(StopCause.STOP_CANCELLED));
-        addRank(JobState.FAILED, 20, exited(9));
-        addRank(JobState.FAILED, 10, exited(3));
+        addRank(JobState.COMPLETED, exited(0));
+        addRank(JobState.CANCELLED, exited(9));
+        addRank(JobState.FAILED, exited(3));
 
         assertThat(view("7"))
                 .extracting(Job::getNodes, Job::getNode, Job::getExitCode, Job::getAttemptsCount)
@@ -42,13 +41,13 @@ class GangViewsTest {
     @Test
     void runningGangHasNoExitCodeThoughRankZeroHasEnded() {
         stored.getJobBuilder().setState(JobState.RUNNING);
-        addRank(JobState.COMPLETED, 5, exited(0));
+        addRank(JobState.RUNNING, exited(0));
 
         assertThat(view("7")).extracting(Job::getNode, Job::hasExitCode).containsExactly("n0", false);
         assertThatThrownBy(() -> view("7.3")).hasMessage("NOT_FOUND: job 7 has no task 3; its ranks are 0-2.");
     }
 
-    private void addRank(JobState state, long endTime, Exit.Builder exit) {
+    private void addRank(JobState state, Exit.Builder exit) {
         int rank = stored.getTasksCount();
         stored.addTasksBuilder()
                 .setJob(7)
@@ -57,7 +56,6 @@ class GangViewsTest {
                 .addAttemptsBuilder()
                 .setNumber(1)
                 .setNode("n" + rank)
-                .setEndTime(endTime)
                 .setExit(exit);
     }
 

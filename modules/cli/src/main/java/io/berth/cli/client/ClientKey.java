@@ -21,6 +21,10 @@ final class ClientKey extends X509ExtendedKeyManager {
         this.identity = identity;
     }
 
+    boolean wasOffered() {
+        return asked && identity.isPresent();
+    }
+
     boolean wasMissed() {
         return asked && identity.isEmpty();
     }

@@ -5,6 +5,8 @@ import io.berth.api.ErrorCode;
 import io.berth.config.HostPort;
 import io.berth.config.PemFiles;
 import java.io.IOException;
+import java.net.ConnectException;
+import java.net.SocketException;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
 import java.util.Optional;
@@ -65,7 +67,7 @@ final class ClientTls {
         }
     }
 
-    /** Empty unless one side did not believe the other, which waiting will not mend. */
+    /** Empty unless the failure may be that one side did not believe the other. */
     Optional<BerthException> distrust(HostPort node, IOException failure) {
         String message = String.valueOf(failure.getMessage());
         if (failure.getCause() instanceof CertificateException cause) {
@@ -81,6 +83,14 @@ final class ClientTls {
         if (key.wasMissed()) {
             return refusal(
                     node + " requires a client certificate. Give one with `berth login --cert-file --key-file`.");
+        }
+        // In TLS 1.3 the node judges a certificate after the client's handshake is over, and its verdict can be lost.
+        if (key.wasOffered() && failure instanceof SocketException && !(failure instanceof ConnectException)) {
+            return Optional.of(
+                    new BerthException(
+                            ErrorCode.UNAVAILABLE,
+                            node + " dropped the connection (" + message
+                                    + "). If that persists, check that your client certificate is current and from the site's authority."));
         }
         return message.matches("(?s).*Received fatal alert: (\\w*certificate|unknown_ca|handshake_failure).*")
                 ? refusal(
