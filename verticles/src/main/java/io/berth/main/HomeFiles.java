@@ -2,7 +2,6 @@ package io.berth.main;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.sun.security.auth.module.UnixSystem;
 import io.berth.config.ConfigException;
 import io.berth.config.Home;
 import io.berth.config.PrivateFiles;
@@ -47,11 +46,5 @@ final class HomeFiles {
             throw ConfigException.cannot("prepare " + directory, failure, "Check its permissions and free space.");
         }
         System.setProperty("org.sqlite.tmpdir", directory.toString());
-    }
-
-    /** In a container the user may have a number and no name. */
-    static String account() {
-        String name = System.getProperty("user.name", "?");
-        return name.equals("?") ? "uid" + new UnixSystem().getUid() : name;
     }
 }

@@ -12,6 +12,7 @@ import io.berth.config.Settings;
 import io.berth.hardware.DiskSpace;
 import io.berth.hardware.Machine;
 import io.berth.runner.accounts.AccountSupervisors;
+import io.berth.runner.accounts.NodeAccount;
 import io.berth.runner.logs.LogFiles;
 import io.berth.store.DatabaseFile;
 import io.berth.store.Disk;
@@ -130,7 +131,11 @@ final class RunningNode implements AutoCloseable {
         NodeKeys keys =
                 role.isMaster() ? NodeKeys.loadOrCreate(home.keys(), settings.nodeName()) : NodeKeys.load(home.keys());
         Optional<Storage> storage = role.isMaster() ? Optional.of(openStorage()) : Optional.empty();
-        Entrance entrance = Entrance.prepare(home, settings, keys, HomeFiles.account());
+        Entrance entrance = Entrance.prepare(
+                home,
+                settings,
+                keys,
+                NodeAccount.ofThisProcess(settings.trustAllUsers()).name());
         String nodeId = HomeFiles.nodeId(home);
 
         ClusterMember member = ClusterMember.start(new ClusterMember.Options(

@@ -72,6 +72,7 @@ public final class ClusterMember implements AutoCloseable {
     private final Rejoiner rejoiner;
     private final int gossipPort;
     private final int busPort;
+private volatile boolean closing;
 
     private ClusterMember(HazelcastInstance hazelcast, Vertx vertx, Roster roster, Rejoiner rejoiner, int busPort) {
         this.hazelcast = hazelcast;
@@ -137,7 +138,7 @@ public final class ClusterMember implements AutoCloseable {
     /** Hazelcast stops by itself if a merge fails, and cannot be started again. */
     public void onStopped(Runnable listener) {
         hazelcast.getLifecycleService().addLifecycleListener(event -> {
-            if (event.getState() == LifecycleEvent.LifecycleState.SHUTDOWN) {
+            if (event.getState() == LifecycleEvent.LifecycleState.SHUTDOWN && !closing) {
                 listener.run();
             }
         });
@@ -154,7 +155,8 @@ public final class ClusterMember implements AutoCloseable {
     /** Vert.x goes first, since it needs Hazelcast to withdraw its addresses. */
     @Override
     public void close() {
-        rejoiner.close();
+        closing = true;
+rejoiner.close();
         try {
             await(vertx.close(), CLOSE_TIMEOUT);
         } catch (RuntimeException e) {

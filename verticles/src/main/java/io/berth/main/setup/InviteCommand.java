@@ -56,7 +56,7 @@ public final class InviteCommand implements BerthCommand {
         invocation
                 .terminal()
                 .print(Invite.issue(keys(invocation, settings), role, masters, Instant.now())
-                                .line() + "\n");
+                        .line());
         return OK;
     }
 

@@ -110,7 +110,7 @@ public final class SetupCommand implements BerthCommand {
         invite.flatMap(accepted -> Enrolment.enrol(home, accepted))
                 .ifPresent(archive -> terminal.say("this home's earlier jobs, logs and keys were moved to " + archive));
         save(draft, home);
-        terminal.print(Summary.of(settings, draft.file()));
+        terminal.print(Summary.of(settings, draft.file()).stripTrailing());
         terminal.say(Summary.nextStep(settings, home, invite.isPresent()));
         return OK;
     }

@@ -26,10 +26,13 @@ import java.util.function.Consumer;
  * the IMaps and one answers queries, so that none of them waits for another.
  */
 public final class JournalVerticle extends VerticleBase {
-    /** For another master's disk. One that takes longer is as good as absent. */
-    private static final Duration PEER_TIMEOUT = Duration.ofSeconds(10);
+    /** For another master's vote. A disk that takes longer is as good as absent. */
+    private static final Duration VOTE_TIMEOUT = Duration.ofSeconds(10);
 
-    private static final Duration OWN_TIMEOUT = Duration.ofMinutes(2);
+    /** For this master's own disk, and for anything large. A master that leaves fails its calls sooner. */
+    private static final Duration BULK_TIMEOUT = Duration.ofMinutes(5);
+
+    private static final int LARGEST_VOTE_BYTES = 4 << 20;
 
     private final Bus bus;
     private final Roster roster;
@@ -58,7 +61,8 @@ public final class JournalVerticle extends VerticleBase {
         Proposer proposer = new Proposer(
                 seats.size(),
                 own,
-                (master, request) -> call(master, request, master == own ? OWN_TIMEOUT : PEER_TIMEOUT));
+                (master, request) ->
+                        call(master, request, master == own || isBulky(request) ? BULK_TIMEOUT : VOTE_TIMEOUT));
         Commits commits =
                 new Commits(context, bus, proposer, publisher, vertx.createSharedWorkerExecutor("berth-publisher", 1));
         return Future.all(
@@ -73,6 +77,10 @@ public final class JournalVerticle extends VerticleBase {
                                 .build())),
                 new Queries(history, reader, seats.size() == 1 ? Future::succeededFuture : commits::confirm)
                         .serve(bus));
+    }
+
+    private static boolean isBulky(DiskRequest request) {
+        return request.hasReadRows() || request.hasWriteRows() || request.getSerializedSize() > LARGEST_VOTE_BYTES;
     }
 
     private CompletionStage<DiskReply> call(int master, DiskRequest request, Duration timeout) {

@@ -50,9 +50,9 @@ final class UserReports {
                 .build();
     }
 
-    /** A user can bring that about at will, so it counts against the job's stay on this node and not against the node. */
+    /** A user can bring that about at will, so it must not count against the node. */
     static Exit.Builder unknown(String detail) {
-        return Exit.newBuilder().setKind(Exit.Kind.UNKNOWN).setDetail(detail).setUnsuitable(true);
+        return Exit.newBuilder().setKind(Exit.Kind.UNKNOWN).setDetail(detail).setOwnersDoing(true);
     }
 
     static String clause(String reported) {

@@ -119,7 +119,7 @@ class UserSupervisorTest {
         server.open("end");
         assertThat(server.awaitEnd(ending.getId()).getExit())
                 .returns("its supervisor lost its journal", Exit::getDetail)
-                .returns(true, Exit::getUnsuitable);
+                .returns(true, Exit::getOwnersDoing);
         assertThat(stateOf(ending.getPid())).isEqualTo('Z');
     }
 
