@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
 
-/** The jobs that only a delay or a back-off keeps out of the queue, soonest first. */
+/** The jobs whose delay, back-off or exclusion from a node has yet to end, soonest first. */
 final class Alarms {
     private final TreeSet<Job> jobs =
             new TreeSet<>(Comparator.<Job>comparingLong(job -> job.alarmTime).thenComparingLong(Job::id));

@@ -288,7 +288,10 @@ final class ClusterState {
     private void updateTicket(Job job) {
         long eligibleTime = job.eligibleTime();
         job.exclusions().lapse(now);
-        alarms.set(job, eligibleTime > now ? eligibleTime : job.exclusions().nextLapse());
+        long lapseTime = JobStates.hasEnded(job.record().getState())
+                ? Job.NEVER
+                : job.exclusions().nextLapse();
+        alarms.set(job, Math.min(lapseTime, eligibleTime > now ? eligibleTime : Job.NEVER));
         Ticket ticket = eligibleTime <= now ? job.newTicket() : null;
         if (Objects.equals(ticket, job.ticket)) {
             return;

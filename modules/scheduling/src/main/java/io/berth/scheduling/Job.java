@@ -42,7 +42,7 @@ final class Job {
     @Nullable
     Ticket ticket;
 
-    /** When it is to be looked at again, while only time keeps it out of the queue. */
+    /** When time alone will change its place in the queue. */
     long alarmTime = NEVER;
 
     /** The latest end of an attempt that this leader has heard of. News of ends comes in any order. */

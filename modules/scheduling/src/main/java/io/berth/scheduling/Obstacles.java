@@ -16,7 +16,6 @@ import io.berth.scheduling.backfill.Reservation;
 import io.berth.scheduling.explain.Misfit;
 import io.berth.scheduling.explain.Shortfalls;
 import io.berth.scheduling.fairshare.Account;
-import io.berth.scheduling.placement.Fit;
 import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.queue.Line;
@@ -203,11 +202,8 @@ final class Obstacles {
     }
 
     private long smallestGrant(Line line) {
-        return Misfit.capable(line, state.nodes().all())
-                .flatMap(node -> Fit.grantsOfEachSize(line.shape().needs(), node.idleLedger()))
-                .mapToLong(Holding::gpuMillionths)
-                .min()
-                .orElse(0);
+        return Prospects.leastGpuMillionths(
+                line, Misfit.capable(line, state.nodes().all()));
     }
 
     private static String parents(List<Long> awaited) {

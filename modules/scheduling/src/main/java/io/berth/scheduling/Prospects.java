@@ -70,10 +70,13 @@ final class Prospects {
         return Reservation.make(line.first(), nodesWorthWaitingFor(line), state.now());
     }
 
-    private Stream<Node> worthWaitingFor(Line line) {
-        Resources needs = line.shape().needs();
+    private Stream<Node> openNodes(Line line) {
         return state.nodes().all().stream()
-                .filter(node -> node.isOpenTo(needs) && line.accepts(node))
+                .filter(node -> node.isOpenTo(line.shape().needs()) && line.accepts(node));
+    }
+
+    private Stream<Node> worthWaitingFor(Line line) {
+        return openNodes(line)
                 .filter(node -> grantWithinCaps(line, node.idleLedger()).isPresent())
                 .filter(node -> !hasRoomOnlyBeyondCaps(line, node));
     }
@@ -117,7 +120,7 @@ final class Prospects {
         for (Line other = walk.best();
                 other != null && ranking.rank(other.first()).compareTo(own) < 0;
                 other = walk.best()) {
-            long least = leastGpuMillionths(other);
+            long least = leastGpuMillionths(other, openNodes(other));
             if (least > 0 && caps.neverAllow(other.shape().tasksAtOnce(), least).isEmpty()) {
                 return Optional.of(
                         new Claim(other.first().job(), least * other.shape().tasksAtOnce()));
@@ -127,13 +130,15 @@ final class Prospects {
         return Optional.empty();
     }
 
-    private long leastGpuMillionths(Line line) {
-        Resources needs = line.shape().needs();
-        return state.nodes().all().stream()
-                .filter(node -> node.isOpenTo(needs) && line.accepts(node))
-                .flatMap(node -> Fit.grantsOfEachSize(needs, node.idleLedger()))
-                .mapToLong(Holding::gpuMillionths)
-                .min()
+    /** The least that each task can be counted as on enough of these nodes, or 0 if they are too few. */
+    static long leastGpuMillionths(Line line, Stream<Node> nodes) {
+        return nodes.flatMapToLong(node -> Fit.grantsOfEachSize(line.shape().needs(), node.idleLedger())
+                        .mapToLong(Holding::gpuMillionths)
+                        .min()
+                        .stream())
+                .sorted()
+                .skip(line.shape().tasksAtOnce() - 1L)
+                .findFirst()
                 .orElse(0);
     }
 

@@ -53,6 +53,17 @@ class CapsTest {
     }
 
     @Test
+    void gangWithTooFewNodesKeepsNoRoomUnderItsUsersCap() {
+        FakeCluster cluster = new FakeCluster(Map.of("USER_GPUS", "2"));
+        cluster.join("a", 4);
+        cluster.submit(gpus(1).gang(2));
+
+        long later = cluster.submit(gpus(1));
+
+        assertThat(cluster.runningJobs()).containsExactly(later);
+    }
+
+    @Test
     void overrideReplacesTheDefaultForItsUserAlone() {
         FakeCluster cluster = new FakeCluster(Map.of("USER_JOBS_DEFAULT", "3", "USER_JOBS_OVERRIDE_GUEST", "1"));
         cluster.join("a", 0);

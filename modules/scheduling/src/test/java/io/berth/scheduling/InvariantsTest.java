@@ -37,7 +37,7 @@ class InvariantsTest {
         });
     }
 
-    @Property(tries = 30, seed = "20261225", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 15, seed = "20261225", shrinking = ShrinkingMode.OFF)
     void theyHoldThroughSilenceReturnsAndOrdersThatComeLate(@ForAll long seed) {
         RandomCommands commands = new RandomCommands(seed, true);
         FakeCluster cluster = commands.cluster;

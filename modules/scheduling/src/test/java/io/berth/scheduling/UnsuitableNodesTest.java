@@ -42,6 +42,17 @@ class UnsuitableNodesTest {
     }
 
     @Test
+    void exclusionLapsesWhileTheJobIsHeldToo() {
+        a.unknownOwner = "ada";
+        long job = submit(gpus(1));
+        cluster.hold(job);
+
+        cluster.advance(ofMinutes(5));
+
+        assertThat(cluster.why(job).getDetailsList()).isEmpty();
+    }
+
+    @Test
     void onlyNodeMayUseAFreshDirectoryAtOnce() {
         a.lacksDirectories = true;
 
