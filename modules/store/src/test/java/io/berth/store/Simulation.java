@@ -166,9 +166,7 @@ final class Simulation implements AutoCloseable {
             victim.crashFor(random.nextInt(TIMEOUT));
             victim.disk.close();
             victim.disk = new MemoryDisk(
-                    nameInErrors,
-                    size,
-                    victim.number == 0 && otherVoters == size - 1 && random.nextBoolean());
+                    nameInErrors, size, victim.number == 0 && otherVoters == size - 1 && random.nextBoolean());
         }
     }
 
