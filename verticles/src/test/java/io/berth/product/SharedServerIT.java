@@ -8,7 +8,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 @EnabledIfSystemProperty(
         named = "berth.test.all",
         matches = "true",
-        disabledReason = "changing accounts and making a network namespace need root: run scripts/test --all")
+        disabledReason = "changing accounts and making namespaces need root: run scripts/test --all")
 class SharedServerIT extends OwnNode {
     @Test
     void oneUnixUserCanNeitherReadNorCancelAnothersJob() {
@@ -33,6 +33,30 @@ class SharedServerIT extends OwnNode {
         as("daemon", "submit true").isRefused("root runs no node there");
         machine.start();
         assertThat(as("daemon", "status " + id).succeeds().stdout()).contains("CANCELLED");
+    }
+
+    @Test
+    void userWithNoSetUpRunsAJobAsThemselvesOnRootsNode() {
+        machine.configure();
+        machine.write("inside.sh", """
+        chmod 711 .
+        install -m 644 "$1/target/berth/berth.jar" .
+        mount -t tmpfs -o mode=700 tmpfs /root
+        mount -t tmpfs -o mode=755 tmpfs /var/run
+        install -d -m 700 /root/.berth
+        cp home/config.yaml /root/.berth
+        unset BERTH_HOME
+        berth=("$2/bin/java" -XX:TieredStopAtLevel=1 -XX:-UsePerfData -jar berth.jar)
+        HOME=/root "${berth[@]}" start >&2 &
+        trap 'HOME=/root "${berth[@]}" stop --now --kill || kill $!' EXIT
+        until [ -e /root/.berth/endpoint ]; do kill -0 $!; sleep 0.1; done
+        HOME=/nonexistent setpriv --reuid daemon --regid daemon --clear-groups "${berth[@]}" run id -un
+        """);
+
+        Run run = machine.shell(
+                "unshare --mount bash -e inside.sh " + Machine.CHECKOUT + " " + System.getProperty("java.home"));
+
+        assertThat(run.succeeds().stdout()).isEqualTo("daemon\n");
     }
 
     @Test

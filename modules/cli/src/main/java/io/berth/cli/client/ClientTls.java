@@ -2,6 +2,7 @@ package io.berth.cli.client;
 
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
+import io.berth.config.Durations;
 import io.berth.config.HostPort;
 import io.berth.config.PemFiles;
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.net.ConnectException;
 import java.net.SocketException;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -22,8 +24,6 @@ import javax.net.ssl.TrustManager;
 
 /** A login's side of TLS. Any thread may call. */
 final class ClientTls {
-    /** A frozen node's kernel still accepts connections, so only the handshake shows that nobody is there. */
-    private static final long HANDSHAKE_SECONDS = 5;
 
     private final ServerTrust trust;
     private final ClientKey key;
@@ -45,7 +45,7 @@ final class ClientTls {
     }
 
     /** Returns once the node has been verified. Nothing of the call has been sent by then. */
-    void connect(HttpsURLConnection connection) throws IOException {
+    void connect(HttpsURLConnection connection, Duration patience) throws IOException {
         connection.setSSLSocketFactory(sockets);
         connection.setHostnameVerifier(trust);
         FutureTask<Boolean> handshake = new FutureTask<>(() -> {
@@ -56,11 +56,11 @@ final class ClientTls {
         thread.setDaemon(true);
         thread.start();
         try {
-            handshake.get(HANDSHAKE_SECONDS, TimeUnit.SECONDS);
+            handshake.get(patience.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException e) {
             throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
         } catch (TimeoutException e) {
-            throw new IOException("no TLS handshake in " + HANDSHAKE_SECONDS + " s", e);
+            throw new IOException("no TLS handshake in " + Durations.format(patience), e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IOException(e);

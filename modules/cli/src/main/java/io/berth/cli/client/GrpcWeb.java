@@ -40,6 +40,12 @@ final class GrpcWeb {
     private static final int MAX_FRAME_BYTES = 64 << 20;
     private static final int CONNECT_TIMEOUT_MILLIS = 5000;
 
+    /** A frozen node's kernel still accepts connections, so only the handshake shows that nobody is there. */
+    private static final Duration HANDSHAKE_BEFORE_NEXT = Duration.ofSeconds(5);
+
+    /** With no other to turn to, a node that is merely busy is worth waiting for. */
+    private static final Duration HANDSHAKE_WITH_LAST = Duration.ofSeconds(20);
+
     private record Connected(Destination.Target target, HttpURLConnection connection) {}
 
     private final Destination destination;
@@ -84,9 +90,11 @@ final class GrpcWeb {
     /** With the first node that takes the connection. Nothing has been sent to the others, so any call may move on. */
     private Connected connect(String method, int length, Duration maxSilence) {
         List<BerthException> failures = new ArrayList<>();
-        for (Destination.Target target : destination.targets()) {
+        List<Destination.Target> targets = destination.targets();
+        for (Destination.Target target : targets) {
+            Duration handshake = failures.size() == targets.size() - 1 ? HANDSHAKE_WITH_LAST : HANDSHAKE_BEFORE_NEXT;
             try {
-                return new Connected(target, open(target, method, length, maxSilence));
+                return new Connected(target, open(target, method, length, handshake, maxSilence));
             } catch (IOException e) {
                 destination.passOver(target);
                 failures.add(explain(target, e));
@@ -101,7 +109,8 @@ final class GrpcWeb {
                 failures.stream().map(BerthException::sentence).collect(joining("\n")));
     }
 
-    private static HttpURLConnection open(Destination.Target target, String method, int length, Duration maxSilence)
+    private static HttpURLConnection open(
+            Destination.Target target, String method, int length, Duration handshake, Duration maxSilence)
             throws IOException {
         String scheme = target.tls().isPresent() ? "https" : "http";
         URI uri = URI.create(scheme + "://" + target.address() + "/berth.v1.Berth/" + method);
@@ -119,7 +128,7 @@ final class GrpcWeb {
         // Streaming also stops the JDK from sending a failed POST again by itself, to whoever has the port by then.
         connection.setFixedLengthStreamingMode(length);
         if (connection instanceof HttpsURLConnection encrypted) {
-            target.tls().orElseThrow().connect(encrypted);
+            target.tls().orElseThrow().connect(encrypted, handshake);
         } else {
             connection.connect();
         }
