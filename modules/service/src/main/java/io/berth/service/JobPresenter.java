@@ -18,11 +18,14 @@ import io.berth.api.v1.JobState;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Adds to stored jobs what is not stored: why they wait, and what running ones have printed. */
 final class JobPresenter {
+    private static final Duration OUTPUT_PATIENCE = Duration.ofSeconds(10);
+
     private final Bus bus;
 
     JobPresenter(Bus bus) {
@@ -128,7 +131,7 @@ final class JobPresenter {
                 .setOwner(owner)
                 .setTailBytes(Limits.KEPT_TAIL_BYTES)
                 .build();
-        return bus.request(Addresses.logs(attempt.getNodeId()), read)
+        return bus.requestWithin(Addresses.logs(attempt.getNodeId()), read, OUTPUT_PATIENCE)
                 .onSuccess(log -> view.setStdoutTail(log.getStdout().getData())
                         .setStderrTail(log.getStderr().getData()))
                 // The status of a job on a silent node is still worth having.

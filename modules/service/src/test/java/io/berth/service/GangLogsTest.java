@@ -22,6 +22,7 @@ import io.berth.api.v1.LogPosition;
 import io.berth.api.v1.StreamLogsRequest;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.Routes;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -42,7 +43,12 @@ import org.junit.jupiter.api.Test;
 class GangLogsTest {
     private final Vertx vertx = Vertx.vertx();
     private final Context context = vertx.getOrCreateContext();
-    private final Bus bus = new Bus(vertx);
+    private final Bus bus = new Bus(vertx, new Routes() {
+        @Override
+        public String node(String id) {
+            return id.equals("up") ? self() : id;
+        }
+    });
     private final Map<AttemptId, String> stdouts = new HashMap<>();
     private final StoredJob.Builder gang = StoredJob.newBuilder();
     private final List<String> notices = new ArrayList<>();

@@ -7,7 +7,7 @@ import io.berth.config.HostPort;
 import io.berth.config.PemFiles;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.net.SocketException;
+import java.net.SocketTimeoutException;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
@@ -60,7 +60,7 @@ final class ClientTls {
         } catch (ExecutionException e) {
             throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
         } catch (TimeoutException e) {
-            throw new IOException("no TLS handshake in " + Durations.format(patience), e);
+            throw new SocketTimeoutException("no TLS handshake in " + Durations.format(patience));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IOException(e);
@@ -85,7 +85,8 @@ final class ClientTls {
                     node + " requires a client certificate. Give one with `berth login --cert-file --key-file`.");
         }
         // In TLS 1.3 the node judges a certificate after the client's handshake is over, and its verdict can be lost.
-        if (key.wasOffered() && failure instanceof SocketException && !(failure instanceof ConnectException)) {
+        boolean absent = failure instanceof ConnectException || failure instanceof SocketTimeoutException;
+        if (key.wasOffered() && !absent) {
             return Optional.of(
                     new BerthException(
                             ErrorCode.UNAVAILABLE,
