@@ -100,8 +100,7 @@ trust_all_users: false
 
 auth: token
 # The site's own certificate for the API. With ca_file, callers need a client certificate.
-tls:
-  enabled: false
-  # cert_file: /etc/berth/api.pem
-  # key_file: /etc/berth/api.key
-  # ca_file: /etc/berth/clients.pem
+# tls:
+#   cert_file: /etc/berth/api.pem
+#   key_file: /etc/berth/api.key
+#   ca_file: /etc/berth/clients.pem
