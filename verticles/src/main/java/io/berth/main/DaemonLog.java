@@ -23,7 +23,7 @@ final class DaemonLog {
     // Held here, since the log manager forgets the level of a logger that nobody refers to.
     private static final Logger BERTH = Logger.getLogger("io.berth");
     private static final Logger HAZELCAST = Logger.getLogger("com.hazelcast");
-private static final Logger BUS = Logger.getLogger("io.vertx.core.eventbus.impl.clustered");
+    private static final Logger BUS = Logger.getLogger("io.vertx.core.eventbus.impl.clustered");
 
     private DaemonLog() {}
 
@@ -33,8 +33,8 @@ private static final Logger BUS = Logger.getLogger("io.vertx.core.eventbus.impl.
         BERTH.setLevel(Level.INFO);
         // It warns at every start about features that are off on purpose.
         HAZELCAST.setLevel(Level.SEVERE);
-// It prints a stack trace for each message to a member that has died, whose leaving Berth logs once.
-BUS.setLevel(Level.SEVERE);
+        // It prints a stack trace for each message to a member that has died, whose leaving Berth logs once.
+        BUS.setLevel(Level.SEVERE);
         try {
             String pattern = home.daemonLog().toString().replace("%", "%%").replaceFirst("0$", "%g");
             add(new FileHandler(pattern, FILE_BYTES, FILES, true));

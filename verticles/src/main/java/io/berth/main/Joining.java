@@ -1,17 +1,19 @@
 package io.berth.main;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import io.berth.cluster.Location;
 import io.berth.cluster.Peer;
 import io.berth.cluster.Roster;
 import io.berth.config.ConfigException;
 import io.berth.config.HostPort;
 import io.berth.config.Membership;
+import io.berth.config.Patience;
 import io.berth.config.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -22,8 +24,6 @@ final class Joining {
 
     /** Longer than a dead process of this very node stays in the member list. */
     private static final Duration TWIN_PATIENCE = Duration.ofSeconds(10);
-
-    private static final long LOOK_MS = 20;
 
     private Joining() {}
 
@@ -51,19 +51,23 @@ final class Joining {
     static void refuseTwins(Roster roster, Consumer<Throwable> onFatal) {
         Peer self = roster.view().self();
         Predicate<Peer> maybeOurLastProcess = twin -> twin.nodeId().equals(self.nodeId());
-        await(() -> roster.view().twin().filter(maybeOurLastProcess).isEmpty(), TWIN_PATIENCE);
+        Patience.await(() -> roster.view().twin().filter(maybeOurLastProcess).isEmpty(), TWIN_PATIENCE);
         roster.view().twin().ifPresent(twin -> {
             throw refusal(self, twin);
         });
-        roster.onChange(() -> roster.view()
-                .twin()
-                .filter(maybeOurLastProcess.negate())
-                .ifPresent(twin -> onFatal.accept(refusal(self, twin))));
+        Executor later = CompletableFuture.delayedExecutor(TWIN_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+        roster.onChange(() -> roster.view().twin().ifPresent(twin -> {
+            Executor when = maybeOurLastProcess.test(twin) ? later : Runnable::run;
+            when.execute(() -> roster.view()
+                    .twin()
+                    .filter(twin::equals)
+                    .ifPresent(stayed -> onFatal.accept(refusal(self, stayed))));
+        }));
     }
 
     /** Returns a warning if there is none yet. The node runs all the same, since masters may come up in any order. */
     static Optional<String> awaitLeader(Roster roster) {
-        await(() -> roster.leading().isPresent() || !roster.view().hasMajority(), LEADER_PATIENCE);
+        Patience.await(() -> roster.leading().isPresent() || !roster.view().hasMajority(), LEADER_PATIENCE);
         return roster.leading().isPresent()
                 ? Optional.empty()
                 : Optional.of("there is no leader yet, and this node keeps trying: "
@@ -77,12 +81,5 @@ final class Joining {
                                 + ", which is running. Give this node an empty home and join it with an invite."
                         : "The cluster already has a node called " + self.name()
                                 + ". Give this one another node_name, as with `berth setup --node-name`.");
-    }
-
-    private static void await(BooleanSupplier condition, Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
-        while (!condition.getAsBoolean() && deadline - System.nanoTime() > 0) {
-            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(LOOK_MS));
-        }
     }
 }

@@ -99,12 +99,12 @@ class FaultsIT {
         cause.accept(leader);
         try {
             traffic.awaitService();
-            } finally {
-mend.accept(leader);
-}
-awaitWhole();
-// Through the recovery too, since an old leader that comes back could disturb the new one.
-pauses.put(fault, traffic.longestPauseSince(began));
+        } finally {
+            mend.accept(leader);
+        }
+        awaitWhole();
+        // Through the recovery too, since an old leader that comes back could disturb the new one.
+        pauses.put(fault, traffic.longestPauseSince(began));
     }
 
     private int awaitWhole() {

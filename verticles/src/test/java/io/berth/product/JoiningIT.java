@@ -1,5 +1,8 @@
 package io.berth.product;
 
+import static io.berth.product.Machine.eventually;
+import static io.berth.product.Machine.gate;
+import static io.berth.product.Machine.isAlive;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -55,6 +58,22 @@ class JoiningIT {
                         .stderr())
                 .contains("were moved to");
         twin.berth("start").isRefused("belongs to another cluster");
+    }
+
+    @Test
+    void joiningWaitsForTheJobsThatAHomeAlreadyRuns() throws Exception {
+        lab.found("master", 1);
+        Machine alone = lab.machine(2);
+        alone.submit("echo $$ >pid; " + gate("finish"));
+        String pid = alone.awaitFile("pid");
+        alone.berth("stop", "--now").succeeds();
+        String invite = lab.invite(1, "worker");
+
+        lab.setup(2, "--join", alone.write("invite", invite).toString()).isRefused("still run on this machine");
+
+        alone.open("finish");
+        eventually(() -> !isAlive(pid));
+        assertThat(lab.join(2, invite).home.resolve("berth.db")).doesNotExist();
     }
 
     @Test

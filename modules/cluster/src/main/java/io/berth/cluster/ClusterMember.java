@@ -72,7 +72,7 @@ public final class ClusterMember implements AutoCloseable {
     private final Rejoiner rejoiner;
     private final int gossipPort;
     private final int busPort;
-private volatile boolean closing;
+    private volatile boolean closing;
 
     private ClusterMember(HazelcastInstance hazelcast, Vertx vertx, Roster roster, Rejoiner rejoiner, int busPort) {
         this.hazelcast = hazelcast;
@@ -156,7 +156,7 @@ private volatile boolean closing;
     @Override
     public void close() {
         closing = true;
-rejoiner.close();
+        rejoiner.close();
         try {
             await(vertx.close(), CLOSE_TIMEOUT);
         } catch (RuntimeException e) {

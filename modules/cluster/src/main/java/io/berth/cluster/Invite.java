@@ -109,6 +109,10 @@ public final class Invite {
     }
 
     public void install(Path keysDirectory) {
+        if (!role.isMaster() && NodeKeys.holdsAuthorityKey(keysDirectory)) {
+            throw new ConfigException(
+                    "This node is a master of the cluster that made the invite, and joining would destroy its copy of the authority's key. Run this on the new machine.");
+        }
         Path nodeFile = keysDirectory.resolve(NodeKeys.NODE_FILE);
         try {
             PrivateFiles.createDirectory(keysDirectory);

@@ -27,7 +27,7 @@ import java.util.Optional;
  */
 public record Location(String bind, String local, String advertised, Optional<HostPort> seat) {
     public static Location find(Membership membership, int gossipPort) {
-        Optional<InetAddress> named = membership.advertiseAddress().map(Location::advertised);
+        Optional<InetAddress> named = membership.advertiseAddress().flatMap(host -> advertised(host, membership));
         List<HostPort> own = membership.masters().stream()
                 .filter(master ->
                         membership.role().isMaster() && (master.port() == gossipPort || membership.masterCount() == 1))
@@ -44,7 +44,7 @@ public record Location(String bind, String local, String advertised, Optional<Ho
                                 .filter(address -> isOnThisMachine(address) && !address.isLoopbackAddress())
                                 .findFirst()))
                         .map(InetAddress::getHostAddress)
-                        .or(() -> towards(membership.masters()))
+                        .or(() -> towards(membership.masters()).filter(address -> !Membership.isLoopback(address)))
                         .or(Location::firstNetworkAddress)
                         .orElse(Membership.LOOPBACK)
                 : membership.bindAddress();
@@ -100,6 +100,14 @@ public record Location(String bind, String local, String advertised, Optional<Ho
                 .findFirst();
     }
 
+    /** The port of this machine's entry among the masters, if it has exactly one. */
+    public static Optional<Integer> listedPort(List<HostPort> masters) {
+        List<HostPort> own = masters.stream()
+                .filter(master -> resolve(master.host()).stream().anyMatch(Location::isOnThisMachine))
+                .toList();
+        return own.size() == 1 ? Optional.of(own.get(0).port()) : Optional.empty();
+    }
+
     /** An only master need not listen where it is listed, so that a file written for Tasch still starts on loopback. */
     private static boolean isOwn(InetAddress address, Membership membership, Optional<InetAddress> named) {
         if (named.equals(Optional.of(address))) {
@@ -121,11 +129,16 @@ public record Location(String bind, String local, String advertised, Optional<Ho
         }
     }
 
-    private static InetAddress advertised(String host) {
-        return resolve(host).stream()
-                .findFirst()
-                .orElseThrow(() -> new ConfigException(
-                        "advertise_addr: the name '" + host + "' does not resolve. Give this node's IP address."));
+    /** Empty for a name that this machine maps to loopback, as some do their own. */
+    private static Optional<InetAddress> advertised(String host, Membership membership) {
+        List<InetAddress> addresses = resolve(host);
+        if (addresses.isEmpty()) {
+            throw new ConfigException(
+                    "advertise_addr: the name '" + host + "' does not resolve. Give this node's IP address.");
+        }
+        return addresses.stream()
+                .filter(address -> membership.isLoopbackOnly() || !address.isLoopbackAddress())
+                .findFirst();
     }
 
     private static List<InetAddress> resolve(String host) {
@@ -141,6 +154,6 @@ public record Location(String bind, String local, String advertised, Optional<Ho
                 "This node's role is " + membership.role() + ", so master_addr must list it once, but it lists "
                         + membership.masters().stream().map(HostPort::toString).collect(joining(", "))
                         + " and this node listens on " + new HostPort(membership.bindAddress(), gossipPort)
-                        + ". Correct master_addr, bind_addr or advertise_addr, or set role: worker.");
+                        + ". Correct master_addr, bind_addr, advertise_addr or ports.gossip, or set role: worker.");
     }
 }

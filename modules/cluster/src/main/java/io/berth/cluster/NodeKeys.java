@@ -76,6 +76,15 @@ public final class NodeKeys {
         return Files.exists(directory.resolve(FOUNDER_FILE));
     }
 
+    public static void markFounding(Path directory) {
+        PrivateFiles.writeAtomically(directory.resolve(FOUNDER_FILE), new byte[0]);
+    }
+
+    public static boolean holdsAuthorityKey(Path directory) {
+        return read(directory.resolve(AUTHORITY_FILE), pem -> pem.contains("PRIVATE KEY"))
+                .orElse(false);
+    }
+
     public static void markFounded(Path directory) {
         try {
             Files.deleteIfExists(directory.resolve(FOUNDER_FILE));
@@ -111,7 +120,7 @@ public final class NodeKeys {
             if (existing.isPresent()) {
                 throw unusable(authorityFile, "is missing");
             }
-            PrivateFiles.writeAtomically(directory.resolve(FOUNDER_FILE), new byte[0]);
+            markFounding(directory);
             return write(authorityFile, Certificates.newAuthority(now));
         });
         checkIssued(authority, authority.certificate(), authorityFile);
@@ -232,6 +241,6 @@ public final class NodeKeys {
     private static ConfigException unusable(Path file, String fault) {
         return new ConfigException(
                 file + " " + fault + ". Restore it from a backup, or move " + file.getParent()
-                        + " away and have new keys made, by a start on one machine or by an invite in a cluster; no job is lost by that.");
+                        + " away. A node that is alone then makes new keys and loses no job; one in a cluster must join again with an invite.");
     }
 }

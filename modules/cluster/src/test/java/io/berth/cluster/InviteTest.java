@@ -87,4 +87,14 @@ class InviteTest {
     private Invite invite(Role role) {
         return Invite.issue(keys, role, MASTERS, Instant.now());
     }
+
+    @Test
+    void masterThatIsGivenItsOwnWorkersInviteKeepsTheAuthoritysKey() {
+        Path first = directory.resolve("first");
+
+        assertThatThrownBy(() -> invite(Role.WORKER).install(first))
+                .hasMessageContaining("Run this on the new machine");
+
+        assertThat(NodeKeys.loadOrCreate(first, "first").certificate()).isEqualTo(keys.certificate());
+    }
 }

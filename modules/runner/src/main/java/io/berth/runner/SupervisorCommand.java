@@ -38,4 +38,17 @@ public final class SupervisorCommand {
                 .map(entry -> new File(entry).getAbsoluteFile())
                 .toList();
     }
+
+    /** The supervisors that serve a directory in or under this one. Each stays for as long as it has a job. */
+    public static List<ProcessHandle> runningUnder(Path directory) {
+        return ProcessHandle.allProcesses()
+                .filter(process -> {
+                    List<String> words = List.of(process.info().arguments().orElse(new String[0]));
+                    int main = words.indexOf(SupervisorMain.class.getName());
+                    return main >= 0
+                            && main + 1 < words.size()
+                            && Path.of(words.get(main + 1)).startsWith(directory);
+                })
+                .toList();
+    }
 }

@@ -80,8 +80,8 @@ final class Epoch {
         retry(feeds);
     }
 
-    boolean leavesADiskOut() {
-        return ended == null && leavesADiskOut;
+    boolean needsSuccessor() {
+        return ended != null || leavesADiskOut;
     }
 
     void end(Throwable cause) {

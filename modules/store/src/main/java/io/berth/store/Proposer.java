@@ -75,9 +75,9 @@ public final class Proposer {
         }
     }
 
-    /** A disk cannot vote until the next takeover: it is blank, or has promised a higher epoch to a rival. */
+    /** The epoch has ended, or a disk cannot vote until the next: it is blank, or has promised a higher epoch to a rival. */
     public boolean wantsNewEpoch() {
-        return epoch != null && epoch.leavesADiskOut();
+        return epoch != null && epoch.needsSuccessor();
     }
 
     private CompletableFuture<Batch> open(Epoch won) {

@@ -198,6 +198,9 @@ class ReplicationTest {
 
         assertThatThrownBy(() -> cluster.await(cluster.proposer(0).confirm()))
                 .hasMessageContaining("2 had promised to follow another leader");
+        assertThat(cluster.proposer(0).wantsNewEpoch())
+                .as("the failed confirmation ended the epoch")
+                .isTrue();
     }
 
     @Test

@@ -4,17 +4,29 @@ import io.berth.cluster.Invite;
 import io.berth.config.ConfigException;
 import io.berth.config.Home;
 import io.berth.config.NodeLock;
+import io.berth.config.Patience;
+import io.berth.config.PrivateFiles;
+import io.berth.runner.SupervisorCommand;
+import io.berth.runner.accounts.AccountSupervisors;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Gives a home the keys of the cluster that invited it. */
 final class Enrolment {
     private static final int LONGEST_INVITE_BYTES = 64 << 10;
+
+    private static final String ARCHIVE_PREFIX = "before-joining-";
+
+    /** An idle supervisor leaves soon after its daemon. */
+    private static final Duration SUPERVISORS_EXIT = Duration.ofSeconds(5);
 
     private Enrolment() {}
 
@@ -45,7 +57,13 @@ final class Enrolment {
     /** The keys go last, so that a run which is cut short is taken up again by the next. */
     private static Path setAside(Home home) {
         try {
-            Path archive = Files.createTempDirectory(home.directory(), "before-joining-");
+            Optional<Path> accounts = AccountSupervisors.directoryOf(home.directory());
+            requireNoJobs(Stream.concat(Stream.of(home.supervisor()), accounts.stream())
+                    .toList());
+            Path archive = Files.createTempDirectory(home.directory(), ARCHIVE_PREFIX);
+            if (accounts.isPresent()) {
+                setAsideContents(accounts.get(), String.valueOf(archive.getFileName()));
+            }
             Path database = home.database();
             for (Path part : List.of(
                     database,
@@ -62,6 +80,30 @@ final class Enrolment {
             return archive;
         } catch (IOException e) {
             throw ConfigException.cannot("set aside the earlier state in " + home, e, "Check its permissions.");
+        }
+    }
+
+    /** Moving a supervisor's files would leave its jobs running on GPUs that the node then thought free. */
+    private static void requireNoJobs(List<Path> directories) {
+        if (!Patience.await(
+                () -> directories.stream()
+                        .allMatch(directory ->
+                                SupervisorCommand.runningUnder(directory).isEmpty()),
+                SUPERVISORS_EXIT)) {
+            throw new ConfigException(
+                    "Jobs from before still run on this machine, so nothing was changed. Wait for them, or end them with `berth start --detach` and `berth stop --now --kill`.");
+        }
+    }
+
+    /** Within the directory, which may be a disk of its own. */
+    private static void setAsideContents(Path directory, String name) throws IOException {
+        Path archive = directory.resolve(name);
+        PrivateFiles.createDirectory(archive);
+        try (DirectoryStream<Path> parts = Files.newDirectoryStream(
+                directory, part -> !String.valueOf(part.getFileName()).startsWith(ARCHIVE_PREFIX))) {
+            for (Path part : parts) {
+                Files.move(part, archive.resolve(part.getFileName()));
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ import io.berth.cli.commands.Invocation;
 import io.berth.cli.output.Terminal;
 import io.berth.cluster.Invite;
 import io.berth.cluster.Location;
+import io.berth.cluster.NodeKeys;
 import io.berth.config.ConfigException;
 import io.berth.config.Home;
 import io.berth.config.HostPort;
@@ -102,13 +103,20 @@ public final class SetupCommand implements BerthCommand {
         Optional<Invite> invite = Optional.ofNullable(join).map(Enrolment::read);
         Questions questions = new Questions(terminal, !scripted && invite.isEmpty());
         Draft draft = Draft.of(invocation.config().orElse(home.configFile()));
-        draft = askAddresses(askPorts(askIdentity(draft, questions, invite), questions), questions, invite);
+        int mastersBefore = draft.settings().membership().masterCount();
+        draft = askAddresses(askPorts(askIdentity(draft, questions, invite), questions, invite), questions, invite);
         Settings settings = draft.settings();
         Location.find(settings.membership(), settings.ports().gossip().number());
 
         home.create();
         invite.flatMap(accepted -> Enrolment.enrol(home, accepted))
                 .ifPresent(archive -> terminal.say("this home's earlier jobs, logs and keys were moved to " + archive));
+        boolean grows =
+                invite.isEmpty() && mastersBefore == 1 && settings.membership().masterCount() > 1;
+        if (grows && NodeKeys.holdsAuthorityKey(home.keys()) && !Files.exists(home.database())) {
+            // Its database was removed since it ran alone, and some master has to make the first.
+            NodeKeys.markFounding(home.keys());
+        }
         save(draft, home);
         terminal.print(Summary.of(settings, draft.file()).stripTrailing());
         terminal.say(Summary.nextStep(settings, home, invite.isPresent()));
@@ -128,10 +136,14 @@ public final class SetupCommand implements BerthCommand {
                 "Node name", nodeName, cast.settings().nodeName(), answer -> cast.with("node_name", answer));
     }
 
-    private Draft askPorts(Draft draft, Questions questions) {
+    private Draft askPorts(Draft draft, Questions questions, Optional<Invite> invite) {
         Ports ports = draft.settings().ports();
+        Port gossip = invite.filter(any -> draft.settings().membership().role().isMaster())
+                .flatMap(accepted -> Location.listedPort(accepted.masters()))
+                .map(listed -> new Port(ports.gossip().key(), listed, true))
+                .orElse(ports.gossip());
         return draft.withPorts(
-                askPort(questions, "Gossip port", gossipPort, ports.gossip()),
+                askPort(questions, "Gossip port", gossipPort, gossip),
                 askPort(questions, "Event bus port", busPort, ports.bus()),
                 askPort(questions, "gRPC port", grpcPort, ports.grpc()),
                 askPort(questions, "HTTP port", metricsPort, ports.metrics()));

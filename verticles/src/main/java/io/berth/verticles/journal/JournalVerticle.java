@@ -26,10 +26,10 @@ import java.util.function.Consumer;
  * the IMaps and one answers queries, so that none of them waits for another.
  */
 public final class JournalVerticle extends VerticleBase {
-    /** For another master's vote. A disk that takes longer is as good as absent. */
+    /** A disk that takes longer is as good as absent, this master's own too, so that another can lead. */
     private static final Duration VOTE_TIMEOUT = Duration.ofSeconds(10);
 
-    /** For this master's own disk, and for anything large. A master that leaves fails its calls sooner. */
+    /** For an only master, and for anything large. A master that leaves fails its calls sooner. */
     private static final Duration BULK_TIMEOUT = Duration.ofMinutes(5);
 
     private static final int LARGEST_VOTE_BYTES = 4 << 20;
@@ -62,7 +62,7 @@ public final class JournalVerticle extends VerticleBase {
                 seats.size(),
                 own,
                 (master, request) ->
-                        call(master, request, master == own || isBulky(request) ? BULK_TIMEOUT : VOTE_TIMEOUT));
+                        call(master, request, seats.size() == 1 || isBulky(request) ? BULK_TIMEOUT : VOTE_TIMEOUT));
         Commits commits =
                 new Commits(context, bus, proposer, publisher, vertx.createSharedWorkerExecutor("berth-publisher", 1));
         return Future.all(
@@ -80,7 +80,10 @@ public final class JournalVerticle extends VerticleBase {
     }
 
     private static boolean isBulky(DiskRequest request) {
-        return request.hasReadRows() || request.hasWriteRows() || request.getSerializedSize() > LARGEST_VOTE_BYTES;
+        return request.hasLoad()
+                || request.hasReadRows()
+                || request.hasWriteRows()
+                || request.getSerializedSize() > LARGEST_VOTE_BYTES;
     }
 
     private CompletionStage<DiskReply> call(int master, DiskRequest request, Duration timeout) {

@@ -16,6 +16,7 @@ import io.berth.hardware.DiskSpace;
 import io.berth.scheduling.requirement.Requirements;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -50,8 +51,10 @@ final class Admission {
 
     Future<SubmitResponse> submit(SubmitJob command) {
         JobRecord job = command.getDraft().getJob();
+        // A key's absence is proof only within one term, since in any other a repeat may have been committed.
+        Term term = leadership.term();
         if (job.getSubmissionKey().isEmpty() || command.getDryRun()) {
-            return admit(command);
+            return admit(command, term);
         }
         FindByKey key = FindByKey.newBuilder()
                 .setOwner(job.getOwner())
@@ -61,15 +64,15 @@ final class Admission {
         if (earlier != null) {
             return earlier.transform(settled -> submit(command));
         }
-        // Between terms a batch that timed out may still reach the disk, so "no such key" would prove nothing.
-        leadership.term();
-        Future<SubmitResponse> answer = bus.request(Addresses.FIND_BY_KEY, key)
+        Promise<SubmitResponse> answer = Promise.promise();
+        inFlight.put(key, answer.future());
+        bus.request(Addresses.FIND_BY_KEY, key)
                 .compose(found -> found.getJobsCount() == 0
-                        ? admit(command)
+                        ? admit(command, term)
                         : repeat(job, found.getJobs(0).getJob()))
-                .andThen(settled -> inFlight.remove(key));
-        inFlight.put(key, answer);
-        return answer;
+                .andThen(settled -> inFlight.remove(key))
+                .onComplete(answer);
+        return answer.future();
     }
 
     /** The states on the disk of the jobs that this one is to come after. */
@@ -91,12 +94,12 @@ final class Admission {
         }
     }
 
-    private Future<SubmitResponse> admit(SubmitJob command) {
+    private Future<SubmitResponse> admit(SubmitJob command, Term term) {
         return context.executeBlocking(() -> checked(command.getDraft().getJob().getSpec()))
                 .compose(this::parentsOf)
                 .compose(parents -> {
                     requireOpen();
-                    return leadership.term().execute((scheduler, now) -> scheduler.submit(command, parents, now));
+                    return term.execute((scheduler, now) -> scheduler.submit(command, parents, now));
                 });
     }
 

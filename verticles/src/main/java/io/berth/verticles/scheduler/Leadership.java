@@ -84,10 +84,11 @@ final class Leadership {
     }
 
     private void onTick() {
-        review();
         Term tended = term;
         bus.request(Addresses.TEND, NOTHING).onSuccess(journal -> {
             votes = journal.getVotes();
+            // A deposed leader must yield, not claim again.
+            review();
             if (tended != null && journal.getWantsNewEpoch()) {
                 renew(tended);
             }
@@ -154,7 +155,6 @@ final class Leadership {
     private void onEnded(Term ended, Throwable cause) {
         if (term == ended) {
             term = null;
-            claimTime = monotonicMs();
             giveUp(cause);
         }
     }

@@ -63,6 +63,9 @@ final class Term {
 
     /** Runs the command now, and gives its result once all that it changed is durable and published. */
     <T> Future<T> execute(Command<T> command) {
+        if (over) {
+            throw new BerthException(ErrorCode.UNAVAILABLE, "the leader has just changed. Try again.");
+        }
         if (waitingCommands >= MAX_COMMANDS_PER_BATCH) {
             throw new BerthException(
                     ErrorCode.UNAVAILABLE, "the scheduler is waiting for its disk. Try again in a moment.");

@@ -27,7 +27,7 @@ final class Turns {
         return now >= notBefore && (elders == 0 || now - vacantSince >= elders * BETWEEN_MASTERS_MS);
     }
 
-    /** After a slow failure every other master gets its turn, since they all held back meanwhile. */
+    /** After a slow failure, or a term that failed, every other master gets its turn, since they all held back meanwhile. */
     void onFailure(View view, long startTime, long now) {
         long othersMs = (view.masters().size() - 1) * BETWEEN_MASTERS_MS;
         notBefore = now + AFTER_FAILURE_MS + (now - startTime > BETWEEN_MASTERS_MS ? othersMs : 0);

@@ -283,6 +283,10 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
     /** The next heartbeat, or the next leader's greeting, tries again. */
     private void onFailed(Throwable failure) {
         abandonReport();
+        // With no leader to tell, the supervisor keeps the results for the next start.
+        if (draining && connected && ledger.running().isEmpty()) {
+            drained.tryComplete();
+        }
         if (failure instanceof BerthException refused
                 && refused.code() == ErrorCode.NAME_TAKEN
                 && !refusal.equals(refused.sentence())) {

@@ -331,6 +331,15 @@ class WorkerTest {
     }
 
     @Test
+    void anIdleWorkerWithNoLeaderNeedNotWaitOutItsDrain() {
+        Future<Void> drained = worker.drain();
+
+        link.lose();
+
+        assertThat(drained.succeeded()).isTrue();
+    }
+
+    @Test
     void killingAllCoversALaunchOnItsWayAndASupervisorThatWasAway() {
         worker.onDisconnected("it was killed");
         link.accept();

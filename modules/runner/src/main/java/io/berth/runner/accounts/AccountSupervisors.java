@@ -96,6 +96,11 @@ public final class AccountSupervisors implements Supervisor {
         return changesAccounts ? Users.highestJobId(home) : 0;
     }
 
+    /** Where the other accounts' files are, if this home has run a job of one. */
+    public static Optional<Path> directoryOf(Path home) throws IOException {
+        return AccountsDirectory.find(home).map(AccountsDirectory::path);
+    }
+
     @Override
     public void launch(ProcessSpec spec) {
         AttemptId id = spec.getId();

@@ -43,7 +43,7 @@ class UserReportsTest {
                         .setNote(" [2J" + "x".repeat(1993) + "...")
                         .setEndTime(NOW)
                         .setStdoutTail(ByteString.copyFrom(new byte[Limits.KEPT_TAIL_BYTES]))
-                        .setExit(Exit.newBuilder().setUnsuitable(true).setRunMs(ELAPSED))
+                        .setExit(Exit.newBuilder().setOwnersDoing(true).setRunMs(ELAPSED))
                         .build());
     }
 
