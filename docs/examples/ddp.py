@@ -15,7 +15,7 @@ def main() -> None:
         inputs = torch.randn(16, 2)
         loss = nn.functional.mse_loss(model(inputs), inputs @ torch.tensor([[2.0], [-3.0]]))
         optimizer.zero_grad()
-        loss.backward()
+        torch.autograd.backward(loss)
         optimizer.step()
     weights = next(model.parameters()).flatten().tolist()
     print(f"rank {rank} of {distributed.get_world_size()}: weights {weights}")
