@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -17,7 +18,11 @@ class MastersIT {
 
     @BeforeEach
     void makeLab(@TempDir Path directory) {
-        lab = new Lab(directory, Lab.LOOPBACK, "cpus: 2");
+        lab = new Lab(
+                directory,
+                Lab.LOOPBACK,
+                "cpus: 2",
+                "on_job_end: {command: 'echo $BERTH_JOB_ID >>" + directory + "/told'}");
     }
 
     @AfterEach
@@ -53,6 +58,8 @@ class MastersIT {
         survivor.open("failover");
         assertThat(follower.exits(5).stdout()).isEqualTo("one\ntwo\n");
 
+        eventually(() -> Files.readAllLines(lab.directory.resolve("told")).contains("2"));
+
         MoreFiles.deleteRecursively(lab.machine(leader).home, RecursiveDeleteOption.ALLOW_INSECURE);
         lab.join(leader, lab.invite(host, "both")).start();
         lab.awaitReady(host, 1, 2, 3);
@@ -62,6 +69,10 @@ class MastersIT {
         assertThat(lab.machine(leader).list("jobs", "--all"))
                 .extracting(job -> job.getString("state"))
                 .containsExactly("COMPLETED", "FAILED", "QUEUED", "QUEUED");
+
+        assertThat(Files.readAllLines(lab.directory.resolve("told")))
+                .as("only the leader tells the hooks")
+                .containsExactly("1", "2");
 
         survivor.killDaemon();
         lab.machine(leader)

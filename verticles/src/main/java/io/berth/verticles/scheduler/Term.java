@@ -125,7 +125,7 @@ final class Term {
             decision.orders().forEach(orders -> bus.send(Addresses.orders(orders.getNodeId()), orders));
             List<Job> ended = JobViews.endedIn(decision.changes());
             if (!ended.isEmpty()) {
-                bus.publish(
+                bus.send(
                         Events.JOBS_ENDED,
                         ListJobsResponse.newBuilder().addAllJobs(ended).build());
             }
