@@ -65,7 +65,7 @@ public record Policy(
                         .get("weight")
                         .map(value -> Double.parseDouble(value.matching(WEIGHT, "a number from 0 to 9999")))
                         .orElse(4.0),
-                fairShare.get("half_life").map(Policy::positive).orElse(Duration.ofDays(7)),
+                fairShare.get("half_life").map(Value::positiveDuration).orElse(Duration.ofDays(7)),
                 root.get("ageing", "aging").map(Value::duration).orElse(Duration.ofHours(1)),
                 root.get("node_timeout").map(Policy::nodeTimeout).orElse(Duration.ofMinutes(5)),
                 root.get("gang_timeout").map(Value::duration).orElse(Duration.ofMinutes(5)));
@@ -85,13 +85,5 @@ public record Policy(
             throw value.isNot("at most max_walltime, which is " + Durations.format(maxWalltime));
         }
         return walltime;
-    }
-
-    private static Duration positive(Value value) {
-        Duration duration = value.duration();
-        if (duration.isZero()) {
-            throw value.isNot("a duration above 0");
-        }
-        return duration;
     }
 }

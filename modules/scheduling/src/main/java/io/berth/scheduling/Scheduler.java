@@ -229,10 +229,6 @@ public final class Scheduler {
         return state.waitingJobsByUser().size();
     }
 
-    public int registeredNodes() {
-        return (int) state.nodes().all().stream().filter(Node::isRegistered).count();
-    }
-
     private Optional<Job> waiting(long id) {
         return Optional.ofNullable(state.job(id)).filter(job -> job.waitingTasks() > 0);
     }
