@@ -19,6 +19,7 @@
     <module>modules/cluster</module>
     <module>modules/service</module>
     <module>modules/cli</module>
+    <module>web-ui</module>
     <module>verticles</module>
   </modules>
 

@@ -40,6 +40,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-web-ui</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-grpc-server</artifactId>
     </dependency>

@@ -39,6 +39,7 @@ _berth_require_build_tools() {
 _berth_is_stale() {
   [[ -f $_berth_build/berth.jar && -f $_berth_build/begun ]] || return 0
   [[ -n $(find "$_berth_root"/{pom.xml,{modules/*,verticles}/{pom.xml,src/main}} \
+    "$_berth_root"/web-ui/{pom.xml,package.json,package-lock.json,tsconfig.json,src,tools} \
     -path "*/modules/bench/*" -prune -o \
     -newer "$_berth_build/begun" -print -quit) ]]
 }

@@ -1,0 +1,120 @@
+import type { Gpu, GpuHolder, Node } from "berth-api";
+import { percent, size, sizeOf } from "../../model/format";
+import { type Condition, conditionOf, CONDITIONS, modelOf } from "../../model/gpus";
+import { href } from "../../state/route";
+import { Icon } from "../../ui/Icon";
+import { Meter } from "../../ui/Meter";
+
+const MAX_HOLDERS = 4;
+
+const WITHOUT_HOLDER: Partial<Record<Condition, string>> = {
+  outsider: "In use outside Berth",
+  sick: "It cannot be read",
+  closed: "Its node takes no work",
+};
+
+interface Props {
+  node: Node;
+  jobNames: ReadonlyMap<string, string>;
+}
+
+export function Gpus({ gpus, compact, ...shared }: Props & { gpus: Gpu[]; compact: boolean }) {
+  const Item = compact ? Square : Tile;
+  return (
+    <div class={compact ? "squares" : "tiles"}>
+      {gpus.map((gpu) => (
+        <Item key={gpu.index} gpu={gpu} {...shared} />
+      ))}
+    </div>
+  );
+}
+
+function Tile({ gpu, node, jobNames }: Props & { gpu: Gpu }) {
+  const condition = conditionOf(gpu, node);
+  const { label, tone, icon } = CONDITIONS[condition];
+  const { holders, utilizationPercent: use, usedMemoryMb: usedMemory, memoryMb: memory } = gpu;
+  const [first] = holders;
+  return (
+    <article class={`tile ${condition} ${tone}`} aria-label={`GPU ${gpu.index}`}>
+      <header title={`${gpu.model}\n${gpu.id}`}>
+        <b>GPU {gpu.index}</b>
+        <span>
+          <Icon name={icon} />
+          {label}
+        </span>
+      </header>
+      <div class="holders">
+        {first && holders.length === 1 ? (
+          <a class="holder" href={hrefOf(first)} title={describe(first, jobNames)}>
+            <b class="clip">{jobNames.get(first.job) ?? `Job ${first.job}`}</b>
+            <span class="clip">
+              {first.user} · job {shortId(first)}
+            </span>
+          </a>
+        ) : (
+          holders.slice(0, MAX_HOLDERS).map((holder) => (
+            <a key={holder.task} class="sharer" href={hrefOf(holder)} title={describe(holder, jobNames)}>
+              {holder.user} {shortId(holder)}
+            </a>
+          ))
+        )}
+        {holders.length > MAX_HOLDERS && <small>+{holders.length - MAX_HOLDERS}</small>}
+        {(gpu.reason || !first) && (
+          <p class="why" title={gpu.reason}>
+            {gpu.reason || (WITHOUT_HOLDER[condition] ?? modelOf(gpu))}
+          </p>
+        )}
+      </div>
+      <p class="reading">
+        <span>{use === undefined ? "Use unknown" : [<b>{use}%</b>, " used"]}</span>
+        {gpu.reserved > 0 && <span>{percent(gpu.reserved)} held</span>}
+        <Meter value={(use ?? 0) / 100} behind={gpu.reserved} />
+      </p>
+      {memory !== undefined && (
+        <p class="reading memory">
+          <span>Memory</span>
+          <span>{usedMemory === undefined ? size(memory) : sizeOf(usedMemory, memory)}</span>
+          <Meter value={(usedMemory ?? 0) / memory} />
+        </p>
+      )}
+    </article>
+  );
+}
+
+function Square({ gpu, node, jobNames }: Props & { gpu: Gpu }) {
+  const condition = conditionOf(gpu, node);
+  const { label, tone, icon } = CONDITIONS[condition];
+  const use = gpu.utilizationPercent;
+  const [first] = gpu.holders;
+  const facts = [
+    `GPU ${gpu.index}: ${label}`,
+    gpu.reason,
+    ...gpu.holders.slice(0, MAX_HOLDERS).map((holder) => describe(holder, jobNames)),
+    use === undefined ? "" : `${use}% used`,
+  ];
+  return (
+    <a
+      class={`square ${condition} ${tone}`}
+      href={first && gpu.holders.length === 1 ? hrefOf(first) : href(["nodes", node.name])}
+      title={facts.filter(Boolean).join("\n")}
+      style={{ "--fill": percent(use === undefined ? gpu.reserved : use / 100) }}
+      tabIndex={-1}
+    >
+      <Icon name={icon} />
+    </a>
+  );
+}
+
+/** Index 0 is left out, since every plain job has it. */
+function shortId(holder: GpuHolder): string {
+  return holder.task.replace(/\.0$/, "") || holder.job;
+}
+
+function hrefOf(holder: GpuHolder): string {
+  return href(["jobs", shortId(holder)]);
+}
+
+function describe(holder: GpuHolder, jobNames: Props["jobNames"]): string {
+  const name = jobNames.get(holder.job);
+  return `Job ${shortId(holder)} of ${holder.user} holds ${percent(holder.share)}${name ? `: ${name}` : ""}`;
+}

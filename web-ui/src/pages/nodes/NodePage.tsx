@@ -1,0 +1,92 @@
+import type { Ad, Node } from "berth-api";
+import { useMemo } from "preact/hooks";
+import { number, sentence } from "../../model/format";
+import { describeGpus, nodeStatus } from "../../model/gpus";
+import { nodes } from "../../state/cluster";
+import { href } from "../../state/route";
+import { useStore } from "../../state/store";
+import { Badge } from "../../ui/Badge";
+import { Button } from "../../ui/Button";
+import { Card, Facts, PageHeader } from "../../ui/Page";
+import { Empty, Note, Pending } from "../../ui/States";
+import { Ago } from "../../ui/Time";
+import { MAX_TILES } from "../cluster/GpuBoard";
+import { Gpus } from "../cluster/Gpus";
+import { useJobNames } from "../cluster/jobNames";
+import { NodeActions } from "./NodeActions";
+import { gaugesOf, Leader, roleOf } from "./parts";
+
+export function NodePage({ name }: { name: string }) {
+  const all = useStore(nodes);
+  const node = all?.find((candidate) => candidate.name === name);
+  return (
+    <>
+      <PageHeader
+        title={name}
+        parents={[{ label: "Nodes", href: href(["nodes"]) }]}
+        beside={node && [<Badge status={nodeStatus(node)} />, node.leader && <Leader />]}
+      >
+        {node && <NodeActions node={node} />}
+      </PageHeader>
+      {!all && <Pending />}
+      {all && !node && (
+        <Empty icon="question" title="The cluster has no such node now">
+          <Button href={href(["nodes"])}>See the nodes</Button>
+        </Empty>
+      )}
+      {node && <Body node={node} />}
+    </>
+  );
+}
+
+function Body({ node }: { node: Node }) {
+  const jobNames = useJobNames(useMemo(() => [node], [node]));
+  const { gpus, cpus, memory } = gaugesOf(node);
+  return (
+    <>
+      {node.reason && <Note tone="warn">{sentence(node.reason)}</Note>}
+      {node.gpus.length > 0 && (
+        <Card title="GPUs" aside={<small>{describeGpus(node.gpus)}</small>}>
+          <div class="card-body">
+            <Gpus node={node} gpus={node.gpus} jobNames={jobNames} compact={node.gpus.length > MAX_TILES} />
+          </div>
+        </Card>
+      )}
+      <div class="columns">
+        <Card title="Ad" aside={<small>What a requirement sees</small>}>
+          {node.ad ? <AdFields ad={node.ad} /> : <p class="card-body muted">It has none, since it runs no jobs.</p>}
+        </Card>
+        <Card title="Health">
+          <Facts
+            facts={[
+              ["Role", roleOf(node)],
+              ["Sampled", node.ad && <Ago time={new Date(Number(node.ad.timestamp) * 1000).toISOString()} />],
+              ["Running tasks", node.runningTasks],
+              ["Load", node.loadAverage !== undefined && number(node.loadAverage, 2)],
+              ["GPUs held", gpus],
+              ["CPUs held", cpus],
+              ["Memory held", memory],
+            ]}
+          />
+        </Card>
+      </div>
+    </>
+  );
+}
+
+/** Each as a requirement would write it. */
+function AdFields({ ad }: { ad: Ad }) {
+  const fields = Object.entries({ ...ad, timestamp: Number(ad.timestamp) });
+  return (
+    <div class="ad">
+      <Facts
+        facts={fields.map(([name, value]) => [
+          `ad.${name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)}`,
+          JSON.stringify(value, null, 1)
+            .replace(/(?<=[[{])\n *|\n *(?=[\]}])/g, "")
+            .replace(/\n */g, " "),
+        ])}
+      />
+    </div>
+  );
+}
