@@ -47,7 +47,7 @@ class LayoutTest {
                 .whereLayer("cli")
                 .mayOnlyAccessLayers("api", "config")
                 .whereLayer("service")
-                .mayOnlyAccessLayers("store", "cluster", "api", "config")
+                .mayOnlyAccessLayers("store", "cluster", "scheduling", "api", "config")
                 .whereLayer("store")
                 .mayOnlyAccessLayers("api", "config")
                 .whereLayer("cluster")

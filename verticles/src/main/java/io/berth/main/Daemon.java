@@ -48,22 +48,23 @@ final class Daemon {
                 OtherNodes.warning().ifPresent(warnings::add);
             }
             warnings.forEach(LOG::warn);
+            HomeFiles.rememberHttpPort(home, node.gateways().httpPort());
             long pid = ProcessHandle.current().pid();
             new Endpoint(
                             pid,
                             settings.nodeName(),
                             settings.membership().bindAddress(),
-                            node.grpcPort(),
-                            node.loopbackPort(),
-                            node.httpPort(),
+                            node.gateways().grpcPort(),
+                            node.gateways().loopbackPort(),
+                            node.gateways().httpPort(),
                             warnings)
                     .write(home);
             LOG.info(
                     "{} is ready on {}: gRPC on port {}, HTTP on port {} (pid {}, home {})",
                     settings.nodeName(),
                     settings.membership().bindAddress(),
-                    node.grpcPort(),
-                    node.httpPort(),
+                    node.gateways().grpcPort(),
+                    node.gateways().httpPort(),
                     pid,
                     home);
             fault = shutdown.await();

@@ -47,4 +47,21 @@ final class HomeFiles {
         }
         System.setProperty("org.sqlite.tmpdir", directory.toString());
     }
+
+    /** 0 if there was none. */
+    static int lastHttpPort(Home home) {
+        try {
+            String text = Files.readString(home.httpPortFile()).strip();
+            return text.matches("[0-9]{1,5}") && Integer.parseInt(text) <= 0xFFFF ? Integer.parseInt(text) : 0;
+        } catch (IOException absentOrDamaged) {
+            return 0;
+        }
+    }
+
+    /** So that a dashboard which is open finds the node again after a restart. */
+    static void rememberHttpPort(Home home, int port) {
+        if (port != lastHttpPort(home)) {
+            PrivateFiles.writeAtomically(home.httpPortFile(), (port + "\n").getBytes(UTF_8));
+        }
+    }
 }

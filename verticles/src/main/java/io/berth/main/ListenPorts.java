@@ -8,6 +8,7 @@ import io.berth.config.Settings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -15,8 +16,13 @@ import java.util.Optional;
  * taken the node does not start. A default gives way, which is how several people's nodes share a machine.
  */
 record ListenPorts(int gossip, int bus, int grpc, int http) {
-    static ListenPorts preferringDefaults(Settings settings) {
-        return choose(settings, true);
+    /** Where any HTTP port would do, the last one comes before a new one. */
+    static ListenPorts preferringDefaults(Settings settings, int lastHttpPort) {
+        ListenPorts ports = choose(settings, true);
+        boolean reusable = ports.http() == 0
+                && obstacle(settings.membership().bindAddress(), lastHttpPort).isEmpty()
+                && !List.of(ports.gossip(), ports.bus(), ports.grpc()).contains(lastHttpPort);
+        return reusable ? new ListenPorts(ports.gossip(), ports.bus(), ports.grpc(), lastHttpPort) : ports;
     }
 
     static ListenPorts avoidingDefaults(Settings settings) {

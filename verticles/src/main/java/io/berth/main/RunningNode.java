@@ -14,17 +14,17 @@ import io.berth.hardware.Machine;
 import io.berth.runner.accounts.AccountSupervisors;
 import io.berth.runner.accounts.NodeAccount;
 import io.berth.runner.logs.LogFiles;
+import io.berth.service.Entrance;
+import io.berth.service.ServingNode;
 import io.berth.store.DatabaseFile;
 import io.berth.store.Disk;
 import io.berth.store.History;
 import io.berth.store.LiveView;
 import io.berth.store.Publisher;
-import io.berth.verticles.grpc.Entrance;
-import io.berth.verticles.grpc.GrpcVerticle;
 import io.berth.verticles.journal.JournalVerticle;
 import io.berth.verticles.notifier.NotifierVerticle;
 import io.berth.verticles.scheduler.SchedulerVerticle;
-import io.berth.verticles.web.WebVerticle;
+import io.berth.verticles.web.HealthRoutes;
 import io.berth.verticles.worker.WorkerVerticle;
 import io.vertx.core.Deployable;
 import io.vertx.core.DeploymentOptions;
@@ -33,7 +33,6 @@ import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.net.BindException;
-import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -58,9 +57,7 @@ final class RunningNode implements AutoCloseable {
     private final Shutdown shutdown;
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final List<String> warnings = new ArrayList<>();
-    private int grpcPort;
-    private int loopbackPort;
-    private int httpPort;
+    private Gateways gateways = new Gateways(0, 0, 0);
 
     private RunningNode(Home home, Settings settings, Shutdown shutdown) {
         this.home = home;
@@ -70,7 +67,8 @@ final class RunningNode implements AutoCloseable {
 
     static RunningNode start(Home home, Settings settings, Shutdown shutdown) {
         try {
-            return start(home, settings, shutdown, ListenPorts.preferringDefaults(settings));
+            return start(
+                    home, settings, shutdown, ListenPorts.preferringDefaults(settings, HomeFiles.lastHttpPort(home)));
         } catch (RuntimeException failure) {
             if (Throwables.getCausalChain(failure).stream().noneMatch(BindException.class::isInstance)) {
                 throw failure;
@@ -98,16 +96,8 @@ final class RunningNode implements AutoCloseable {
         return warnings;
     }
 
-    int grpcPort() {
-        return grpcPort;
-    }
-
-    int loopbackPort() {
-        return loopbackPort;
-    }
-
-    int httpPort() {
-        return httpPort;
+    Gateways gateways() {
+        return gateways;
     }
 
     @Override
@@ -168,16 +158,17 @@ final class RunningNode implements AutoCloseable {
         });
         Joining.awaitLeader(member.roster()).ifPresent(warnings::add);
 
-        String host = location.bind();
-        WebVerticle web = new WebVerticle(bus, InetSocketAddress.createUnresolved(host, ports.http()));
-        deploy(vertx, web, ThreadingModel.EVENT_LOOP);
-        httpPort = web.port();
+        if (!settings.access().needsToken()) {
+            warnings.add(
+                    "auth is none: whoever can reach this node's ports can run any command as its owner, and is an admin.");
+        }
         LiveView live = new LiveView(member.hazelcast(), member.roster()::epoch, member.roster()::masterViews);
-        GrpcVerticle grpc = new GrpcVerticle(
-                bus, live, shutdown, nodeId, entrance, InetSocketAddress.createUnresolved(host, ports.grpc()));
-        deploy(vertx, grpc, ThreadingModel.EVENT_LOOP);
-        grpcPort = grpc.port();
-        loopbackPort = grpc.loopbackPort();
+        gateways = Gateways.open(
+                new ServingNode(nodeId, settings.nodeName(), bus, live, shutdown, entrance),
+                new HealthRoutes(bus),
+                location.bind(),
+                ports,
+                verticle -> deploy(vertx, verticle, ThreadingModel.EVENT_LOOP));
     }
 
     /** Only the home that made the cluster's authority may make its first database. Any other new one is blank. */

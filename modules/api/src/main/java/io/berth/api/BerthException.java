@@ -1,5 +1,6 @@
 package io.berth.api;
 
+import io.berth.api.v1.Refusal;
 import java.util.Optional;
 
 /** A refusal meant for a person: a stable code, and a sentence that names the cause and the next step. */
@@ -32,6 +33,10 @@ public final class BerthException extends RuntimeException {
 
     public String sentence() {
         return sentence;
+    }
+
+    public Refusal toMessage() {
+        return Refusal.newBuilder().setCode(code.name()).setMessage(sentence).build();
     }
 
     @Override

@@ -27,7 +27,12 @@ public final class Limits {
     public static final int DEPENDENCIES = 10_000;
     public static final int SCHEDULES = 1000;
     public static final int PAGE_SIZE = 1000;
+    public static final int BATCH_REQUESTS = 1000;
     public static final int WAIT_SECONDS = 30;
+
+    /** Any slower, and the rest after one piece of a log would outlast the silence that clients allow. */
+    public static final int SLOWEST_LOG_BYTES_PER_SECOND = 128 << 10;
+
     public static final int OPEN_CALLS = 4096;
 
     /** That a user may make for themselves, revoked ones included, since none is ever deleted. */

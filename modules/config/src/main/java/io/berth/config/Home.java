@@ -121,6 +121,15 @@ public final class Home {
         return directory.resolve("node-id");
     }
 
+    /** The last hour's load, for the dashboard's charts. */
+    public Path activityFile() {
+        return directory.resolve("activity");
+    }
+
+    public Path httpPortFile() {
+        return directory.resolve("http-port");
+    }
+
     public Path nativeLibraries() {
         return directory.resolve("native");
     }

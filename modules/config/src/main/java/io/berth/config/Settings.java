@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
  * @param keepLogs zero is for ever, as for {@code keepHistory}
  * @param cpus empty if it is to be detected, as for {@code memoryMb} and {@code gpus}
  * @param maxJobs tasks at once on this node; 0 is no limit
+ * @param metricsPrefix without the underscore that follows it
  */
 public record Settings(
         String nodeName,
@@ -42,10 +43,13 @@ public record Settings(
         GpuOffer gpuOffer,
         int maxJobs,
         Map<String, String> labels,
-        JobEndHooks onJobEnd) {
+        JobEndHooks onJobEnd,
+        String metricsPrefix) {
 
     private static final Pattern CPU_COUNT = Pattern.compile("(?=.*[1-9])\\d{1,6}(\\.\\d{1,3})?");
     private static final Pattern LABEL_NAME = Pattern.compile("[A-Za-z0-9._/-]{1,128}");
+
+    private static final Pattern METRICS_PREFIX = Pattern.compile("[A-Za-z][A-Za-z0-9_]{0,31}");
 
     public record Loaded(Settings settings, List<String> warnings) {
         public Loaded {
@@ -90,7 +94,8 @@ public record Settings(
                         .map(value -> value.wholeNumber(Integer.MAX_VALUE))
                         .orElse(0),
                 checkedLabels(root.openMapping("labels")),
-                JobEndHooks.read(root.section("on_job_end")));
+                JobEndHooks.read(root.section("on_job_end")),
+                root.get("metrics_prefix").map(Settings::metricsPrefix).orElse("berth"));
     }
 
     static long memory(Value value) {
@@ -99,6 +104,11 @@ public record Settings(
             throw value.isNot("a size above 0");
         }
         return mebibytes;
+    }
+
+    private static String metricsPrefix(Value value) {
+        return value.matching(METRICS_PREFIX, "a word of up to 32 letters, digits and _, such as tasch")
+                .replaceFirst("_+$", "");
     }
 
     private static double cpuCount(Value value) {

@@ -210,7 +210,9 @@ class SettingsTest {
             master_addr: a, b, A:7946         | a:7946 is listed twice
             master_addr: http://gpu-1         | expected host or host:port
             master_addr: gpu-1:99999          | expected host or host:port
-            auth: none                        | auth must be token
+            auth: password                    | expected one of token, none
+            web: {hosts: 'https://gpu-1'}     | expected a host name, with no scheme or port
+            metrics_prefix: my-lab            | expected a word of up to 32 letters
             keep_logs: 2d                     | 'keep_logs' is already set
             a: b: c                           | this is not valid YAML
             labels: &loop {a: *loop}          | aliases expand too far

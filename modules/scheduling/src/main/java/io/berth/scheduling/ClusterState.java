@@ -26,6 +26,7 @@ import io.berth.scheduling.placement.Packing;
 import io.berth.scheduling.queue.Ranking;
 import io.berth.scheduling.queue.Ticket;
 import io.berth.scheduling.queue.WaitQueue;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -106,6 +107,10 @@ final class ClusterState {
     @Nullable
     Job job(long id) {
         return jobs.get(id);
+    }
+
+    Collection<Job> jobs() {
+        return jobs.values();
     }
 
     Job liveJob(long id) {

@@ -221,6 +221,12 @@ public final class Scheduler {
                 .toList();
     }
 
+    /** It reads every live job, so it is for answering a person. */
+    public Lineup lineup(long now) {
+        state.advanceTo(now);
+        return new Lineup(state);
+    }
+
     public List<Schedule> schedules() {
         return schedules.all().stream().map(Views::of).toList();
     }

@@ -1,175 +1,210 @@
 package io.berth.service;
 
+import com.google.protobuf.Empty;
+import com.google.protobuf.Message;
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
 import io.berth.api.Ids;
-import io.berth.api.Limits;
 import io.berth.api.UserToken;
+import io.berth.api.bus.JobIds;
 import io.berth.api.bus.RemoveSchedule;
+import io.berth.api.bus.SignInWish;
 import io.berth.api.v1.CancelJobRequest;
 import io.berth.api.v1.ClaimHereRequest;
+import io.berth.api.v1.CreateSignInCodeRequest;
 import io.berth.api.v1.CreateTokenRequest;
 import io.berth.api.v1.DrainNodeRequest;
 import io.berth.api.v1.ExplainJobRequest;
-import io.berth.api.v1.Explanation;
 import io.berth.api.v1.FinishHereRequest;
+import io.berth.api.v1.GetActivityRequest;
 import io.berth.api.v1.GetCallerRequest;
 import io.berth.api.v1.GetCallerResponse;
 import io.berth.api.v1.GetJobRequest;
-import io.berth.api.v1.Job;
+import io.berth.api.v1.GetSubmissionRequest;
 import io.berth.api.v1.ListJobsRequest;
-import io.berth.api.v1.ListJobsResponse;
 import io.berth.api.v1.ListNodesRequest;
+import io.berth.api.v1.ListQueueRequest;
 import io.berth.api.v1.ListSchedulesRequest;
+import io.berth.api.v1.ListTasksRequest;
 import io.berth.api.v1.ListTokensRequest;
 import io.berth.api.v1.ListUsageRequest;
 import io.berth.api.v1.LogChunk;
+import io.berth.api.v1.MatchNodesRequest;
 import io.berth.api.v1.RemoveScheduleRequest;
 import io.berth.api.v1.RemoveScheduleResponse;
 import io.berth.api.v1.ResumeNodeRequest;
 import io.berth.api.v1.RetryJobRequest;
 import io.berth.api.v1.RevokeTokenRequest;
+import io.berth.api.v1.SignInCode;
 import io.berth.api.v1.StopNodeRequest;
 import io.berth.api.v1.StreamLogsRequest;
+import io.berth.api.v1.SubmitBatchRequest;
 import io.berth.api.v1.SubmitRequest;
 import io.berth.api.v1.SubmitResponse;
 import io.berth.api.v1.UpdateJobRequest;
 import io.berth.api.v1.WaitJobRequest;
+import io.berth.api.v1.WatchEvent;
+import io.berth.api.v1.WatchRequest;
+import io.berth.cluster.bus.Address;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
-import io.berth.store.LiveView;
+import io.berth.cluster.bus.Reads;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import java.security.cert.X509Certificate;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
-/** The API's methods and who may call them. An instance belongs to the verticle that opened it. */
+/** Gives each method of {@code berth.v1.Berth} its body, once for every transport. It belongs to one verticle. */
 public final class BerthService {
-
+    private final ServingNode node;
     private final Bus bus;
-    private final NodeMethods nodes;
-    private final TokenMethods tokens;
-    private final String nodeId;
     private final JobFinder finder;
     private final JobWatch watch;
     private final JobPresenter presenter;
+    private final JobMethods jobs;
+    private final JobLists lists;
+    private final NodeMethods nodes;
+    private final ChangeFeed feed;
 
-    private BerthService(
-            Vertx vertx, Bus bus, LiveView live, NodeControl node, String nodeId, X509Certificate authority) {
-
-        this.bus = bus;
-        this.nodes = new NodeMethods(vertx, bus, live, node);
-        this.nodeId = nodeId;
-        this.tokens = new TokenMethods(TokenStore.over(bus), UserToken.fingerprint(authority), Clock.systemUTC());
-        this.finder = new JobFinder(vertx, bus, live);
+    private BerthService(Vertx vertx, ServingNode node) {
+        this.node = node;
+        this.bus = node.bus();
+        this.finder = new JobFinder(vertx, bus, node.live());
         this.watch = new JobWatch(vertx, finder);
         this.presenter = new JobPresenter(bus);
+        this.jobs = new JobMethods(vertx, bus, finder, watch, presenter);
+        this.lists = new JobLists(vertx, bus, node.live(), presenter);
+        this.nodes = new NodeMethods(vertx, bus, node.live(), node.control());
+        this.feed = new ChangeFeed(vertx, new ClusterChanges(bus, presenter, nodes));
     }
 
-    public static Future<BerthService> open(
-            Vertx vertx, Bus bus, LiveView live, NodeControl node, String nodeId, X509Certificate authority) {
-        BerthService service = new BerthService(vertx, bus, live, node, nodeId, authority);
-        return bus.listen(Addresses.JOBS_CHANGED, service.watch::onChanged).map(service);
+    public static Future<Service> open(Vertx vertx, ServingNode node) {
+        BerthService berth = new BerthService(vertx, node);
+        Service service = new Service(
+                SubmitRequest.getDescriptor().getFile().findServiceByName("Berth"),
+                Stream.of(berth.jobChanges(), berth.jobReads(), berth.clusterMethods(), berth.accessMethods())
+                        .flatMap(List::stream)
+                        .toList());
+        return node.bus().listen(Addresses.JOBS_CHANGED, berth::onJobsChanged).map(service);
     }
 
-    public List<Method<?, ?>> methods() {
+    private List<Method<?, ?>> jobChanges() {
         JobChanges changes = new JobChanges(bus, finder, presenter);
         HereMethods here = new HereMethods(bus, id -> finder.find(Ids.job(id)).map(JobOrTask::stored));
         return List.of(
-                Method.unary("Submit", SubmitRequest.getDefaultInstance(), this::submit),
-                Method.unary("GetJob", GetJobRequest.getDefaultInstance(), this::getJob),
-                Method.unary("ListJobs", ListJobsRequest.getDefaultInstance(), (caller, request) -> listJobs(request)),
-                Method.unary("CancelJob", CancelJobRequest.getDefaultInstance(), changes::cancel),
-                Method.unary("UpdateJob", UpdateJobRequest.getDefaultInstance(), changes::update),
-                Method.unary("RetryJob", RetryJobRequest.getDefaultInstance(), changes::retry),
-                Method.unary(
-                        "ExplainJob", ExplainJobRequest.getDefaultInstance(), (caller, request) -> explainJob(request)),
+                Method.audited("Submit", SubmitRequest.getDefaultInstance(), this::submit, Deeds::submitted),
+                Method.audited(
+                        "SubmitBatch",
+                        SubmitBatchRequest.getDefaultInstance(),
+                        (caller, batch) -> Batches.submit(batch, request -> submit(caller, request)),
+                        Deeds::submittedBatch),
+                Method.audited(
+                        "CancelJob",
+                        CancelJobRequest.getDefaultInstance(),
+                        changes::cancel,
+                        (request, answer) -> Deeds.cancelled(answer)),
+                Method.audited("UpdateJob", UpdateJobRequest.getDefaultInstance(), changes::update, Deeds::updated),
+                Method.audited(
+                        "RetryJob",
+                        RetryJobRequest.getDefaultInstance(),
+                        changes::retry,
+                        (request, answer) -> Deeds.retried(answer)),
                 Method.unary("ClaimHere", ClaimHereRequest.getDefaultInstance(), here::claim),
-                Method.unary("FinishHere", FinishHereRequest.getDefaultInstance(), here::finish),
-                Method.unary(
-                        "ListUsage",
-                        ListUsageRequest.getDefaultInstance(),
-                        (caller, request) -> bus.request(Addresses.USAGE, Addresses.NOTHING)),
-                Method.unary(
-                        "ListSchedules",
-                        ListSchedulesRequest.getDefaultInstance(),
-                        (caller, request) -> bus.request(Addresses.SCHEDULES, Addresses.NOTHING)),
-                Method.unary("RemoveSchedule", RemoveScheduleRequest.getDefaultInstance(), this::removeSchedule),
-                Method.unary("WaitJob", WaitJobRequest.getDefaultInstance(), (caller, request) -> waitJob(request)),
-                new Method<StreamLogsRequest, LogChunk>(
-                        "StreamLogs", StreamLogsRequest.getDefaultInstance(), this::streamLogs),
-                Method.unary("ListNodes", ListNodesRequest.getDefaultInstance(), (caller, request) -> nodes.list()),
-                Method.unary("DrainNode", DrainNodeRequest.getDefaultInstance(), nodes::drain),
-                Method.unary("ResumeNode", ResumeNodeRequest.getDefaultInstance(), nodes::resume),
-                Method.unary("StopNode", StopNodeRequest.getDefaultInstance(), nodes::stop),
-                Method.unary("GetCaller", GetCallerRequest.getDefaultInstance(), (caller, request) -> describe(caller)),
-                Method.unary("CreateToken", CreateTokenRequest.getDefaultInstance(), tokens::create),
-                Method.unary(
-                        "ListTokens", ListTokensRequest.getDefaultInstance(), (caller, request) -> tokens.list(caller)),
-                Method.unary("RevokeToken", RevokeTokenRequest.getDefaultInstance(), tokens::revoke));
+                Method.unary("FinishHere", FinishHereRequest.getDefaultInstance(), here::finish));
     }
 
-    private static Future<GetCallerResponse> describe(Caller caller) {
-        return Future.succeededFuture(GetCallerResponse.newBuilder()
-                .setUser(caller.account())
-                .setAdmin(caller.admin())
-                .build());
+    private List<Method<?, ?>> jobReads() {
+        return List.of(
+                Method.unary("GetJob", GetJobRequest.getDefaultInstance(), jobs::get),
+                Method.unary("GetSubmission", GetSubmissionRequest.getDefaultInstance(), jobs::submission),
+                Method.unary(
+                        "ExplainJob",
+                        ExplainJobRequest.getDefaultInstance(),
+                        (caller, request) -> jobs.explain(request)),
+                Method.unary("WaitJob", WaitJobRequest.getDefaultInstance(), (caller, request) -> jobs.await(request)),
+                new Method<StreamLogsRequest, LogChunk>(
+                        "StreamLogs", StreamLogsRequest.getDefaultInstance(), jobs::streamLogs),
+                Method.unary(
+                        "ListJobs", ListJobsRequest.getDefaultInstance(), (caller, request) -> lists.jobs(request)),
+                Method.unary(
+                        "ListQueue", ListQueueRequest.getDefaultInstance(), (caller, request) -> lists.queue(request)),
+                Method.unary(
+                        "ListTasks", ListTasksRequest.getDefaultInstance(), (caller, request) -> lists.tasks(request)),
+                new Method<WatchRequest, WatchEvent>(
+                        "Watch",
+                        WatchRequest.getDefaultInstance(),
+                        (caller, request, events) -> new Watcher(feed, request, events).run()));
+    }
+
+    private List<Method<?, ?>> clusterMethods() {
+        return List.of(
+                Method.unary("ListUsage", ListUsageRequest.getDefaultInstance(), asking(Addresses.USAGE)),
+                Method.unary("GetActivity", GetActivityRequest.getDefaultInstance(), asking(Reads.ACTIVITY)),
+                Method.unary("ListSchedules", ListSchedulesRequest.getDefaultInstance(), asking(Addresses.SCHEDULES)),
+                Method.audited(
+                        "RemoveSchedule",
+                        RemoveScheduleRequest.getDefaultInstance(),
+                        this::removeSchedule,
+                        (request, answer) -> "removed the schedule " + request.getName()),
+                Method.unary("ListNodes", ListNodesRequest.getDefaultInstance(), (caller, request) -> nodes.list()),
+                Method.unary(
+                        "MatchNodes",
+                        MatchNodesRequest.getDefaultInstance(),
+                        (caller, request) -> nodes.match(request)),
+                Method.audited(
+                        "DrainNode",
+                        DrainNodeRequest.getDefaultInstance(),
+                        nodes::drain,
+                        (request, answer) -> Deeds.drained(request)),
+                Method.audited(
+                        "ResumeNode",
+                        ResumeNodeRequest.getDefaultInstance(),
+                        nodes::resume,
+                        (request, answer) -> "resumed " + request.getName()),
+                Method.audited(
+                        "StopNode",
+                        StopNodeRequest.getDefaultInstance(),
+                        nodes::stop,
+                        (request, answer) -> "stopped this node" + (request.getKill() ? " and its jobs" : "")));
+    }
+
+    private List<Method<?, ?>> accessMethods() {
+        TokenMethods tokens = new TokenMethods(
+                TokenStore.over(bus), UserToken.fingerprint(node.entrance().authority()), Clock.systemUTC());
+        return List.of(
+                Method.unary("GetCaller", GetCallerRequest.getDefaultInstance(), (caller, request) -> describe(caller)),
+                Method.audited(
+                        "CreateToken",
+                        CreateTokenRequest.getDefaultInstance(),
+                        tokens::create,
+                        (request, answer) -> "made " + Deeds.named(answer.getToken())),
+                Method.unary(
+                        "ListTokens", ListTokensRequest.getDefaultInstance(), (caller, request) -> tokens.list(caller)),
+                Method.audited(
+                        "RevokeToken",
+                        RevokeTokenRequest.getDefaultInstance(),
+                        tokens::revoke,
+                        (request, token) -> "revoked " + Deeds.named(token)),
+                Method.audited(
+                        "CreateSignInCode",
+                        CreateSignInCodeRequest.getDefaultInstance(),
+                        (caller, request) -> signInCode(caller),
+                        (request, answer) -> "made a sign-in code"));
+    }
+
+    private void onJobsChanged(JobIds changed) {
+        watch.onChanged(changed);
+        feed.onJobsChanged();
+    }
+
+    private <Q, A extends Message> BiFunction<Caller, Q, Future<A>> asking(Address<Empty, A> address) {
+        return (caller, request) -> bus.request(address, Addresses.NOTHING);
     }
 
     private Future<SubmitResponse> submit(Caller caller, SubmitRequest request) {
-        return bus.request(Addresses.SUBMIT, Submissions.check(caller, request, nodeId));
-    }
-
-    private Future<Job> getJob(Caller caller, GetJobRequest request) {
-        return finder.findInDetail(Ids.parse(request.getId()))
-                .compose(subject ->
-                        caller.controls(subject.job()) ? presenter.withOutput(subject) : presenter.present(subject));
-    }
-
-    private Future<Explanation> explainJob(ExplainJobRequest request) {
-        return finder.find(Ids.parse(request.getId())).compose(presenter::explain);
-    }
-
-    private Future<ListJobsResponse> listJobs(ListJobsRequest request) {
-        return finder.page(request)
-                .compose(page -> presenter
-                        .rows(page.getJobsList().stream().map(JobOrTask::whole).toList())
-                        .map(jobs -> {
-                            ListJobsResponse.Builder response =
-                                    ListJobsResponse.newBuilder().addAllJobs(jobs);
-                            if (page.getMore()) {
-                                response.setNextPageToken(
-                                        jobs.get(jobs.size() - 1).getId());
-                            }
-                            return response.build();
-                        }));
-    }
-
-    private Future<Job> waitJob(WaitJobRequest request) {
-        double asked = request.getTimeoutSeconds();
-        double seconds = asked > 0 && asked < Limits.WAIT_SECONDS ? asked : Limits.WAIT_SECONDS;
-        Predicate<JobOrTask> done =
-                subject -> subject.hasEnded() || (request.getUntilStarted() && subject.hasStarted());
-        return watch.await(Ids.parse(request.getId()), done, Duration.ofMillis((long) (seconds * 1000)))
-                .compose(presenter::present);
-    }
-
-    private Future<Void> streamLogs(Caller caller, StreamLogsRequest request, Sink<LogChunk> chunks) {
-        ArrayLogs.TaskLogs taskLogs = (task, part) -> new LogStreamer(bus, watch, part, task, chunks).run();
-        return finder.find(Ids.parse(request.getId())).compose(subject -> {
-            caller.requireControlOf(subject.job(), "read its logs");
-            if (subject.isWholeGang()) {
-                GangLogs.RankLogs rankLogs = (rank, part, sink) -> new LogStreamer(bus, watch, part, rank, sink).run();
-                return new GangLogs(watch, rankLogs, request, subject, chunks).run();
-            }
-            // With no task to go through, an array gets the notice that any job does.
-            boolean hasTasks =
-                    subject.hasStarted() || request.getFollow() || subject.job().getNextTask() > 0;
-            return subject.isWholeArray() && hasTasks
-                    ? new ArrayLogs(finder, taskLogs, request, subject.job()).run()
-                    : taskLogs.stream(subject, request);
-        });
+        return bus.request(Addresses.SUBMIT, Submissions.check(caller, request, node.id()));
     }
 
     private Future<RemoveScheduleResponse> removeSchedule(Caller caller, RemoveScheduleRequest request) {
@@ -179,5 +214,26 @@ public final class BerthService {
                 .setByAdmin(caller.admin())
                 .build();
         return bus.request(Addresses.REMOVE_SCHEDULE, command).map(RemoveScheduleResponse.getDefaultInstance());
+    }
+
+    private Future<GetCallerResponse> describe(Caller caller) {
+        return Future.succeededFuture(GetCallerResponse.newBuilder()
+                .setUser(caller.account())
+                .setAdmin(caller.admin())
+                .setNode(node.name())
+                .build());
+    }
+
+    private Future<SignInCode> signInCode(Caller caller) {
+        if (caller.proof() == Caller.Proof.SESSION) {
+            // Or a session could renew itself for ever.
+            throw new BerthException(ErrorCode.FORBIDDEN, "a browser cannot sign in another. Run `berth ui`.");
+        }
+        return bus.request(
+                Reads.SIGN_IN_CODE,
+                SignInWish.newBuilder()
+                        .setClaim(caller.claim())
+                        .setAddress(caller.address())
+                        .build());
     }
 }

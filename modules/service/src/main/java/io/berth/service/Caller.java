@@ -2,16 +2,53 @@ package io.berth.service;
 
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
+import io.berth.api.bus.Claim;
 import io.berth.api.records.JobRecord;
 
-/** Who is calling, according to their credential and never to their request. */
-public record Caller(String account, boolean admin, Proof proof) {
+/**
+ * Who is calling, according to their credential and never to their request.
+ *
+ * @param tokenId of the token whose revocation ends the call, if there is one
+ * @param address the IP address that the call comes from, where that is known
+ */
+public record Caller(String account, boolean admin, Proof proof, String tokenId, String address) {
     public enum Proof {
         /** The file in the node's home. */
         OWNER_TOKEN,
-        /** The only kind that can be revoked. */
         USER_TOKEN,
-        OPERATING_SYSTEM
+        OPERATING_SYSTEM,
+        /** A browser that was signed in with one of the others. */
+        SESSION,
+        /** The node has {@code auth: none}. */
+        NONE
+    }
+
+    Caller(String account, boolean admin, Proof proof) {
+        this(account, admin, proof, "", "");
+    }
+
+    Caller from(String ipAddress) {
+        return new Caller(account, admin, proof, tokenId, ipAddress);
+    }
+
+    /** For the log. */
+    public String describe() {
+        String credential = switch (proof) {
+            case OWNER_TOKEN -> "the owner's token";
+            case USER_TOKEN -> "token " + tokenId;
+            case OPERATING_SYSTEM -> "local account";
+            case SESSION -> tokenId.isEmpty() ? "dashboard" : "dashboard, token " + tokenId;
+            case NONE -> "no token";
+        };
+        return account + " (" + credential + ", " + address + ")";
+    }
+
+    public Claim claim() {
+        return Claim.newBuilder()
+                .setAccount(account)
+                .setAdmin(admin)
+                .setTokenId(tokenId)
+                .build();
     }
 
     boolean controls(JobRecord job) {
@@ -27,7 +64,7 @@ public record Caller(String account, boolean admin, Proof proof) {
         }
     }
 
-    void requireAdmin(String action) {
+    public void requireAdmin(String action) {
         if (!admin) {
             throw new BerthException(ErrorCode.FORBIDDEN, "only an admin may " + action + ".");
         }

@@ -66,6 +66,14 @@ final class Checks {
         }
     }
 
+    static void requireCount(String what, int count, int limit) {
+        if (count > limit) {
+            throw new BerthException(
+                    ErrorCode.TOO_LARGE,
+                    "the call has " + count + " " + what + ", and the limit is " + limit + ". Split it.");
+        }
+    }
+
     static void requireSize(String what, int bytes, int limit) {
         if (bytes > limit) {
             throw new BerthException(

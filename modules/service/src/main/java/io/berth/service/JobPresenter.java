@@ -9,6 +9,7 @@ import io.berth.api.bus.JobIds;
 import io.berth.api.bus.ReadLog;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.JobRecord;
+import io.berth.api.records.StoredJob;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.Attempt;
 import io.berth.api.v1.Explanation;
@@ -34,6 +35,10 @@ final class JobPresenter {
 
     Future<Job> present(JobOrTask subject) {
         return rows(List.of(subject)).map(jobs -> jobs.get(0));
+    }
+
+    Future<List<Job>> wholeJobs(List<StoredJob> jobs) {
+        return rows(jobs.stream().map(JobOrTask::whole).toList());
     }
 
     Future<List<Job>> rows(List<JobOrTask> subjects) {

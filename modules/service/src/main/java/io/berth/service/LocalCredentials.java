@@ -1,13 +1,8 @@
 package io.berth.service;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.HashFunction;
-import com.google.common.hash.Hashing;
-import java.security.MessageDigest;
+import io.berth.api.bus.Claim;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 
@@ -20,19 +15,22 @@ public final class LocalCredentials {
     private static final String PREFIX = "local.";
     private static final int KEY_BYTES = 32;
 
-    private final HashFunction mac;
+    private final Signer signer;
     private final LongSupplier nanoTime;
 
     public LocalCredentials(LongSupplier nanoTime) {
         byte[] key = new byte[KEY_BYTES];
         new SecureRandom().nextBytes(key);
-        this.mac = Hashing.hmacSha256(key);
+        this.signer = new Signer(PREFIX, key);
         this.nanoTime = nanoTime;
     }
 
     public String issue(String account, boolean admin) {
-        String claim = (nanoTime.getAsLong() + LIFE.toNanos()) + " " + admin + " " + account;
-        return signed(PREFIX + HexFormat.of().formatHex(claim.getBytes(UTF_8)));
+        return signer.sign(Claim.newBuilder()
+                .setAccount(account)
+                .setAdmin(admin)
+                .setExpiry(nanoTime.getAsLong() + LIFE.toNanos())
+                .build());
     }
 
     static boolean isOne(String offered) {
@@ -40,17 +38,7 @@ public final class LocalCredentials {
     }
 
     Optional<Caller> check(String offered) {
-        String body = offered.substring(0, Math.max(0, offered.lastIndexOf('.')));
-        if (!MessageDigest.isEqual(signed(body).getBytes(UTF_8), offered.getBytes(UTF_8))) {
-            return Optional.empty();
-        }
-        String[] claim = new String(HexFormat.of().parseHex(body.substring(PREFIX.length())), UTF_8).split(" ", 3);
-        return Long.parseLong(claim[0]) - nanoTime.getAsLong() > 0
-                ? Optional.of(new Caller(claim[2], Boolean.parseBoolean(claim[1]), Caller.Proof.OPERATING_SYSTEM))
-                : Optional.empty();
-    }
-
-    private String signed(String body) {
-        return body + "." + mac.hashString(body, UTF_8);
+        return signer.check(offered, nanoTime.getAsLong())
+                .map(claim -> new Caller(claim.getAccount(), claim.getAdmin(), Caller.Proof.OPERATING_SYSTEM));
     }
 }

@@ -41,6 +41,7 @@ final class LogStreamer {
 
     private final Bus bus;
     private final JobWaiter watch;
+    private final LogPace pace;
     private final StreamLogsRequest request;
     private final Sink<LogChunk> chunks;
     private final LogPosition.Builder position;
@@ -51,9 +52,16 @@ final class LogStreamer {
     /** Its sizes are where a reader that does not follow stops, or it could chase a busy job for ever. */
     private @Nullable LogRead firstRead;
 
-    LogStreamer(Bus bus, JobWaiter watch, StreamLogsRequest request, JobOrTask subject, Sink<LogChunk> chunks) {
+    LogStreamer(
+            Bus bus,
+            JobWaiter watch,
+            LogPace pace,
+            StreamLogsRequest request,
+            JobOrTask subject,
+            Sink<LogChunk> chunks) {
         this.bus = bus;
         this.watch = watch;
+        this.pace = pace;
         this.request = request;
         this.subject = subject;
         this.chunks = chunks;
@@ -124,7 +132,24 @@ final class LogStreamer {
         if (log.getMissing() && attempt.hasExit() && attempt.getPid() != 0) {
             return sendKeptTails(attempt, "have expired or were removed").compose(sent -> afterAttempt(attempt));
         }
-        return send(log).compose(sent -> next(attempt, log));
+        return send(log).compose(sent -> keepPace(log)).compose(rested -> next(attempt, log));
+    }
+
+    private Future<Void> keepPace(LogRead log) {
+        long stdout = excess(log.getStdout(), position.getStdoutOffset());
+        long stderr = excess(log.getStderr(), position.getStderrOffset());
+        position.setStdoutOffset(position.getStdoutOffset() + stdout)
+                .setStderrOffset(position.getStderrOffset() + stderr);
+        Future<Void> told = stdout + stderr == 0
+                ? Future.succeededFuture()
+                : notice("skipped " + (stdout + stderr) + " bytes to keep up with job " + id());
+        return told.compose(sent -> pace.restAfter(
+                log.getStdout().getData().size() + log.getStderr().getData().size()));
+    }
+
+    /** A stream that was not asked for comes with no data. */
+    private long excess(LogRead.Piece piece, long offset) {
+        return piece.getData().isEmpty() ? 0 : pace.excess(piece.getSize() - offset);
     }
 
     /** A running attempt's node is waited for, since it either returns or is given up, which ends the attempt. */

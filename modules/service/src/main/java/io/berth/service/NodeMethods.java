@@ -1,18 +1,25 @@
 package io.berth.service;
 
+import io.berth.api.Limits;
 import io.berth.api.bus.SetDrained;
 import io.berth.api.v1.DrainNodeRequest;
 import io.berth.api.v1.DrainNodeResponse;
 import io.berth.api.v1.ListNodesResponse;
+import io.berth.api.v1.MatchNodesRequest;
+import io.berth.api.v1.MatchNodesResponse;
+import io.berth.api.v1.Node;
 import io.berth.api.v1.ResumeNodeRequest;
 import io.berth.api.v1.ResumeNodeResponse;
 import io.berth.api.v1.StopNodeRequest;
 import io.berth.api.v1.StopNodeResponse;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.scheduling.requirement.Requirement;
+import io.berth.scheduling.requirement.Requirements;
 import io.berth.store.LiveView;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.util.List;
 
 /** The methods about nodes. Anyone may list them; only an admin changes one. */
 final class NodeMethods {
@@ -31,6 +38,27 @@ final class NodeMethods {
     Future<ListNodesResponse> list() {
         return vertx.executeBlocking(
                 () -> ListNodesResponse.newBuilder().addAllNodes(live.nodes()).build(), false);
+    }
+
+    Future<MatchNodesResponse> match(MatchNodesRequest request) {
+        Checks.requireLength("requirement", request.getRequire(), Limits.REQUIREMENT_CHARACTERS);
+        return vertx.executeBlocking(
+                () -> {
+                    Requirement requirement = Requirements.compile(request.getRequire());
+                    List<Requirement> clauses = Requirements.clauses(requirement);
+                    MatchNodesResponse.Builder matches = MatchNodesResponse.newBuilder();
+                    live.nodes().stream()
+                            .filter(Node::hasAd)
+                            .forEach(worker -> matches.addNodesBuilder()
+                                    .setNode(worker.getName())
+                                    .setMeets(requirement.matches(worker.getAd()))
+                                    .addAllUnmet(clauses.stream()
+                                            .filter(clause -> !clause.matches(worker.getAd()))
+                                            .map(Requirement::text)
+                                            .toList()));
+                    return matches.build();
+                },
+                false);
     }
 
     Future<DrainNodeResponse> drain(Caller caller, DrainNodeRequest request) {

@@ -47,4 +47,13 @@ public final class OwnerToken {
     Optional<Caller> check(String offered) {
         return MessageDigest.isEqual(offered.getBytes(UTF_8), token) ? Optional.of(owner) : Optional.empty();
     }
+
+    Signer signer(String prefix) {
+        return new Signer(prefix, token);
+    }
+
+    /** Who a caller without a credential is, where none is needed. */
+    Caller standIn() {
+        return new Caller(owner.account(), true, Caller.Proof.NONE);
+    }
 }

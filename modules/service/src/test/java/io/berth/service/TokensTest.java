@@ -47,7 +47,11 @@ class TokensTest {
     void open(@TempDir Path home) throws IOException {
         OwnerToken owner = OwnerToken.open(home.resolve("token"), "root");
         ownersToken = Files.readString(home.resolve("token")).strip();
-        authenticator = new Authenticator(VERTX, store, owner, local, Duration.ofMillis(5));
+        authenticator = new Authenticator(
+                VERTX,
+                store,
+                new Authenticator.Credentials(owner, local, new Sessions(owner, Clock.systemUTC()), true),
+                Duration.ofMillis(5));
     }
 
     @AfterAll
@@ -59,7 +63,9 @@ class TokensTest {
     void tokenStandsForItsUserAndOnlyItsHashIsKept() {
         CreateTokenResponse made = create(ADMIN, "ada", false);
 
-        assertThat(who(made.getBearer())).isEqualTo(new Caller("ada", false, Proof.USER_TOKEN));
+        assertThat(who(made.getBearer()))
+                .isEqualTo(new Caller(
+                        "ada", false, Proof.USER_TOKEN, made.getToken().getId(), ""));
         assertThat(who(create(ADMIN, "ops", true).getBearer()).admin()).isTrue();
         assertThat(store.byId.toString())
                 .contains(made.getToken().getId())
@@ -156,12 +162,12 @@ class TokensTest {
 
     private Future<Void> openCall(String token) {
         return authenticator.admit(
-                "Bearer " + token, caller -> Promise.<Void>promise().future());
+                "Bearer " + token, "", caller -> Promise.<Void>promise().future());
     }
 
     private Caller who(String token) {
         List<Caller> admitted = new ArrayList<>();
-        await(authenticator.admit("Bearer " + token, caller -> {
+        await(authenticator.admit("Bearer " + token, "", caller -> {
             admitted.add(caller);
             return Future.succeededFuture();
         }));

@@ -1,16 +1,14 @@
 package io.berth.store;
 
-import static java.util.stream.Collectors.joining;
-
-import com.google.protobuf.ByteString;
+import io.berth.api.bus.ChangePage;
+import io.berth.api.bus.ChangeQuery;
 import io.berth.api.bus.FindJob;
 import io.berth.api.bus.JobQuery;
 import io.berth.api.bus.JobRef;
 import io.berth.api.bus.Revival;
 import io.berth.api.bus.StatesOfJobs;
 import io.berth.api.bus.StoredJobs;
-import io.berth.api.records.CommandList;
-import io.berth.api.records.Environment;
+import io.berth.api.bus.TaskQuery;
 import io.berth.api.records.JobDraft;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.StoredJob;
@@ -25,8 +23,6 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Reads every committed job, ended or not, on a connection of its own so that it never delays a commit. Thread-safe. */
 public final class History implements AutoCloseable {
-    private static final String FILTER = "(?1 = '' OR user = ?1) AND (?2 = '' OR instr(?2, state) > 0)";
-
     /** Of each state, in the order in which they interest someone who looks at an array. */
     private static final List<JobState> SAMPLED_STATES =
             List.of(JobState.FAILED, JobState.RUNNING, JobState.QUEUED, JobState.CANCELLED, JobState.COMPLETED);
@@ -40,18 +36,20 @@ public final class History implements AutoCloseable {
     private static final int REVIVED_TASKS = 100_000;
 
     private final Sql sql;
+    private final JobRows rows;
 
     public History(DatabaseFile file) {
         this.sql = Sql.open(file, false);
+        this.rows = new JobRows(sql);
     }
 
     public synchronized Optional<StoredJob> job(FindJob find) {
         return sql.transaction(() -> {
-            Optional<JobRecord> job = record(find.getTarget().getJob());
+            Optional<JobRecord> job = rows.record(find.getTarget().getJob());
             if (job.isEmpty()) {
                 return Optional.empty();
             }
-            return Optional.of(job.get().getSpec().hasArray() ? array(job.get(), find) : withTasks(job.get()));
+            return Optional.of(job.get().getSpec().hasArray() ? array(job.get(), find) : rows.withTasks(job.get()));
         });
     }
 
@@ -69,19 +67,14 @@ public final class History implements AutoCloseable {
     /** All that the job, or that one task, needs to run again. */
     public synchronized Optional<Revival> revival(JobRef target) {
         return sql.transaction(() -> {
-            Optional<JobRecord> job = record(target.getJob());
+            Optional<JobRecord> job = rows.record(target.getJob());
             if (job.isEmpty()) {
                 return Optional.empty();
             }
-            Revival.Builder revival = Revival.newBuilder();
-            JobDraft.Builder draft =
-                    revival.getDraftBuilder().setJob(job.get()).setCommandLines(commandLines(job.get()));
-            Object digest = job.get().getSpec().getEnvironmentDigest().toByteArray();
-            sql.records(Environment.parser(), "SELECT record FROM environments WHERE digest = ?", digest)
-                    .forEach(draft::setEnvironment);
+            Revival.Builder revival = Revival.newBuilder().setDraft(rows.draft(job.get()));
             if (job.get().getSpec().getGang()) {
                 // A gang runs again whole, its completed ranks too.
-                revival.addAllTasks(withTasks(job.get()).getTasksList());
+                revival.addAllTasks(rows.withTasks(job.get()).getTasksList());
             } else {
                 addTasksThatEndedBadly(revival, target);
             }
@@ -94,26 +87,27 @@ public final class History implements AutoCloseable {
                 JobRecord.parser(), "SELECT record FROM jobs WHERE owner = ? AND submission_key = ?", owner, key)));
     }
 
-    /** By increasing id. */
-    public synchronized StoredJobs jobs(JobQuery query) {
-        // Each state is one digit, so the set of them can be a single parameter.
-        String states = query.getStatesValueList().stream().map(String::valueOf).collect(joining(","));
-        boolean recent = query.getLastEnded() > 0;
-        String scope = recent
-                ? "id IN (SELECT id FROM jobs WHERE end_time IS NOT NULL AND " + FILTER
-                        + " ORDER BY end_time DESC, id DESC LIMIT ?4)"
-                : FILTER;
-        List<?> values = recent
-                ? List.of(query.getUser(), states, query.getAfterId(), query.getLastEnded())
-                : List.of(query.getUser(), states, query.getAfterId());
+    /** Empty if there is no such job, as for {@link #tasks}. */
+    public synchronized Optional<JobDraft> draft(long id) {
         return sql.transaction(() -> {
-            Page page = new Page(query.getLimit());
-            sql.forEachRow(
-                    "SELECT record FROM jobs WHERE " + scope + " AND id > ?3 ORDER BY id",
-                    values,
-                    row -> page.offer(withTasks(JobRecord.parseFrom(row.getBytes(1)))));
-            return page.build();
+            Optional<JobRecord> job = rows.record(id);
+            return job.isEmpty() ? Optional.empty() : Optional.of(rows.draft(job.get()));
         });
+    }
+
+    public synchronized StoredJobs jobs(JobQuery query) {
+        return sql.transaction(() -> new Listings(sql, rows).jobs(query));
+    }
+
+    public synchronized Optional<StoredJobs> tasks(TaskQuery query) {
+        return sql.transaction(() -> {
+            Optional<JobRecord> job = rows.record(query.getJob());
+            return job.isEmpty() ? Optional.empty() : Optional.of(new Listings(sql, rows).tasks(job.get(), query));
+        });
+    }
+
+    public synchronized ChangePage changes(ChangeQuery query) {
+        return sql.transaction(() -> new ChangedJobs(sql, rows).since(query));
     }
 
     public synchronized List<Long> endedBefore(long time, int limit) {
@@ -139,12 +133,7 @@ public final class History implements AutoCloseable {
     }
 
     private Optional<StoredJob> first(List<JobRecord> jobs) throws SQLException, IOException {
-        return jobs.isEmpty() ? Optional.empty() : Optional.of(withTasks(jobs.get(0)));
-    }
-
-    private Optional<JobRecord> record(long id) throws SQLException, IOException {
-        return sql.records(JobRecord.parser(), "SELECT record FROM jobs WHERE id = ?", id).stream()
-                .findFirst();
+        return jobs.isEmpty() ? Optional.empty() : Optional.of(rows.withTasks(jobs.get(0)));
     }
 
     private StoredJob array(JobRecord job, FindJob find) throws SQLException, IOException {
@@ -154,7 +143,7 @@ public final class History implements AutoCloseable {
             stored.addAllTasks(sql.records(
                     TaskRecord.parser(), "SELECT record FROM tasks WHERE job = ? AND task = ?", job.getId(), index));
             if (find.getDetail()) {
-                stored.setListedCommand(line(commandLines(job), index));
+                stored.setListedCommand(rows.listedCommands(job).apply(index));
             }
         } else if (find.getDetail()) {
             for (JobState state : SAMPLED_STATES) {
@@ -188,38 +177,5 @@ public final class History implements AutoCloseable {
                     }
                     return !revival.getMore();
                 });
-    }
-
-    private ByteString commandLines(JobRecord job) throws SQLException, IOException {
-        return sql.records(CommandList.parser(), "SELECT record FROM command_lists WHERE job = ?", job.getId()).stream()
-                .map(CommandList::getLines)
-                .findFirst()
-                .orElse(ByteString.EMPTY);
-    }
-
-    private static ByteString line(ByteString lines, int index) {
-        int start = 0;
-        int passed = 0;
-        for (int at = 0; at < lines.size(); at++) {
-            if (lines.byteAt(at) == '\n') {
-                if (passed++ == index) {
-                    return lines.substring(start, at);
-                }
-                start = at + 1;
-            }
-        }
-        return ByteString.EMPTY;
-    }
-
-    /** An array comes without any, since it may have millions. */
-    private StoredJob withTasks(JobRecord job) throws SQLException, IOException {
-        if (job.getSpec().hasArray()) {
-            return StoredJob.newBuilder().setJob(job).build();
-        }
-        return StoredJob.newBuilder()
-                .setJob(job)
-                .addAllTasks(sql.records(
-                        TaskRecord.parser(), "SELECT record FROM tasks WHERE job = ? ORDER BY task", job.getId()))
-                .build();
     }
 }

@@ -9,6 +9,7 @@ import com.hazelcast.core.HazelcastInstanceNotActiveException;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.Ids;
+import io.berth.api.JobFilter;
 import io.berth.api.bus.FindJob;
 import io.berth.api.bus.JobQuery;
 import io.berth.api.bus.StoredJobs;
@@ -16,6 +17,7 @@ import io.berth.api.records.JobRecord;
 import io.berth.api.records.StoredJob;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.Node;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -50,19 +52,22 @@ public final class LiveView {
                 .flatMap(found -> found);
     }
 
-    /** By increasing id, each with those of its tasks that have not ended; an array with none. */
+    /** In the query's order, each with those of its tasks that have not ended; an array with none. */
     public StoredJobs jobs(JobQuery query) {
+        JobFilter filter = new JobFilter(query);
+        Comparator<Long> order = filter.order();
         return read(maps -> {
             List<Long> ids = maps.jobs().keySet().stream()
-                    .filter(id -> id > query.getAfterId())
-                    .sorted()
+                    .filter(id -> query.getAfterId() == 0 || order.compare(id, query.getAfterId()) > 0)
+                    .sorted(order)
                     .toList();
             Page page = new Page(query.getLimit());
             for (List<Long> some : Lists.partition(ids, JOBS_PER_FETCH)) {
-                Map<Long, byte[]> fetched = new TreeMap<>(maps.jobs().getAll(new HashSet<>(some)));
+                Map<Long, byte[]> fetched = new TreeMap<>(order);
+                fetched.putAll(maps.jobs().getAll(new HashSet<>(some)));
                 for (byte[] bytes : fetched.values()) {
                     JobRecord job = parse(JobRecord.parser(), bytes);
-                    if (matches(query, job) && !page.offer(withLiveTasks(maps, job))) {
+                    if (filter.test(job) && !page.offer(withLiveTasks(maps, job))) {
                         return page.build();
                     }
                 }
@@ -101,11 +106,6 @@ public final class LiveView {
         } catch (HazelcastException | HazelcastInstanceNotActiveException membersAreChanging) {
             return Optional.empty();
         }
-    }
-
-    private static boolean matches(JobQuery query, JobRecord job) {
-        return (query.getUser().isEmpty() || query.getUser().equals(job.getUser()))
-                && (query.getStatesCount() == 0 || query.getStatesList().contains(job.getState()));
     }
 
     private static Optional<StoredJob> plain(EpochMaps maps, JobRecord job) {

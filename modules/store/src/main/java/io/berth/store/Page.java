@@ -10,6 +10,7 @@ final class Page {
     private final StoredJobs.Builder jobs = StoredJobs.newBuilder();
     private final int limit;
     private long bytes;
+    private long lastId;
 
     Page(int limit) {
         this.limit = limit;
@@ -18,12 +19,23 @@ final class Page {
     /** Returns false, and notes that there is more, if the page was full. */
     boolean offer(StoredJob job) {
         if (jobs.getJobsCount() >= limit || bytes > MAX_BYTES) {
-            jobs.setMore(true);
-            return false;
+            return cut();
         }
         bytes += job.getSerializedSize();
+        lastId = job.getJob().getId();
         jobs.addJobs(job);
         return true;
+    }
+
+    /** That job was looked at, and is not wanted. */
+    void passOver(long id) {
+        lastId = id;
+    }
+
+    /** Ends the page early, and returns false. */
+    boolean cut() {
+        jobs.setMore(true).setLastId(lastId);
+        return false;
     }
 
     StoredJobs build() {

@@ -41,6 +41,7 @@ final class Calls {
                     Future<Buffer> received = receive(request);
                     return authenticator.admit(
                             request.headers().get("authorization"),
+                            request.connection().remoteAddress().hostAddress(),
                             caller -> received.compose(
                                     message -> method.call(caller, parse(method.prototype(), message), answers)));
                 })

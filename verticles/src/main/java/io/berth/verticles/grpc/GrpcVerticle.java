@@ -2,14 +2,13 @@ package io.berth.verticles.grpc;
 
 import com.google.protobuf.Message;
 import io.berth.api.Limits;
-import io.berth.cluster.bus.Bus;
 import io.berth.config.Membership;
+import io.berth.service.ApiServices;
 import io.berth.service.Authenticator;
-import io.berth.service.BerthService;
-import io.berth.service.LocalCredentials;
+import io.berth.service.Entrance;
 import io.berth.service.Method;
-import io.berth.service.NodeControl;
-import io.berth.store.LiveView;
+import io.berth.service.Service;
+import io.berth.service.ServingNode;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.buffer.Buffer;
@@ -23,31 +22,22 @@ import io.vertx.grpc.server.GrpcServer;
 import io.vertx.grpc.server.GrpcServerOptions;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Optional;
 
 /** Serves the API over gRPC and gRPC-Web. Where its port speaks TLS, a second one on loopback spares local callers that. */
 public final class GrpcVerticle extends VerticleBase {
-    private static final ServiceName SERVICE = ServiceName.create("berth.v1", "Berth");
-
-    private final Bus bus;
-    private final LiveView live;
-    private final NodeControl node;
-    private final String nodeId;
-    private final InetSocketAddress address;
+    private final ServingNode node;
     private final Entrance entrance;
-    private final LocalCredentials localCredentials = new LocalCredentials(System::nanoTime);
+    private final InetSocketAddress address;
     private Optional<PeerListener> peers = Optional.empty();
     private volatile int port;
     private volatile int loopbackPort;
 
-    public GrpcVerticle(
-            Bus bus, LiveView live, NodeControl node, String nodeId, Entrance entrance, InetSocketAddress address) {
-        this.bus = bus;
-        this.live = live;
+    public GrpcVerticle(ServingNode node, InetSocketAddress address) {
         this.node = node;
-        this.nodeId = nodeId;
+        this.entrance = node.entrance();
         this.address = address;
-        this.entrance = entrance;
     }
 
     /** The one that it listens on, once it has started. */
@@ -62,7 +52,7 @@ public final class GrpcVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        return BerthService.open(vertx, bus, live, node, nodeId, entrance.authority())
+        return ApiServices.open(vertx, node)
                 .map(this::server)
                 .compose(this::listen)
                 .compose(listening -> vertx.executeBlocking(this::listenForPeers))
@@ -78,7 +68,7 @@ public final class GrpcVerticle extends VerticleBase {
     }
 
     private Optional<PeerListener> listenForPeers() {
-        return entrance.identifiesPeers() ? PeerListener.open(entrance.home(), localCredentials) : Optional.empty();
+        return entrance.identifiesPeers() ? PeerListener.open(entrance.home(), entrance.local()) : Optional.empty();
     }
 
     private Future<?> listen(GrpcServer grpc) {
@@ -93,17 +83,21 @@ public final class GrpcVerticle extends VerticleBase {
                         .onSuccess(server -> loopbackPort = server.actualPort());
     }
 
-    private GrpcServer server(BerthService service) {
-        Calls calls = new Calls(new Authenticator(vertx, bus, entrance.owner(), localCredentials));
+    private GrpcServer server(List<Service> services) {
+        Calls calls = new Calls(new Authenticator(vertx, node.bus(), entrance));
         GrpcServer grpc = GrpcServer.server(vertx, new GrpcServerOptions().setMaxMessageSize(Limits.REQUEST_BYTES));
-        service.methods().forEach(method -> bind(grpc, calls, method));
+        services.forEach(service -> service.methods().forEach(method -> bind(grpc, calls, service, method)));
         return grpc;
     }
 
-    private static <Q extends Message, A extends Message> void bind(GrpcServer grpc, Calls calls, Method<Q, A> method) {
+    private static <Q extends Message, A extends Message> void bind(
+            GrpcServer grpc, Calls calls, Service service, Method<Q, A> method) {
         // As bytes, since Vert.x answers a message that its own decoder cannot read by resetting the stream.
         ServiceMethod<Buffer, A> rpc = ServiceMethod.server(
-                SERVICE, method.name(), GrpcMessageEncoder.<A>encoder(), GrpcMessageDecoder.IDENTITY);
+                ServiceName.create(service.descriptor().getFullName()),
+                method.name(),
+                GrpcMessageEncoder.<A>encoder(),
+                GrpcMessageDecoder.IDENTITY);
         grpc.callHandler(rpc, request -> calls.serve(method, request));
     }
 }

@@ -3,6 +3,7 @@ package io.berth.verticles.journal;
 import com.google.protobuf.Message;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
+import io.berth.api.Ids;
 import io.berth.api.bus.JobIds;
 import io.berth.api.bus.JobRef;
 import io.berth.api.bus.StoredJobs;
@@ -11,6 +12,7 @@ import io.berth.api.records.TokenRecord;
 import io.berth.cluster.bus.Address;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.Reads;
 import io.berth.store.History;
 import io.vertx.core.Future;
 import java.util.List;
@@ -37,6 +39,12 @@ final class Queries {
                         bus,
                         Addresses.FIND_REVIVAL,
                         target -> history.revival(target).orElseThrow(() -> unknown(target))),
+                serve(bus, Reads.DRAFT, target -> history.draft(target.getJob()).orElseThrow(() -> unknown(target))),
+                serve(
+                        bus,
+                        Reads.TASKS,
+                        query -> history.tasks(query).orElseThrow(() -> unknown(Ids.job(query.getJob())))),
+                serve(bus, Reads.CHANGES, history::changes),
                 serve(bus, Addresses.FIND_STATES, ids -> history.states(ids.getIdsList())),
                 serve(
                         bus,

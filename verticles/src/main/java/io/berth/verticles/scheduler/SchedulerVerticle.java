@@ -21,6 +21,7 @@ import io.berth.api.v1.ListUsageResponse;
 import io.berth.cluster.Roster;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.Reads;
 import io.berth.config.Retention;
 import io.berth.config.Settings;
 import io.berth.hardware.DiskSpace;
@@ -78,6 +79,7 @@ public final class SchedulerVerticle extends VerticleBase {
                                     return NOTHING;
                                 })),
                         bus.serve(Addresses.EXPLAIN, target -> explain(leadership.term(), target)),
+                        bus.serve(Reads.QUEUE, new QueueReader(context, leadership, clock)::page),
                         bus.serve(Addresses.USAGE, nothing -> usage(leadership.term())),
                         bus.serve(Addresses.SCHEDULES, nothing -> schedules(leadership.term())),
                         bus.serve(Addresses.REPORT, report -> report(leadership.term(), report)),

@@ -1,4 +1,4 @@
-package io.berth.verticles.grpc;
+package io.berth.service;
 
 import io.berth.cluster.NodeKeys;
 import io.berth.config.ApiAccess;
@@ -7,7 +7,6 @@ import io.berth.config.PeerSocket;
 import io.berth.config.PemFiles;
 import io.berth.config.Settings;
 import io.berth.config.TlsManagers;
-import io.berth.service.OwnerToken;
 import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.KeyCertOptions;
@@ -15,6 +14,7 @@ import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.TrustOptions;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
+import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,26 +22,33 @@ import java.util.Set;
 /**
  * What decides who reaches the API, read before the node starts so that a bad file stops it early.
  *
- * @param tls how {@code ports.grpc} speaks TLS; empty if only this machine can reach it, and none was asked for
+ * @param tls how {@code ports.grpc} speaks TLS, if it does
  * @param identifiesPeers whether the operating system's word is taken for who a local caller is
  */
 public record Entrance(
         Home home,
+        ApiAccess access,
         OwnerToken owner,
+        LocalCredentials local,
         X509Certificate authority,
         Optional<HttpServerOptions> tls,
         boolean identifiesPeers) {
-    private static final int IDLE_SECONDS = 120;
 
     public static Entrance prepare(Home home, Settings settings, NodeKeys keys, String account) {
         ApiAccess access = settings.access();
-        boolean encrypted = access.tls() || !settings.membership().isLoopbackOnly();
+
         return new Entrance(
                 home,
+                access,
                 OwnerToken.open(home.tokenFile(), account),
+                new LocalCredentials(System::nanoTime),
                 keys.authority(),
-                encrypted ? Optional.of(tls(home, access, keys)) : Optional.empty(),
+                access.encrypts(settings.membership()) ? Optional.of(tls(home, access, keys)) : Optional.empty(),
                 account.equals(PeerSocket.ROOT));
+    }
+
+    public Sessions sessions() {
+        return new Sessions(owner, Clock.systemUTC());
     }
 
     private static HttpServerOptions tls(Home home, ApiAccess access, NodeKeys keys) {
@@ -49,7 +56,6 @@ public record Entrance(
                 .setSsl(true)
                 .setUseAlpn(true)
                 .setEnabledSecureTransportProtocols(Set.of("TLSv1.2", "TLSv1.3"))
-                .setIdleTimeout(IDLE_SECONDS)
                 .setKeyCertOptions(access.certFile().isEmpty() ? clusters(keys) : sites(home, access));
         if (!access.caFile().isEmpty()) {
             List<X509Certificate> authorities = PemFiles.certificates(beside(home, access.caFile()));

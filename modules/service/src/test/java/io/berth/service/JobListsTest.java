@@ -2,17 +2,19 @@ package io.berth.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.berth.api.bus.JobQuery;
 import io.berth.api.bus.StoredJobs;
 import io.berth.api.v1.JobState;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-class JobFinderTest {
+class JobListsTest {
     @Test
     void mergedPageStopsWhereEitherSourceWasCutShort() {
-        StoredJobs merged =
-                JobFinder.merge(List.of(page(JobState.RUNNING, true, 1, 3), page(JobState.FAILED, false, 2, 9)), 10);
+        StoredJobs merged = JobLists.merge(
+                List.of(page(JobState.RUNNING, true, 1, 3), page(JobState.FAILED, false, 2, 9)),
+                JobQuery.newBuilder().setLimit(10).build());
 
         assertThat(merged.getJobsList()).extracting(job -> job.getJob().getId()).containsExactly(1L, 2L, 3L);
         assertThat(merged.getMore()).isTrue();
@@ -20,14 +22,15 @@ class JobFinderTest {
 
     @Test
     void jobThatEndedBetweenTheReadsAppearsOnceAsEnded() {
-        StoredJobs merged =
-                JobFinder.merge(List.of(page(JobState.RUNNING, false, 1), page(JobState.FAILED, false, 1)), 10);
+        StoredJobs merged = JobLists.merge(
+                List.of(page(JobState.RUNNING, false, 1), page(JobState.FAILED, false, 1)),
+                JobQuery.newBuilder().setLimit(10).build());
 
         assertThat(merged).isEqualTo(page(JobState.FAILED, false, 1));
     }
 
     private static StoredJobs page(JobState state, boolean more, long... ids) {
-        StoredJobs.Builder page = StoredJobs.newBuilder().setMore(more);
+        StoredJobs.Builder page = StoredJobs.newBuilder().setMore(more).setLastId(more ? ids[ids.length - 1] : 0);
         LongStream.of(ids)
                 .forEach(id -> page.addJobsBuilder().getJobBuilder().setId(id).setState(state));
         return page.build();

@@ -1,0 +1,190 @@
+package io.berth.service;
+
+import io.berth.api.Ids;
+import io.berth.api.JobFilter;
+import io.berth.api.JobStates;
+import io.berth.api.Limits;
+import io.berth.api.bus.JobQuery;
+import io.berth.api.bus.JobRef;
+import io.berth.api.bus.QueueQuery;
+import io.berth.api.bus.StoredJobs;
+import io.berth.api.bus.TaskQuery;
+import io.berth.api.records.StoredJob;
+import io.berth.api.v1.JobState;
+import io.berth.api.v1.ListJobsRequest;
+import io.berth.api.v1.ListJobsResponse;
+import io.berth.api.v1.ListQueueRequest;
+import io.berth.api.v1.ListQueueResponse;
+import io.berth.api.v1.ListTasksRequest;
+import io.berth.api.v1.ListTasksResponse;
+import io.berth.cluster.bus.Addresses;
+import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.Reads;
+import io.berth.store.LiveView;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The methods that list jobs and tasks, a page at a time. Anyone may call them. */
+final class JobLists {
+    /** How many ended jobs a list shows beside the live ones. */
+    private static final int RECENTLY_ENDED = 50;
+
+    private final Vertx vertx;
+    private final Bus bus;
+    private final LiveView live;
+    private final JobPresenter presenter;
+
+    JobLists(Vertx vertx, Bus bus, LiveView live, JobPresenter presenter) {
+        this.vertx = vertx;
+        this.bus = bus;
+        this.live = live;
+        this.presenter = presenter;
+    }
+
+    Future<ListJobsResponse> jobs(ListJobsRequest request) {
+        JobQuery query = filter(
+                        request.getStatesValueList(), request.getUser(), request.getSearch(), request.getPageSize())
+                .setAfterId(pageStart(request.getPageToken()))
+                .setNewestFirst(request.getNewestFirst())
+                .build();
+        Future<StoredJobs> found = request.getIdsCount() > 0
+                ? named(query, request.getIdsList())
+                : request.getAll() ? bus.request(Addresses.QUERY_JOBS, query) : liveAndRecent(query);
+        return found.compose(page -> presenter
+                .wholeJobs(page.getJobsList())
+                .map(jobs -> ListJobsResponse.newBuilder()
+                        .addAllJobs(jobs)
+                        .setNextPageToken(page.getMore() ? Long.toString(page.getLastId()) : "")
+                        .build()));
+    }
+
+    Future<ListQueueResponse> queue(ListQueueRequest request) {
+        QueueQuery query = QueueQuery.newBuilder()
+                .setFilter(filter(
+                        request.getStatesValueList(), request.getUser(), request.getSearch(), request.getPageSize()))
+                .setOffset(request.getOffset())
+                .build();
+        Checks.require(
+                request.getStatesList().stream().noneMatch(JobStates::hasEnded),
+                "the queue has only QUEUED and RUNNING jobs. ListJobs has the others.");
+        return bus.request(Reads.QUEUE, query)
+                .compose(order -> withIds(query.getFilter(), order.getIdsList())
+                        .compose(page -> presenter.wholeJobs(page.getJobsList()))
+                        .map(jobs -> ListQueueResponse.newBuilder()
+                                .addAllJobs(jobs.stream()
+                                        .map(job -> job.toBuilder()
+                                                .setQueuePosition(
+                                                        order.getPositionsOrDefault(Ids.parseJob(job.getId()), 0))
+                                                .build())
+                                        .toList())
+                                .setTotal(order.getTotal())
+                                .build()));
+    }
+
+    Future<ListTasksResponse> tasks(ListTasksRequest request) {
+        TaskQuery query = TaskQuery.newBuilder()
+                .setJob(Ids.parseJob(request.getId()))
+                .addAllStatesValue(states(request.getStatesValueList()))
+                .setFirstIndex((int) Math.min(Integer.MAX_VALUE, pageStart(request.getPageToken())))
+                .setLimit(pageSize(request.getPageSize()))
+                .build();
+        return bus.request(Reads.TASKS, query).compose(page -> {
+            List<JobOrTask> tasks = page.getJobsList().stream()
+                    .map(one -> JobOrTask.of(
+                            one,
+                            JobRef.newBuilder()
+                                    .setJob(query.getJob())
+                                    .setTask(one.getTasks(0).getIndex())
+                                    .build()))
+                    .toList();
+            String next = page.getMore()
+                    ? Integer.toString(
+                            page.getJobs(tasks.size() - 1).getTasks(0).getIndex() + 1)
+                    : "";
+            return presenter
+                    .rows(tasks)
+                    .map(views -> ListTasksResponse.newBuilder()
+                            .addAllTasks(views)
+                            .setNextPageToken(next)
+                            .build());
+        });
+    }
+
+    /** Where a job is in several pages, the later page wins. */
+    static StoredJobs merge(List<StoredJobs> pages, JobQuery query) {
+        Comparator<Long> order = new JobFilter(query).order();
+        TreeMap<Long, StoredJob> byId = new TreeMap<>(order);
+        pages.forEach(
+                page -> page.getJobsList().forEach(job -> byId.put(job.getJob().getId(), job)));
+        Stream<Long> lastOfFullPage = byId.size() > query.getLimit()
+                ? byId.keySet().stream().skip(query.getLimit() - 1).limit(1)
+                : Stream.empty();
+        Optional<Long> cut = Stream.concat(
+                        lastOfFullPage,
+                        pages.stream().filter(StoredJobs::getMore).map(StoredJobs::getLastId))
+                .min(order);
+        return StoredJobs.newBuilder()
+                .addAllJobs(
+                        cut.map(last -> byId.headMap(last, true)).orElse(byId).values())
+                .setMore(cut.isPresent())
+                .setLastId(cut.orElse(0L))
+                .build();
+    }
+
+    /** The maps first and the disk second: a job that ends meanwhile moves that way too, so it is not missed. */
+    private Future<StoredJobs> liveAndRecent(JobQuery query) {
+        JobQuery recent = query.toBuilder().setLastEnded(RECENTLY_ENDED).build();
+        return vertx.executeBlocking(() -> live.jobs(query), false)
+                .compose(current ->
+                        bus.request(Addresses.QUERY_JOBS, recent).map(ended -> merge(List.of(current, ended), query)));
+    }
+
+    private Future<StoredJobs> named(JobQuery query, List<String> ids) {
+        Checks.requireCount("ids", ids.size(), Limits.PAGE_SIZE);
+        Comparator<Long> order = new JobFilter(query).order();
+        return withIds(
+                query,
+                ids.stream()
+                        .map(Ids::parseJob)
+                        .distinct()
+                        .filter(id -> query.getAfterId() == 0 || order.compare(id, query.getAfterId()) > 0)
+                        .sorted(order)
+                        .toList());
+    }
+
+    private Future<StoredJobs> withIds(JobQuery query, List<Long> ids) {
+        return ids.isEmpty()
+                ? Future.succeededFuture(StoredJobs.getDefaultInstance())
+                : bus.request(
+                        Addresses.QUERY_JOBS, query.toBuilder().addAllIds(ids).build());
+    }
+
+    private static JobQuery.Builder filter(List<Integer> states, String user, String search, int pageSize) {
+        Checks.requireLength("search", search, Limits.NAME_CHARACTERS);
+        return JobQuery.newBuilder()
+                .addAllStatesValue(states(states))
+                .setUser(user)
+                .setSearch(search)
+                .setLimit(pageSize(pageSize));
+    }
+
+    private static List<Integer> states(List<Integer> numbers) {
+        numbers.forEach(
+                number -> Checks.require(JobState.forNumber(number) != null, number + " is not a job's state."));
+        return numbers.stream().distinct().toList();
+    }
+
+    private static int pageSize(int asked) {
+        return asked > 0 && asked < Limits.PAGE_SIZE ? asked : Limits.PAGE_SIZE;
+    }
+
+    private static long pageStart(String token) {
+        Checks.require(token.matches("[0-9]{0,18}"), "page_token must be the next_page_token of an earlier answer.");
+        return token.isEmpty() ? 0 : Long.parseLong(token);
+    }
+}

@@ -1,0 +1,39 @@
+package io.berth.service;
+
+import io.berth.api.bus.Claim;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * The credentials of signed-in browsers. They are signed with the owner's token and kept nowhere, so they outlive a
+ * restart, are good on this node alone, and all end when that token is replaced. Thread-safe.
+ */
+public final class Sessions {
+    public static final Duration LIFE = Duration.ofDays(30);
+
+    private static final String PREFIX = "session.";
+
+    private final Signer signer;
+    private final Clock clock;
+
+    public Sessions(OwnerToken owner, Clock clock) {
+        this.signer = owner.signer(PREFIX);
+        this.clock = clock;
+    }
+
+    public String issue(Claim claim) {
+        return signer.sign(
+                claim.toBuilder().setExpiry(clock.millis() + LIFE.toMillis()).build());
+    }
+
+    static boolean isOne(String offered) {
+        return offered.startsWith(PREFIX);
+    }
+
+    Optional<Caller> check(String offered) {
+        return signer.check(offered, clock.millis())
+                .map(claim ->
+                        new Caller(claim.getAccount(), claim.getAdmin(), Caller.Proof.SESSION, claim.getTokenId(), ""));
+    }
+}
