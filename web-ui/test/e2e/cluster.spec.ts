@@ -1,0 +1,72 @@
+import { button, expect, field, QUIET_CARDS, region, test } from "./fixtures";
+
+test("each GPU shows its holder and real use, and outsiders and sick cards are named", async ({
+  page,
+  node,
+  visit,
+}) => {
+  await visit("/");
+  const tile = (index: number) => region(page, node.name).getByRole("article", { name: `GPU ${index}` });
+  await expect(tile(0)).toContainText("Free");
+
+  const id = await node.submit({ name: "half-a-card", user: "ada", command: "sleep 300", gpus: 0.5, forceGpus: [0] });
+  try {
+    node.reportGpus(
+      QUIET_CARDS.with(0, { utilization: 37, usedMebibytes: 20480 }).with(3, { utilization: 90, usedMebibytes: 40960 }),
+    );
+    await expect(tile(0)).toContainText(
+      new RegExp(`Busy.*half-a-card.*ada · job ${id}.*37% used.*50% held.*20 / 80 GiB`),
+    );
+    await expect(tile(3)).toContainText("Outsider");
+    await page.getByRole("link", { name: "Outsider 1" }).click();
+    await expect(page.getByRole("article")).toHaveText([/GPU 3/]);
+    await page.goBack();
+
+    node.reportGpus("failure");
+    await expect(tile(1)).toContainText("Sick");
+  } finally {
+    node.reportGpus(QUIET_CARDS);
+  }
+  await expect(tile(3)).toContainText("Free");
+  await expect(page.getByRole("figure").filter({ hasText: "GPUs" })).toContainText("Reserved 0.5");
+  await expect(page.locator(".plot canvas")).toHaveCount(3);
+
+  await visit("/usage");
+  await expect(page.getByRole("row", { name: "ada" }).getByRole("cell").nth(3)).toHaveText("0.5");
+});
+
+test("an admin drains a node with a reason, and resumes it", async ({ page, node, visit }) => {
+  await visit(`/nodes/${node.name}`);
+  await expect(region(page, "Ad")).toContainText(/ad\.gpu_count4/);
+  await button(page, "Drain").click();
+  await field(page, "Reason").fill("new fans");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".page-header .badge")).toHaveText(["Draining", "Leader"]);
+  await expect(page.locator("main .note")).toContainText("new fans");
+  await expect(page.getByRole("article").first()).toContainText("Closed");
+
+  await button(page, "Resume").click();
+  await expect(page.locator(".page-header .badge")).toHaveText(["Ready", "Leader"]);
+});
+
+test("no page is wider than a phone", async ({ page, node, visit }) => {
+  const id = await node.submit({ name: "long".repeat(60), command: `sleep 300 # ${"wide".repeat(200)}`, gpus: 1 });
+  await page.setViewportSize({ width: 360, height: 740 });
+  for (const [route, loaded] of [
+    ["/", ".holder"],
+    ["/jobs", ".job-rows .title"],
+    [`/jobs/${id}`, ".xterm"],
+    [`/submit?from=${id}`, ".matches li"],
+    ["/nodes", "td"],
+    [`/nodes/${node.name}`, ".holder"],
+    ["/usage", "td"],
+    ["/schedules", ".empty"],
+  ] as const) {
+    await visit(route);
+    await expect(page.locator(loaded).first()).toBeVisible();
+    const overflow = await page
+      .locator("html, main")
+      .evaluateAll((all) => all.map((box) => box.scrollWidth - box.clientWidth));
+    expect(overflow, route).toEqual([0, 0]);
+  }
+});

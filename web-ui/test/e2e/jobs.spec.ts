@@ -1,0 +1,112 @@
+import { button, expect, field, jobNames, jobRows, jobState, logLines, region, test } from "./fixtures";
+
+test("the queue is in run order with reasons, and a selection is held, released and reordered", async ({
+  page,
+  node,
+  visit,
+}) => {
+  await visit("/jobs");
+  await expect(page.getByRole("heading", { name: "Nothing runs or waits" })).toBeVisible();
+  const wide = { command: "sleep 300", gpus: 4 };
+  await node.submit({ ...wide, name: "hog" });
+  await expect(jobRows(page)).toContainText(["Running"]);
+  const late = await node.submit({ ...wide, name: "late", priority: 20 });
+  const soon = await node.submit({ ...wide, name: "soon" });
+  await expect(jobNames(page)).toHaveText(["hog", "soon", "late"]);
+  await expect(jobRows(page).locator(".place")).toHaveText(["", "1", "2"]);
+  await expect(jobRows(page).nth(1).locator(".detail")).toHaveText((await node.job(soon)).reason);
+
+  await field(page, `Select job ${late}`).check();
+  await button(page, "Priority").click();
+  await page.getByRole("textbox", { name: "Priority" }).fill("first");
+  await button(page, "Set priority").click();
+  await expect(page.getByRole("dialog")).toContainText("Expected a whole number");
+  await page.getByRole("textbox", { name: "Priority" }).fill("1");
+  await button(page, "Set priority").click();
+  await expect(jobNames(page)).toHaveText(["hog", "late", "soon"]);
+
+  await field(page, "Select all").click();
+  await button(page, "Hold 2").click();
+  await expect(jobRows(page).locator(".state")).toHaveText(["Running", "Held", "Held"]);
+  await field(page, "Select all").click();
+  await button(page, "Release 2").click();
+  await expect(jobRows(page).locator(".state")).toHaveText(["Running", "Queued", "Queued"]);
+  await field(page, "Select all").click();
+  await button(page, "Cancel").click();
+  await button(page, "Cancel 3 jobs").click();
+  await expect(jobRows(page)).toHaveCount(0);
+});
+
+test("filters live in the address, and the keyboard alone reaches a job", async ({ page, node, visit }) => {
+  for (const name of ["red fox", "red deer", "grey fox"]) await node.submit({ name, command: "true", hold: true });
+  await visit("/");
+  await page.keyboard.type("gj");
+  await expect(jobRows(page)).toHaveCount(3);
+  await page.keyboard.type("/fox");
+  await expect(jobNames(page)).toHaveText(["red fox", "grey fox"]);
+  expect(page.url()).toMatch(/#\/jobs\?q=fox$/);
+
+  await page.reload();
+  await expect(page.getByRole("searchbox")).toHaveValue("fox");
+  await expect(jobNames(page)).toHaveText(["red fox", "grey fox"]);
+  await page.keyboard.type("jxj");
+  await expect(page.getByRole("toolbar")).toContainText("1 job selected");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { name: "grey fox" })).toBeVisible();
+});
+
+test("a dead letter says why it failed, and its retry has a log of its own", async ({ page, node, visit }) => {
+  const id = await node.submit({
+    name: "flaky",
+    command: "if [ -e mended ]; then echo second; else echo first; exit 3; fi",
+  });
+  const child = await node.submit({ name: "child", command: "true", after: [id] });
+  await visit("/jobs?state=failed");
+  await page.getByRole("link", { name: "flaky" }).click();
+  await expect(page.getByRole("alert")).toContainText(/Why it failed.*3/);
+  await expect(logLines(page)).toContainText("first");
+
+  node.open("mended");
+  await button(page, "Retry").click();
+  await expect(jobState(page)).toHaveText("Completed");
+  await expect(logLines(page)).toContainText("second");
+  await expect(region(page, "Attempts").locator(".badge")).toHaveText(["Exit 0", "Exit 3"]);
+  await field(page, "Attempt").selectOption("1");
+  await expect(logLines(page)).toHaveText("first");
+
+  await visit(`/jobs/${child}`);
+  await expect(region(page, "Runs after")).toContainText(/flaky.*Completed/);
+});
+
+test("an array is one row with its progress, and each task has its log", async ({ page, node, visit }) => {
+  const id = await node.submit({
+    name: "sweep",
+    command: "echo task {index}; case {index} in 1) exit 1;; 3) sleep 300;; esac",
+    array: { first: 0, last: 3, step: 1 },
+  });
+  await visit("/jobs");
+  await expect(jobRows(page)).toHaveText([/sweep.*2 of 4 done, 1 running, 1 failed/]);
+
+  await visit(`/jobs/${id}`);
+  await expect(logLines(page)).toHaveText("task 1");
+  await field(page, "Task").selectOption("2");
+  await expect(logLines(page)).toHaveText("task 2");
+  await field(page, "State").selectOption("Running");
+  await expect(region(page, "Tasks").getByRole("link", { name: `${id}.` })).toHaveText([`${id}.3`]);
+});
+
+test("markup in a name, a command or a log stays text", async ({ page, node, visit }) => {
+  const markup = "<img src=x onerror=alert(1)>";
+  const id = await node.submit({ name: markup, command: `echo '${markup}'; sleep 300`, gpus: 1 });
+  for (const [route, shownIn] of [
+    ["/", ".tile .holder"],
+    ["/jobs", ".job-rows"],
+    [`/jobs/${id}`, "h1"],
+    [`/jobs/${id}`, ".xterm-rows"],
+    [`/jobs/${encodeURIComponent(markup)}`, "h1"],
+  ] as const) {
+    await visit(route);
+    await expect(page.locator(shownIn)).toContainText(markup);
+    await expect(page.locator("main img")).toHaveCount(0);
+  }
+});

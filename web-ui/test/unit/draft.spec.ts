@@ -1,0 +1,47 @@
+import { expect, test } from "@playwright/test";
+import { draftOf, type Origin, requestOf } from "../../src/pages/submit/draft";
+
+const EMPTY: Origin = { request: {}, command: "" };
+
+const EARLIER: Origin = {
+  command: "cat $'\\xff'",
+  request: {
+    rawArgv: [btoa("cat"), btoa("\xff")],
+    rawCwd: btoa("/d\xff"),
+    rawEnv: [btoa("A=1")],
+    forceGpus: [1],
+    cpus: 0,
+    memoryMb: 2048,
+  },
+};
+
+test("an empty input leaves the default to the node, and a zero does not", () => {
+  const { request } = requestOf(
+    { ...draftOf(EMPTY), name: " a ", cpus: "0", after: "1, 2 3", env: "A=b=c\n\nD=" },
+    EMPTY,
+  );
+  expect(request).toEqual({ name: "a", cpus: 0, after: ["1", "2", "3"], env: { A: "b=c", D: "" }, rawEnv: [] });
+});
+
+test("what is not edited is run again byte for byte", () => {
+  const draft = draftOf(EARLIER);
+  expect(draft).toMatchObject({ memory: "2G", cpus: "0", env: "A=1", priority: "" });
+  expect(requestOf({ ...draft, gpus: "2" }, EARLIER).request).toEqual({ ...EARLIER.request, gpus: 2 });
+});
+
+test("an edit replaces every form of the same thing", () => {
+  const { request } = requestOf({ ...draftOf(EARLIER), command: "ls", cwd: "/tmp", memory: "" }, EARLIER);
+  expect(request).toMatchObject({
+    command: "ls",
+    rawArgv: [],
+    cwd: "/tmp",
+    rawCwd: "",
+    memoryMb: undefined,
+    forceGpus: [1],
+  });
+});
+
+test("each bad input has its own error", () => {
+  const { errors } = requestOf({ ...draftOf(EMPTY), gpus: "two", env: "A=1\nB" }, EMPTY);
+  expect(errors).toEqual({ gpus: "Expected a number, such as 2 or 0.5.", env: "Expected NAME=VALUE on line 2." });
+});
