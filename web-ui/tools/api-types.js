@@ -25,11 +25,15 @@ function member(field) {
 
 const block = (name, members) => `export interface ${name} {\n${members.map((line) => `  ${line};\n`).join("")}}`;
 
+const INPUT = `/** In a request, any field may be left out. */
+export type Input<T> = T extends object ? { [K in keyof T]?: Field<T[K]> } : T;
+type Field<T> = T extends (infer Item)[] ? Input<Item>[] : Input<T>;`;
+
 function methods(name, service, streaming) {
   const chosen = service.methodsArray.filter((method) => Boolean(method.responseStream) === streaming);
   return block(
     name,
-    chosen.map((call) => `${call.name}: { request: Partial<${call.requestType}>; response: ${call.responseType} }`),
+    chosen.map((call) => `${call.name}: { request: Input<${call.requestType}>; response: ${call.responseType} }`),
   );
 }
 
@@ -41,7 +45,7 @@ function declare(item) {
   return [block(nameOf(item), item.fieldsArray.map(member)), ...item.nestedArray.flatMap(declare)];
 }
 
-const declarations = root.lookup("berth.v1").nestedArray.flatMap(declare);
+const declarations = [INPUT, ...root.lookup("berth.v1").nestedArray.flatMap(declare)];
 mkdirSync("target", { recursive: true });
 writeFileSync(
   "target/api.d.ts",

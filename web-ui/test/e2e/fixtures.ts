@@ -5,7 +5,10 @@ import { type Card, TestNode } from "./node";
 
 export { expect };
 
-export const QUIET_CARDS: Card[] = Array.from({ length: 4 }, () => ({ utilization: 0, usedMebibytes: 0 }));
+const UNUSED: Card = { utilization: 0, usedMebibytes: 0 };
+
+/** The last has an outsider from the start, since Berth takes a minute to call it one. */
+export const CARDS = [UNUSED, UNUSED, UNUSED, { utilization: 90, usedMebibytes: 40960 }];
 
 function findChromium(): string {
   const folders = (process.env.PATH ?? "").split(delimiter);
@@ -50,7 +53,7 @@ export const test = bareTest.extend<{ node: TestNode; visit: (route: string) => 
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
       const node = new TestNode("cpus: 16", "kill_grace: 1s");
-      node.reportGpus(QUIET_CARDS);
+      node.reportGpus(CARDS);
       await node.start();
       await use(node);
       await node.remove();

@@ -7,7 +7,7 @@ test("the queue is in run order with reasons, and a selection is held, released 
 }) => {
   await visit("/jobs");
   await expect(page.getByRole("heading", { name: "Nothing runs or waits" })).toBeVisible();
-  const wide = { command: "sleep 300", gpus: 4 };
+  const wide = { command: "sleep 300", gpus: 3 };
   await node.submit({ ...wide, name: "hog" });
   await expect(jobRows(page)).toContainText(["Running"]);
   const late = await node.submit({ ...wide, name: "late", priority: 20 });
