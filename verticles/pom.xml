@@ -61,6 +61,23 @@
       <artifactId>protobuf-java-util</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.15.0</version>
+    </dependency>
+    <!-- Only for the messages of gRPC's health and reflection services, which this Vert.x has no modules for. -->
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-services</artifactId>
+      <version>1.85.1</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <scope>runtime</scope>
@@ -123,6 +140,13 @@
                         <exclude>META-INF/*.RSA</exclude>
                         <exclude>**/module-info.class</exclude>
                       </excludes>
+                    </filter>
+                    <filter>
+                      <artifact>io.grpc:grpc-services</artifact>
+                      <includes>
+                        <include>io/grpc/health/v1/**</include>
+                        <include>io/grpc/reflection/v1/**</include>
+                      </includes>
                     </filter>
                   </filters>
                   <transformers>

@@ -13,7 +13,7 @@ record Gateways(int grpcPort, int loopbackPort, int httpPort) {
     /** {@code deploy} returns once the verticle has started. */
     static Gateways open(
             ServingNode node, HealthRoutes health, String host, ListenPorts ports, Consumer<Deployable> deploy) {
-        WebVerticle web = new WebVerticle(health, InetSocketAddress.createUnresolved(host, ports.http()));
+        WebVerticle web = new WebVerticle(node, health, InetSocketAddress.createUnresolved(host, ports.http()));
         deploy.accept(web);
         GrpcVerticle grpc = new GrpcVerticle(node, InetSocketAddress.createUnresolved(host, ports.grpc()));
         deploy.accept(grpc);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.berth.config.ConfigException;
 import io.berth.config.Home;
+import io.berth.config.HostPort;
 import io.berth.config.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -52,7 +53,9 @@ final class HomeFiles {
     static int lastHttpPort(Home home) {
         try {
             String text = Files.readString(home.httpPortFile()).strip();
-            return text.matches("[0-9]{1,5}") && Integer.parseInt(text) <= 0xFFFF ? Integer.parseInt(text) : 0;
+            return text.matches("[0-9]{1,5}") && Integer.parseInt(text) <= HostPort.HIGHEST_PORT
+                    ? Integer.parseInt(text)
+                    : 0;
         } catch (IOException absentOrDamaged) {
             return 0;
         }

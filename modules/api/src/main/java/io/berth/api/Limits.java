@@ -33,7 +33,20 @@ public final class Limits {
     /** Any slower, and the rest after one piece of a log would outlast the silence that clients allow. */
     public static final int SLOWEST_LOG_BYTES_PER_SECOND = 128 << 10;
 
+    /** Each of these four is for one port. */
     public static final int OPEN_CALLS = 4096;
+
+    public static final int CONNECTIONS = 2048;
+    public static final int CALLS_PER_CONNECTION = 1024;
+
+    /** Requests that have arrived in part, and answers that have not been taken. */
+    public static final int BUFFERED_BYTES = 160 << 20;
+
+    public static final int JSON_BYTES = 4 << 20;
+    public static final int JSON_DEPTH = 32;
+
+    /** For a request to arrive whole. */
+    public static final int REQUEST_SECONDS = 30;
 
     /** That a user may make for themselves, revoked ones included, since none is ever deleted. */
     public static final int OWN_TOKENS = 100;

@@ -27,6 +27,7 @@ import io.berth.cli.commands.StopCommand;
 import io.berth.cli.commands.SubmitCommand;
 import io.berth.cli.commands.TaschSubmitCommand;
 import io.berth.cli.commands.TrainCommand;
+import io.berth.cli.commands.UiCommand;
 import io.berth.cli.commands.UpdateCommand;
 import io.berth.cli.commands.UsageCommand;
 import io.berth.cli.commands.WaitCommand;
@@ -59,6 +60,7 @@ final class CommandTree {
                     "gpus",
                     "usage",
                     "schedules",
+                    "ui",
                     "token",
                     "login",
                     "logout",
@@ -130,6 +132,7 @@ final class CommandTree {
             case "berth token", "berth token list" -> new ListTokensCommand();
             case "berth token create" -> new CreateTokenCommand();
             case "berth token revoke" -> new RevokeTokenCommand();
+            case "berth ui" -> new UiCommand();
             case "berth login" -> new LoginCommand();
             case "berth logout" -> new LogoutCommand();
             case "berth setup" -> node.setup();

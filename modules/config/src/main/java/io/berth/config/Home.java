@@ -126,6 +126,11 @@ public final class Home {
         return directory.resolve("activity");
     }
 
+    /** What {@code berth ui} has a browser open. */
+    public Path signInPage() {
+        return directory.resolve("sign-in.html");
+    }
+
     public Path httpPortFile() {
         return directory.resolve("http-port");
     }

@@ -2,8 +2,6 @@ package io.berth.service;
 
 import com.google.protobuf.Empty;
 import com.google.protobuf.Message;
-import io.berth.api.BerthException;
-import io.berth.api.ErrorCode;
 import io.berth.api.Ids;
 import io.berth.api.UserToken;
 import io.berth.api.bus.JobIds;
@@ -225,14 +223,10 @@ public final class BerthService {
     }
 
     private Future<SignInCode> signInCode(Caller caller) {
-        if (caller.proof() == Caller.Proof.SESSION) {
-            // Or a session could renew itself for ever.
-            throw new BerthException(ErrorCode.FORBIDDEN, "a browser cannot sign in another. Run `berth ui`.");
-        }
         return bus.request(
                 Reads.SIGN_IN_CODE,
                 SignInWish.newBuilder()
-                        .setClaim(caller.claim())
+                        .setClaim(caller.claimForSession())
                         .setAddress(caller.address())
                         .build());
     }

@@ -19,12 +19,17 @@ public record Caller(String account, boolean admin, Proof proof, String tokenId,
         OPERATING_SYSTEM,
         /** A browser that was signed in with one of the others. */
         SESSION,
-        /** The node has {@code auth: none}. */
+        /** None was needed, as under {@code auth: none}. */
         NONE
     }
 
     Caller(String account, boolean admin, Proof proof) {
         this(account, admin, proof, "", "");
+    }
+
+    /** For the few methods that need no credential. */
+    public static Caller nobody(String address) {
+        return new Caller("", false, Proof.NONE, "", address);
     }
 
     Caller from(String ipAddress) {
@@ -43,7 +48,11 @@ public record Caller(String account, boolean admin, Proof proof, String tokenId,
         return account + " (" + credential + ", " + address + ")";
     }
 
-    public Claim claim() {
+    /** Refuses a session, which could otherwise renew itself for ever. */
+    public Claim claimForSession() {
+        if (proof == Proof.SESSION) {
+            throw new BerthException(ErrorCode.FORBIDDEN, "a browser cannot sign in another. Run `berth ui`.");
+        }
         return Claim.newBuilder()
                 .setAccount(account)
                 .setAdmin(admin)

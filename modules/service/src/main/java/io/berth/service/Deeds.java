@@ -1,5 +1,6 @@
 package io.berth.service;
 
+import io.berth.api.Text;
 import io.berth.api.v1.CancelJobResponse;
 import io.berth.api.v1.DrainNodeRequest;
 import io.berth.api.v1.Job;
@@ -12,7 +13,6 @@ import io.berth.api.v1.Token;
 import io.berth.api.v1.UpdateJobRequest;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** What each call that changes something has done, for the log. Empty if it changed nothing. Never a secret. */
 final class Deeds {
@@ -29,16 +29,21 @@ final class Deeds {
     }
 
     static String submittedBatch(SubmitBatchRequest request, SubmitBatchResponse answer) {
-        List<String> deeds = IntStream.range(0, answer.getResultsCount())
-                .filter(index -> answer.getResults(index).hasResponse())
-                .mapToObj(index -> submitted(
-                        request.getRequests(index), answer.getResults(index).getResponse()))
-                .filter(deed -> !deed.isEmpty())
-                .toList();
-        return deeds.size() <= 2
-                ? String.join(" and ", deeds)
-                : deeds.get(0) + ", " + (deeds.size() - 2) + " more in one batch, and last "
-                        + deeds.get(deeds.size() - 1);
+        List<String> deeds = new ArrayList<>();
+        List<String> ids = new ArrayList<>();
+        for (int index = 0; index < answer.getResultsCount(); index++) {
+            SubmitResponse made = answer.getResults(index).getResponse();
+            if (!made.getId().isEmpty()) {
+                ids.add(made.getId());
+            } else if (made.hasSchedule() && !request.getRequests(index).getDryRun()) {
+                deeds.add(submitted(request.getRequests(index), made));
+            }
+        }
+        if (!ids.isEmpty()) {
+            deeds.add("submitted " + Text.count(ids.size(), "job") + ", from " + ids.get(0) + " to "
+                    + ids.get(ids.size() - 1));
+        }
+        return String.join("; ", deeds);
     }
 
     static String cancelled(CancelJobResponse answer) {

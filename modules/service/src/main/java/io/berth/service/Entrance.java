@@ -7,6 +7,7 @@ import io.berth.config.PeerSocket;
 import io.berth.config.PemFiles;
 import io.berth.config.Settings;
 import io.berth.config.TlsManagers;
+import io.berth.service.transport.BrowserGuard;
 import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.KeyCertOptions;
@@ -15,6 +16,7 @@ import io.vertx.core.net.TrustOptions;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,6 +34,7 @@ public record Entrance(
         LocalCredentials local,
         X509Certificate authority,
         Optional<HttpServerOptions> tls,
+        BrowserGuard browsers,
         boolean identifiesPeers) {
 
     public static Entrance prepare(Home home, Settings settings, NodeKeys keys, String account) {
@@ -44,11 +47,20 @@ public record Entrance(
                 new LocalCredentials(System::nanoTime),
                 keys.authority(),
                 access.encrypts(settings.membership()) ? Optional.of(tls(home, access, keys)) : Optional.empty(),
+                new BrowserGuard(names(settings)),
                 account.equals(PeerSocket.ROOT));
     }
 
     public Sessions sessions() {
         return new Sessions(owner, Clock.systemUTC());
+    }
+
+    private static List<String> names(Settings settings) {
+        List<String> names = new ArrayList<>(settings.access().webHosts());
+        names.add(settings.nodeName());
+        settings.membership().advertiseAddress().ifPresent(names::add);
+        settings.membership().masters().forEach(master -> names.add(master.host()));
+        return names;
     }
 
     private static HttpServerOptions tls(Home home, ApiAccess access, NodeKeys keys) {

@@ -33,15 +33,14 @@ final class Resubmissions {
         addCommand(request, draft);
         addTasks(request, spec);
         addResources(request, spec.getResources());
-        addPlace(request, spec);
-        // Not even for an admin, since an environment holds its owner's secrets and would run under another account.
-        if (caller.account().equals(job.getOwner())
-                && !(spec.getCallerDirectory().isEmpty()
-                        && spec.getEnvironmentDigest().isEmpty())) {
-            request.getCallerBuilder()
-                    .setDirectory(spec.getCallerDirectory())
-                    .setOs(spec.getCallerOs())
-                    .addAllEnvironment(draft.getEnvironment().getVariablesList());
+        if (spec.getCwd().isValidUtf8()) {
+            request.setCwdBytes(spec.getCwd());
+        } else {
+            request.setRawCwd(spec.getCwd());
+        }
+        // Not even for an admin, since variables hold their owner's secrets.
+        if (caller.account().equals(job.getOwner())) {
+            addEnvironment(request, draft);
         }
         return request.build();
     }
@@ -83,11 +82,13 @@ final class Resubmissions {
                 .setExclusive(needs.getExclusive());
     }
 
-    private static void addPlace(SubmitRequest.Builder request, JobSpec spec) {
-        if (spec.getCwd().isValidUtf8()) {
-            request.setCwdBytes(spec.getCwd());
-        } else {
-            request.setRawCwd(spec.getCwd());
+    private static void addEnvironment(SubmitRequest.Builder request, JobDraft draft) {
+        JobSpec spec = draft.getJob().getSpec();
+        if (!spec.getCallerDirectory().isEmpty() || !spec.getEnvironmentDigest().isEmpty()) {
+            request.getCallerBuilder()
+                    .setDirectory(spec.getCallerDirectory())
+                    .setOs(spec.getCallerOs())
+                    .addAllEnvironment(draft.getEnvironment().getVariablesList());
         }
         if (spec.getVariablesList().stream().allMatch(ByteString::isValidUtf8)) {
             spec.getVariablesList().stream()

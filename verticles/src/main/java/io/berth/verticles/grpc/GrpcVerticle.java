@@ -5,10 +5,13 @@ import io.berth.api.Limits;
 import io.berth.config.Membership;
 import io.berth.service.ApiServices;
 import io.berth.service.Authenticator;
+import io.berth.service.Caller;
 import io.berth.service.Entrance;
 import io.berth.service.Method;
 import io.berth.service.Service;
 import io.berth.service.ServingNode;
+import io.berth.service.transport.ByteBudget;
+import io.grpc.reflection.v1.ServerReflectionResponse;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.buffer.Buffer;
@@ -18,12 +21,14 @@ import io.vertx.grpc.common.GrpcMessageDecoder;
 import io.vertx.grpc.common.GrpcMessageEncoder;
 import io.vertx.grpc.common.ServiceMethod;
 import io.vertx.grpc.common.ServiceName;
+import io.vertx.grpc.common.WireFormat;
 import io.vertx.grpc.server.GrpcServer;
 import io.vertx.grpc.server.GrpcServerOptions;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Serves the API over gRPC and gRPC-Web. Where its port speaks TLS, a second one on loopback spares local callers that. */
 public final class GrpcVerticle extends VerticleBase {
@@ -71,33 +76,49 @@ public final class GrpcVerticle extends VerticleBase {
         return entrance.identifiesPeers() ? PeerListener.open(entrance.home(), entrance.local()) : Optional.empty();
     }
 
-    private Future<?> listen(GrpcServer grpc) {
-        Future<HttpServer> main = vertx.createHttpServer(entrance.tls().orElseGet(HttpServerOptions::new))
-                .requestHandler(grpc)
-                .listen(address.getPort(), address.getHostString())
+    private Future<?> listen(Doorway doorway) {
+        Future<HttpServer> main = doorway.listen(
+                        entrance.tls().orElseGet(HttpServerOptions::new), address.getHostString(), address.getPort())
                 .onSuccess(server -> port = server.actualPort());
         return entrance.tls().isEmpty()
                 ? main
-                : main.compose(listening ->
-                                vertx.createHttpServer().requestHandler(grpc).listen(0, Membership.LOOPBACK))
+                : main.compose(listening -> doorway.listen(new HttpServerOptions(), Membership.LOOPBACK, 0))
                         .onSuccess(server -> loopbackPort = server.actualPort());
     }
 
-    private GrpcServer server(List<Service> services) {
-        Calls calls = new Calls(new Authenticator(vertx, node.bus(), entrance));
-        GrpcServer grpc = GrpcServer.server(vertx, new GrpcServerOptions().setMaxMessageSize(Limits.REQUEST_BYTES));
-        services.forEach(service -> service.methods().forEach(method -> bind(grpc, calls, service, method)));
-        return grpc;
+    private Doorway server(List<Service> services) {
+        GrpcServer grpc = GrpcServer.server(
+                vertx,
+                new GrpcServerOptions().setMaxMessageSize(Limits.REQUEST_BYTES).removeEnabledFormat(WireFormat.JSON));
+        ByteBudget budget = new ByteBudget(Limits.BUFFERED_BYTES);
+        Calls calls = new Calls(new Authenticator(vertx, node.bus(), entrance)::admit, budget);
+        services.forEach(service -> bind(grpc, calls, service));
+
+        // With a count of its own, so that callers without a token cannot use up the others' calls.
+        Service health = Health.of(vertx, node.bus(), services);
+        bind(grpc, new Calls((header, from, call) -> call.apply(Caller.nobody(from)), budget), health);
+
+        Reflection reflection = new Reflection(
+                vertx, Stream.concat(services.stream(), Stream.of(health)).toList());
+        Reflection.NAMES.forEach(name -> grpc.callHandler(
+                GrpcVerticle.<ServerReflectionResponse>rpc(name, Reflection.METHOD),
+                request -> reflection.serve(calls, request)));
+        return new Doorway(vertx, grpc, entrance.browsers(), budget);
+    }
+
+    private static void bind(GrpcServer grpc, Calls calls, Service service) {
+        service.methods()
+                .forEach(method -> bind(grpc, calls, service.descriptor().getFullName(), method));
     }
 
     private static <Q extends Message, A extends Message> void bind(
-            GrpcServer grpc, Calls calls, Service service, Method<Q, A> method) {
-        // As bytes, since Vert.x answers a message that its own decoder cannot read by resetting the stream.
-        ServiceMethod<Buffer, A> rpc = ServiceMethod.server(
-                ServiceName.create(service.descriptor().getFullName()),
-                method.name(),
-                GrpcMessageEncoder.<A>encoder(),
-                GrpcMessageDecoder.IDENTITY);
-        grpc.callHandler(rpc, request -> calls.serve(method, request));
+            GrpcServer grpc, Calls calls, String service, Method<Q, A> method) {
+        grpc.callHandler(GrpcVerticle.<A>rpc(service, method.name()), request -> calls.serve(method, request));
+    }
+
+    /** Requests come as bytes, since Vert.x answers a message that its own decoder cannot read by resetting the stream. */
+    private static <A extends Message> ServiceMethod<Buffer, A> rpc(String service, String method) {
+        return ServiceMethod.server(
+                ServiceName.create(service), method, GrpcMessageEncoder.<A>encoder(), GrpcMessageDecoder.IDENTITY);
     }
 }

@@ -9,6 +9,7 @@ import io.berth.api.v1.CancelJobRequest;
 import io.berth.api.v1.CancelJobResponse;
 import io.berth.api.v1.ClaimHereRequest;
 import io.berth.api.v1.ClaimHereResponse;
+import io.berth.api.v1.CreateSignInCodeRequest;
 import io.berth.api.v1.CreateTokenRequest;
 import io.berth.api.v1.CreateTokenResponse;
 import io.berth.api.v1.DrainNodeRequest;
@@ -41,6 +42,7 @@ import io.berth.api.v1.RetryJobRequest;
 import io.berth.api.v1.RetryJobResponse;
 import io.berth.api.v1.RevokeTokenRequest;
 import io.berth.api.v1.Schedule;
+import io.berth.api.v1.SignInCode;
 import io.berth.api.v1.StopNodeRequest;
 import io.berth.api.v1.StopNodeResponse;
 import io.berth.api.v1.StreamLogsRequest;
@@ -66,10 +68,12 @@ public final class BerthClient {
     /** Three times the gap that a quiet log stream leaves between its empty chunks. */
     private static final Duration MAX_SILENCE = Duration.ofSeconds(30);
 
+    private final Destination destination;
     private final GrpcWeb transport;
     private final Retry failover;
 
     private BerthClient(Destination destination, Consumer<String> say) {
+        this.destination = destination;
         this.transport = new GrpcWeb(destination);
         this.failover = Retry.forFailover(say, destination::mayRecover);
     }
@@ -162,6 +166,15 @@ public final class BerthClient {
 
     public void resumeNode(String name) {
         repeatable("ResumeNode", ResumeNodeRequest.newBuilder().setName(name).build(), ResumeNodeResponse.parser());
+    }
+
+    public SignInCode createSignInCode() {
+        return repeatable("CreateSignInCode", CreateSignInCodeRequest.getDefaultInstance(), SignInCode.parser());
+    }
+
+    /** Of the node that answered last. */
+    public String host() {
+        return destination.targets().get(0).address().host();
     }
 
     public List<Usage> listUsage() {
