@@ -60,7 +60,10 @@ export function fullMoment(time: number): string {
 /** Berth's reasons are written to follow other words; this lets one stand alone. */
 export function sentence(text: string): string {
   // The first word may be a name, which must keep its case.
-  const begun = text.replace(/^(its?|no|not|the|there|this|that|every|waits|waiting|held)(?= )/, capital);
+  const begun = text.replace(
+    /^(its?|no|not|the|there|this|that|every|you|your|fits|needs|waits|waiting|held|cancelled|drained)(?= )/,
+    capital,
+  );
   return /[.?!]$/.test(begun) || !begun ? begun : `${begun}.`;
 }
 

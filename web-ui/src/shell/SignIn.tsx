@@ -27,13 +27,7 @@ export function SignIn({ reason }: { reason: string }) {
         <p>Run this in a terminal, and open the link that it prints.</p>
         <pre class="command prompt">berth ui</pre>
         <p class="divider">or</p>
-        <Field
-          label="Token"
-          secret
-          value={token}
-          onInput={setToken}
-          hint="Paste one that was made with berth token create."
-        />
+        <Field label="Token" secret value={token} onInput={setToken} hint="Paste your own, or one from an admin." />
         <Button kind="primary" disabled={!token.trim()}>
           Sign in
         </Button>

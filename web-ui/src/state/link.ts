@@ -77,6 +77,7 @@ async function watch(opened: Connection, who: Caller, signal: AbortSignal): Prom
     connection = opened;
     caller.set(who);
     const read = readWatch();
+    let announced = false;
     await opened.stream("Watch", { changesOnly: true, idsOnly: true }, (event) => {
       clearTimeout(silence);
       silence = setTimeout(() => opened.close(), SILENCE_MS);
@@ -85,7 +86,9 @@ async function watch(opened: Connection, who: Caller, signal: AbortSignal): Prom
         link.set({ state: "stale", reason: event.notice, connected: true, since: currentAt });
       } else {
         currentAt = Date.now();
-        if (link.value.state !== "live") link.set({ state: "live" });
+        // Also when one live connection replaces another, as the cue to read everything again.
+        if (!announced || link.value.state !== "live") link.set({ state: "live" });
+        announced = true;
       }
     }).ended;
     throw new ApiError("UNAVAILABLE", "The node is stopping.");

@@ -1,6 +1,6 @@
 import { asApiError } from "../api/errors";
 import { createSession, deleteSession, SESSION_KEY } from "../api/session";
-import { connect } from "./link";
+import { caller, connect } from "./link";
 import { href, replace, route } from "./route";
 import { Store } from "./store";
 
@@ -11,6 +11,9 @@ export const refusal = new Store("");
 export function startSession(): void {
   if (!redeemCode()) connect();
   route.subscribe(redeemCode);
+  caller.subscribe((who) => {
+    if (who) refusal.set("");
+  });
   addEventListener("online", connect);
   addEventListener("storage", (event) => {
     // Another tab has signed in or out.
@@ -31,7 +34,6 @@ export async function signIn(proof: { code: string } | { token: string }): Promi
 
 export async function signOut(): Promise<void> {
   await deleteSession();
-  refusal.set("");
   connect();
 }
 

@@ -64,11 +64,12 @@ export function Facts({ facts }: { facts: [string, ComponentChildren][] }) {
   );
 }
 
-/** A table that scrolls sideways where it does not fit. A heading that begins with `#` is for numbers. */
+/** On a phone each row becomes a block, whose cells take their labels from the style. A heading that begins with `#` is for numbers. */
 export function Table({ headings, children }: { headings: string[]; children: ComponentChildren }) {
+  const labels = headings.map((heading, index) => [`--label-${index + 1}`, `"${heading.replace("#", "")}"`] as const);
   return (
     <div class="table-scroll">
-      <table>
+      <table style={Object.fromEntries(labels)}>
         <thead>
           <tr>
             {headings.map((heading) => (

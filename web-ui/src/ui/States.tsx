@@ -5,6 +5,7 @@ import type { Tone } from "../model/status";
 import { link } from "../state/link";
 import { useStore } from "../state/store";
 import { Icon, type IconName } from "./Icon";
+import { Prose } from "./Prose";
 
 export function Empty({ icon, title, children }: { icon: IconName; title: string; children?: ComponentChildren }) {
   return (
@@ -22,8 +23,8 @@ export function Note({ tone, children }: { tone: Tone; children: ComponentChildr
   const alarming = tone === "bad" || tone === "warn";
   return (
     <div class={`note ${tone}`} role={tone === "bad" ? "alert" : undefined}>
-      <Icon name={alarming ? "alert" : "right"} />
-      <div>{children}</div>
+      <Icon name={alarming ? "alert" : "info"} />
+      <div>{typeof children === "string" ? <Prose text={children} /> : children}</div>
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { sentence } from "../model/format";
 import { Store, useStore } from "../state/store";
 import { IconButton } from "./Button";
 import { Icon } from "./Icon";
+import { Prose } from "./Prose";
 
 const SHOWN_MS = 5_000;
 const MAX_SHOWN = 4;
@@ -37,7 +38,9 @@ export function Toasts() {
       {useStore(toasts).map(({ id, tone, text }) => (
         <div key={id} class={`toast ${tone}`}>
           <Icon name={tone === "good" ? "check" : "alert"} />
-          <p>{text}</p>
+          <p>
+            <Prose text={text} />
+          </p>
           <IconButton icon="cross" label="Dismiss" onClick={() => dismiss(id)} />
         </div>
       ))}

@@ -26,10 +26,10 @@ test("the queue is in run order with reasons, and a selection is held, released 
   await expect(jobNames(page)).toHaveText(["hog", "late", "soon"]);
 
   await field(page, "Select all").click();
-  await button(page, "Hold 2").click();
+  await button(page, "Hold (2)").click();
   await expect(jobRows(page).locator(".state")).toHaveText(["Running", "Held", "Held"]);
   await field(page, "Select all").click();
-  await button(page, "Release 2").click();
+  await button(page, "Release (2)").click();
   await expect(jobRows(page).locator(".state")).toHaveText(["Running", "Queued", "Queued"]);
   await field(page, "Select all").click();
   await button(page, "Cancel").click();
@@ -93,6 +93,13 @@ test("an array is one row with its progress, and each task has its log", async (
   await expect(logLines(page)).toHaveText("task 2");
   await field(page, "State").selectOption("Running");
   await expect(region(page, "Tasks").getByRole("link", { name: `${id}.` })).toHaveText([`${id}.3`]);
+});
+
+test("a gang's log is shown whole, or for one rank", async ({ page, node, visit }) => {
+  await visit(`/jobs/${await node.submit({ command: "echo hello", nodes: 1 })}`);
+  await expect(logLines(page)).toHaveText("[0] hello");
+  await field(page, "Rank").selectOption("Rank 0");
+  await expect(logLines(page)).toHaveText("hello");
 });
 
 test("markup in a name, a command or a log stays text", async ({ page, node, visit }) => {

@@ -27,6 +27,21 @@ test("colours and progress bars are drawn, streams can be told apart, and a down
   );
 });
 
+test("a progress bar wider than the screen is redrawn in place, and a long line that ends in CRLF stays", async ({
+  page,
+  node,
+  visit,
+}) => {
+  const [bar, line] = ["=".repeat(300), "-".repeat(300)];
+  const id = await node.submit({
+    command: String.raw`printf '%s\r' '1 ${bar}' '2 ${bar}' '3 ${line}'; ${node.gate("crlf")}; printf '\nlast\n'`,
+  });
+  await visit(`/jobs/${id}`);
+  await expect(logLines(page)).toHaveText(`3 ${line}`);
+  node.open("crlf");
+  await expect(logLines(page)).toHaveText(`3 ${line}last`);
+});
+
 test("scrolling back or searching pauses the log, and following again loses nothing", async ({ page, node, visit }) => {
   // It begins by asking for the alternate screen and the mouse, either of which would stop the wheel.
   const id = await node.submit({

@@ -103,7 +103,7 @@ function optionsFor(
       {
         ...axis,
         size: 38,
-        space: 22,
+        space: 17,
         incrs: WHOLE_STEPS,
         grid: { stroke: token("line"), width: 1 },
         values: (_, ticks) => ticks.map((tick) => compact.format(tick)),

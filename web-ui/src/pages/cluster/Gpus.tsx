@@ -1,17 +1,11 @@
 import type { Gpu, GpuHolder, Node } from "berth-api";
 import { percent, size, sizeOf } from "../../model/format";
-import { type Condition, conditionOf, CONDITIONS, modelOf } from "../../model/gpus";
+import { conditionOf, CONDITIONS, modelOf } from "../../model/gpus";
 import { href } from "../../state/route";
 import { Icon } from "../../ui/Icon";
 import { Meter } from "../../ui/Meter";
 
 const MAX_HOLDERS = 4;
-
-const WITHOUT_HOLDER: Partial<Record<Condition, string>> = {
-  outsider: "In use outside Berth",
-  sick: "It cannot be read",
-  closed: "Its node takes no work",
-};
 
 interface Props {
   node: Node;
@@ -54,20 +48,21 @@ function Tile({ gpu, node, jobNames }: Props & { gpu: Gpu }) {
         ) : (
           holders.slice(0, MAX_HOLDERS).map((holder) => (
             <a key={holder.task} class="sharer" href={hrefOf(holder)} title={describe(holder, jobNames)}>
-              {holder.user} {shortId(holder)}
+              <b class="clip">{jobNames.get(holder.job) ?? `Job ${holder.job}`}</b>
+              <span class="clip">{holder.user}</span>
             </a>
           ))
         )}
-        {holders.length > MAX_HOLDERS && <small>+{holders.length - MAX_HOLDERS}</small>}
+        {holders.length > MAX_HOLDERS && <small>and {holders.length - MAX_HOLDERS} more</small>}
         {(gpu.reason || !first) && (
           <p class="why" title={gpu.reason}>
-            {gpu.reason || (WITHOUT_HOLDER[condition] ?? modelOf(gpu))}
+            {gpu.reason || (condition === "closed" ? "Its node takes no work" : modelOf(gpu))}
           </p>
         )}
       </div>
       <p class="reading">
         <span>{use === undefined ? "Use unknown" : [<b>{use}%</b>, " used"]}</span>
-        {gpu.reserved > 0 && <span>{percent(gpu.reserved)} held</span>}
+        {gpu.reserved > 0 && <span>{gpu.reserved < 1 ? percent(gpu.reserved) : "all"} held</span>}
         <Meter value={(use ?? 0) / 100} behind={gpu.reserved} />
       </p>
       {memory !== undefined && (

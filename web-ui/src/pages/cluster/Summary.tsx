@@ -24,7 +24,7 @@ export function Summary({ nodes }: { nodes: readonly Node[] }) {
       <Figure
         label="Real GPU use"
         value={measured.length > 0 ? percent(sum(measured, (use) => use / 100) / measured.length) : "–"}
-        note={measured.length > 0 ? `mean of ${count(measured.length, "measured GPU")}` : "no GPU reports it"}
+        note={measured.length > 0 ? `mean of ${count(measured.length, "GPU")}` : "no GPU reports it"}
         href={href([], { show: "busy" })}
       />
       <Figure

@@ -7,6 +7,7 @@ import { href } from "../../state/route";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import { Card, PageHeader } from "../../ui/Page";
+import { Prose } from "../../ui/Prose";
 import { Empty, Outdated, Pending } from "../../ui/States";
 import { JobActions } from "../jobs/JobActions";
 import { LogPanel } from "../log/LogPanel";
@@ -29,7 +30,9 @@ export function JobPage({ id, query }: { id: string; query: URLSearchParams }) {
       <>
         <PageHeader title={`Job ${id}`} parents={[JOBS]} />
         <Empty icon="question" title="There is no such job">
-          <p>{sentence(error.message)}</p>
+          <p>
+            <Prose text={sentence(error.message)} />
+          </p>
           <Button href={href(["jobs"], { state: "all" })}>See all jobs</Button>
         </Empty>
       </>
@@ -60,8 +63,9 @@ export function JobPage({ id, query }: { id: string; query: URLSearchParams }) {
             {job.command}
           </pre>
           <Why job={job} />
+          {kindOf(job) === "array" && <Tasks job={job} />}
           {own ? <LogPanel job={job} query={query} /> : <PrivateLog job={job} />}
-          {kindOf(job) !== "plain" && <Tasks job={job} />}
+          {kindOf(job) === "gang" && <Tasks job={job} />}
           {kindOf(job) !== "array" && job.attempts.length > 0 && <Attempts job={job} withLogs={own} />}
         </div>
         <div class="stack">

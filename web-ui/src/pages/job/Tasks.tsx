@@ -11,7 +11,7 @@ import { Card, Table } from "../../ui/Page";
 import { Outdated, Pending } from "../../ui/States";
 import { Span } from "../../ui/Time";
 
-const PAGE = 20;
+const PAGE = 10;
 
 const STATES: [JobState | "", string][] = [
   ["", "Every state"],

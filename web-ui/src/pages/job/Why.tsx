@@ -4,6 +4,7 @@ import { parentOf, VERDICTS } from "../../model/jobs";
 import { useQuery } from "../../state/query";
 import { Badge } from "../../ui/Badge";
 import { Card } from "../../ui/Page";
+import { Prose } from "../../ui/Prose";
 import { Note } from "../../ui/States";
 import { Moment, Until } from "../../ui/Time";
 
@@ -26,7 +27,7 @@ export function Why({ job }: { job: Job }) {
   return (
     <Note tone={failed ? "bad" : "neutral"}>
       {failed && <b>Why it failed: </b>}
-      {failed ? job.reason : sentence(job.reason)}
+      <Prose text={failed ? job.reason : sentence(job.reason)} />
     </Note>
   );
 }
@@ -35,11 +36,17 @@ export function Reasons({ explanation }: { explanation: Explanation }) {
   const { reason, details, queuePosition, queueLength, estimatedStart } = explanation;
   return (
     <div class="card-body reasons">
-      {reason && <p class="lead">{sentence(reason)}</p>}
+      {reason && (
+        <p class="lead">
+          <Prose text={sentence(reason)} />
+        </p>
+      )}
       {details.length > 0 && (
         <ul>
           {details.map((detail) => (
-            <li key={detail}>{detail}</li>
+            <li key={detail}>
+              <Prose text={detail} />
+            </li>
           ))}
         </ul>
       )}

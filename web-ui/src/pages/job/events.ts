@@ -25,7 +25,7 @@ export function eventsOf(job: Job): JobEvent[] {
       const name = `Attempt ${attempt.number}`;
       add(attempt.startTime, started(job.attempts.length > 1 ? `${name} started` : "Started"), `on ${attempt.node}`);
       if (!endedTheJob(attempt, job))
-        add(attempt.endTime, { ...attemptStatus(attempt), label: `${name} ended` }, attempt.outcome);
+        add(attempt.endTime, { ...attemptStatus(attempt), label: `${name}:` }, attempt.outcome);
     }
   } else {
     add(job.startTime, started(job.array ? "First task started" : "Started"), job.array ? "" : `on ${job.nodes} nodes`);

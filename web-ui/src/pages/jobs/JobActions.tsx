@@ -49,7 +49,7 @@ export function JobActions({ jobs, onDone }: { jobs: Job[]; onDone?: () => void 
           targets.length > 0 && (
             <Button key={action} icon={icon} disabled={busy || !live} onClick={() => begin(action, targets)}>
               {label}
-              {targets.length < jobs.length && ` ${number(targets.length)}`}
+              {targets.length < jobs.length && ` (${number(targets.length)})`}
             </Button>
           )
         );

@@ -110,10 +110,8 @@ function NoJobs({ view, filtered }: { view: View; filtered: boolean }) {
   const [title, advice] = view.empty;
   return (
     <Empty icon="list" title={title}>
-      <p>
-        {advice} Submit one here, or with <code>berth submit</code>.
-      </p>
-      <Button href={href(["submit"])}>Submit a job</Button>
+      <p>{advice}</p>
+      {view.states.length === 0 && <Button href={href(["submit"])}>Submit a job</Button>}
     </Empty>
   );
 }

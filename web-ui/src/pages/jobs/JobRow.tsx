@@ -4,6 +4,7 @@ import { gpuDemand, jobStatus, kindOf } from "../../model/jobs";
 import { href } from "../../state/route";
 import { Badge } from "../../ui/Badge";
 import { describeTasks, TaskBar } from "../../ui/Meter";
+import { Prose } from "../../ui/Prose";
 import { Ago, Span } from "../../ui/Time";
 
 export function JobHeadings({ isQueue }: { isQueue: boolean }) {
@@ -85,7 +86,11 @@ function Detail({ job }: { job: Job }) {
   const attempt = job.attempts.at(-1);
   const gpus = attempt?.gpuIndices.length ? `, GPU ${attempt.gpuIndices.join(", ")}` : "";
   const again = attempt && attempt.number > 1 ? `, attempt ${attempt.number}` : "";
-  return <span class="two-lines">{job.reason || (job.node && `on ${job.node}${gpus}${again}`)}</span>;
+  return (
+    <span class="two-lines">
+      <Prose text={job.reason || (job.node && `on ${job.node}${gpus}${again}`)} />
+    </span>
+  );
 }
 
 function Times({ job: { state, submitTime, startTime, endTime } }: { job: Job }) {

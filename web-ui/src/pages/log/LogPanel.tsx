@@ -60,7 +60,7 @@ export function LogPanel({ job, query }: { job: Job; query: URLSearchParams }) {
   return (
     <LogView
       source={source}
-      jobEnded={hasEnded(job)}
+      run={[job.state, job.endTime, numbers.at(-1)].join()}
       tools={
         <IconButton
           icon={saving ? "clock" : "download"}

@@ -25,13 +25,14 @@ const PHASES: Record<LogState["phase"], Status> = {
 
 interface Props {
   source: LogSource;
-  jobEnded: boolean;
+  /** Changes whenever a log that has ended may go on. */
+  run: string;
   tools: ComponentChildren;
   /** The pickers. */
   children: ComponentChildren;
 }
 
-export function LogView({ source, jobEnded, tools, children }: Props) {
+export function LogView({ source, run, tools, children }: Props) {
   const holder = useRef<HTMLDivElement>(null);
   const [fontLoaded, setFontLoaded] = useState(false);
   const [open, setOpen] = useState<{ screen: Screen; follower: Follower }>();
@@ -63,9 +64,7 @@ export function LogView({ source, jobEnded, tools, children }: Props) {
     };
   }, [source, fontLoaded]);
 
-  useEffect(() => {
-    if (!jobEnded) open?.follower.follow();
-  }, [open, jobEnded]);
+  useEffect(() => open?.follower.follow(), [open, run]);
 
   useEffect(() => open?.screen.fit(), [open, size]);
 

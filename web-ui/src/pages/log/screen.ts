@@ -3,6 +3,7 @@ import { type ISearchResultChangeEvent, SearchAddon } from "@xterm/addon-search"
 import { Terminal } from "@xterm/xterm";
 import { token } from "../../state/theme";
 import "./adoptedStyle";
+import { LineWriter } from "./lineWriter";
 
 export const KEPT_LINES = 10_000;
 
@@ -63,6 +64,8 @@ export class Screen {
     theme: { ...PALETTE, background: token("terminal") },
   });
 
+  private readonly writer = new LineWriter(this.terminal);
+
   /** The terminal measures its font once, so that must have come first. */
   static async fontLoaded(): Promise<void> {
     await document.fonts.load(`${FONT_SIZE}px ${token("mono")}`).catch(() => undefined);
@@ -91,12 +94,12 @@ export class Screen {
   }
 
   write(text: string, onShown: () => void): void {
-    this.terminal.write(text, onShown);
+    this.writer.write(text, onShown);
   }
 
   /** A line from Berth, set apart from the job's own. */
   note(text: string): void {
-    this.terminal.write(`\x1b[0m\n\x1b[3;90m── ${text.replace(/\p{Cc}/gu, " ")} ──\x1b[0m\n`);
+    this.writer.write(`\x1b[0m\n\x1b[3;90m── ${text.replace(/\p{Cc}/gu, " ")} ──\x1b[0m\n`);
   }
 
   find(text: string, direction: "next" | "previous"): void {
@@ -116,6 +119,7 @@ export class Screen {
   }
 
   dispose(): void {
+    this.writer.stop();
     this.terminal.dispose();
   }
 

@@ -1,6 +1,7 @@
 import type { Node } from "berth-api";
+import { Fragment } from "preact";
 import { number } from "../../model/format";
-import { describeGpus, nodeStatus } from "../../model/gpus";
+import { CONDITIONS, countConditions, describeGpus, nodeStatus } from "../../model/gpus";
 import { nodes } from "../../state/cluster";
 import { href } from "../../state/route";
 import { useStore } from "../../state/store";
@@ -62,6 +63,7 @@ export function NodesPage({ query }: { query: URLSearchParams }) {
 
 function Row({ node }: { node: Node }) {
   const { gpus, cpus, memory } = gaugesOf(node);
+  const conditions = countConditions([node]);
   return (
     <tr>
       <td>
@@ -75,7 +77,17 @@ function Row({ node }: { node: Node }) {
         <Badge status={nodeStatus(node)} />
         <small>{node.reason}</small>
       </td>
-      <td>{describeGpus(node.gpus) || "–"}</td>
+      <td>
+        {describeGpus(node.gpus) || "–"}
+        {(["sick", "outsider", "idle"] as const)
+          .filter((name) => conditions[name] > 0)
+          .map((name) => (
+            <Fragment key={name}>
+              {" "}
+              <Badge status={{ ...CONDITIONS[name], label: `${conditions[name]} ${name}` }} />
+            </Fragment>
+          ))}
+      </td>
       <td>{gpus}</td>
       <td>{cpus}</td>
       <td>{memory}</td>

@@ -77,9 +77,6 @@ export function SubmitForm({ origin, repeating }: { origin: Origin; repeating: b
         />
       </div>
       <div class="stack outlook">
-        <Matches query={matches} />
-        <Forecast request={isComplete(settled) && !badRequirement ? settled.request : undefined} />
-        {refused?.request === request && <Note tone="bad">{refused.message}</Note>}
         <Button kind="primary" disabled={!ready}>
           {isSchedule ? "Make the schedule" : "Submit"}
         </Button>
@@ -92,6 +89,9 @@ export function SubmitForm({ origin, repeating }: { origin: Origin; repeating: b
             </>
           )}
         </small>
+        {refused?.request === request && <Note tone="bad">{refused.message}</Note>}
+        <Matches query={matches} />
+        <Forecast request={isComplete(settled) && !badRequirement ? settled.request : undefined} />
       </div>
     </form>
   );
