@@ -115,7 +115,16 @@ final class Machine implements AutoCloseable {
         return Endpoint.read(Home.at(home)).orElseThrow();
     }
 
-    void killDaemon() {
+    /** The owner's. */
+String token() {
+ try {
+  return Files.readString(Home.at(home).tokenFile()).strip();
+ } catch (IOException e) {
+  throw new UncheckedIOException(e);
+ }
+}
+
+void killDaemon() {
         ProcessHandle.of(endpoint().pid()).orElseThrow().destroyForcibly();
         eventually(() -> !NodeLock.isHeld(Home.at(home)));
     }

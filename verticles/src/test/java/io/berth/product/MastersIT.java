@@ -1,5 +1,8 @@
 package io.berth.product;
 
+import io.vertx.core.json.JsonObject;
+import java.util.Map;
+
 import static io.berth.product.Machine.eventually;
 import static io.berth.product.Machine.gate;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -53,9 +56,14 @@ class MastersIT {
                 "ad.name == '" + Lab.name(host) + "'",
                 "echo one; " + gate("failover") + "; echo two; exit 5");
         eventually(() -> !follower.stdout().isEmpty());
-        lab.machine(leader).killDaemon();
-        String afterwards = survivor.submit("--hold", "true");
-        survivor.open("failover");
+        RpcClient watcher = WebClient.ownerOf(survivor).connect();
+int watch = watcher.begin("Watch", JsonObject.of());
+eventually(() -> watcher.statesIn(watch).containsKey("2"));
+lab.machine(leader).killDaemon();
+String afterwards = survivor.submit("--hold", "true");
+survivor.open("failover");
+eventually(() -> watcher.statesIn(watch).equals(Map.of("2", "FAILED", afterwards, "QUEUED")));
+watcher.close();
         assertThat(follower.exits(5).stdout()).isEqualTo("one\ntwo\n");
 
         eventually(() -> Files.readAllLines(lab.directory.resolve("told")).contains("2"));

@@ -1,11 +1,14 @@
 package io.berth.product;
 
+import org.junit.jupiter.api.BeforeAll;
+
 import static io.berth.product.Machine.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.Descriptors.MethodDescriptor;
 import com.google.protobuf.Message;
 import io.berth.api.Limits;
+import io.berth.product.GrpcCaller.Answer;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.ListJobsRequest;
 import io.berth.api.v1.ListJobsResponse;
@@ -34,17 +37,19 @@ import org.junit.jupiter.api.Test;
 
 /** The node as a program sees it: gRPC over HTTP/2, and plain HTTP. */
 class NetworkIT extends SharedNode {
-    private record Answer(GrpcStatus status, String message, Buffer body) {}
+    private GrpcCaller grpc;
 
-    private final Vertx vertx = Vertx.vertx();
-    private final GrpcClient client = GrpcClient.client(vertx);
+@BeforeAll
+void openClient() {
+ grpc = new GrpcCaller(machine);
+}
 
-    @AfterAll
-    void closeClient() {
-        vertx.close().await();
-    }
+@AfterAll
+void closeClient() {
+ grpc.close();
+}
 
-    @Test
+@Test
     void everyMethodInTheContractIsServedAndNeedsTheToken() throws Exception {
         List<MethodDescriptor> methods =
                 Job.getDescriptor().getFile().findServiceByName("Berth").getMethods();
@@ -160,33 +165,18 @@ class NetworkIT extends SharedNode {
     }
 
     private String bearer() {
-        return "Bearer "
-                + vertx.fileSystem()
-                        .readFileBlocking(machine.home.resolve("token").toString())
-                        .toString()
-                        .strip();
-    }
+ return "Bearer " + machine.token();
+}
 
-    private Future<Answer> call(String method, Message request) {
+private Future<Answer> call(String method, Message request) {
         return call(method, bearer(), request.toByteArray());
     }
 
     private Future<Answer> call(String method, String authorization, byte[] body) {
-        return client.request(SocketAddress.inetSocketAddress(machine.endpoint().grpcPort(), "127.0.0.1"))
-                .compose(request -> {
-                    request.serviceName(ServiceName.create("berth.v1", "Berth")).methodName(method);
-                    if (!authorization.isEmpty()) {
-                        request.headers().set("authorization", authorization.strip());
-                    }
-                    request.end(Buffer.buffer(body));
-                    return request.response()
-                            .compose(response -> response.last()
-                                    .otherwise(Buffer.buffer())
-                                    .map(last -> new Answer(response.status(), response.statusMessage(), last)));
-                });
-    }
+        return grpc.begin("berth.v1.Berth/" + method, body, authorization.isEmpty() ? Map.of() : Map.of("authorization", authorization.strip()));
+}
 
-    private static String id(Future<Answer> submission) throws Exception {
+private static String id(Future<Answer> submission) throws Exception {
         Answer answer = await(submission);
         assertThat(answer.status()).as(answer.message()).isEqualTo(GrpcStatus.OK);
         return SubmitResponse.parseFrom(answer.body().getBytes()).getId();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.berth.api.Limits;
 import io.berth.api.UserToken;
+import io.berth.api.bus.Claim;
 import io.berth.api.v1.CreateTokenRequest;
 import io.berth.api.v1.CreateTokenResponse;
 import io.berth.api.v1.RevokeTokenRequest;
@@ -40,12 +41,13 @@ class TokensTest {
             new TokenMethods(store, "f".repeat(32), Clock.fixed(Instant.ofEpochSecond(7), ZoneOffset.UTC));
     private final AtomicLong nanos = new AtomicLong();
     private final LocalCredentials local = new LocalCredentials(nanos::get);
+    private OwnerToken owner;
     private Authenticator authenticator;
     private String ownersToken;
 
     @BeforeEach
     void open(@TempDir Path home) throws IOException {
-        OwnerToken owner = OwnerToken.open(home.resolve("token"), "root");
+        owner = OwnerToken.open(home.resolve("token"), "root");
         ownersToken = Files.readString(home.resolve("token")).strip();
         authenticator = new Authenticator(
                 VERTX,
@@ -146,6 +148,42 @@ class TokensTest {
         }
         nanos.addAndGet(LocalCredentials.LIFE.toNanos());
         assertThatThrownBy(() -> who(credential)).hasMessageContaining("expired");
+    }
+
+    @Test
+    void sessionEndsWithItsTokenItsAgeOrTheOwnersTokenAndCannotRenewItself(@TempDir Path otherHome) {
+        CreateTokenResponse made = create(ADMIN, "ada", false);
+        Claim claim = who(made.getBearer()).claimForSession();
+        String session = new Sessions(owner, Clock.systemUTC()).issue(claim);
+        String old = new Sessions(owner, Clock.offset(Clock.systemUTC(), Sessions.LIFE.negated())).issue(claim);
+        String foreign =
+                new Sessions(OwnerToken.open(otherHome.resolve("token"), "root"), Clock.systemUTC()).issue(claim);
+
+        assertThat(who(session))
+                .isEqualTo(
+                        new Caller("ada", false, Proof.SESSION, made.getToken().getId(), ""));
+        assertThatThrownBy(() -> who(session).claimForSession()).hasMessageStartingWith("FORBIDDEN");
+        assertThatThrownBy(() -> create(who(session), "ada", false)).hasMessageStartingWith("FORBIDDEN");
+        assertThatThrownBy(() -> who(old)).hasMessageContaining("sign-in has ended");
+        assertThatThrownBy(() -> who(foreign)).hasMessageContaining("sign-in has ended");
+        revoke(ADMIN, made);
+        assertThatThrownBy(() -> who(session)).hasMessageContaining("revoked");
+    }
+
+    @Test
+    void withAuthNoneACallerWithoutATokenIsTheOwnerButAWrongOneIsStillRefused() {
+        assertThatThrownBy(() -> await(authenticator.authenticate(null, ""))).hasMessageStartingWith("UNAUTHENTICATED");
+
+        authenticator = new Authenticator(
+                VERTX,
+                store,
+                new Authenticator.Credentials(owner, local, new Sessions(owner, Clock.systemUTC()), false),
+                Duration.ofMillis(5));
+
+        assertThat(await(authenticator.authenticate(null, "10.0.0.7")).describe())
+                .isEqualTo("root (no token, 10.0.0.7)");
+        assertThat(who(create(ADMIN, "ada", false).getBearer()).admin()).isFalse();
+        assertThatThrownBy(() -> who("wrong")).hasMessageStartingWith("UNAUTHENTICATED");
     }
 
     private CreateTokenResponse create(Caller caller, String user, boolean admin) {
