@@ -1,5 +1,6 @@
 package io.berth.main;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import io.berth.config.ConfigException;
 import io.berth.config.Home;
@@ -56,9 +57,11 @@ final class DaemonLog {
     private static final class OneLine extends Formatter {
         @Override
         public String format(LogRecord entry) {
+            // A message may quote a user, who must not be able to forge a line or drive a terminal.
+            String message = CharMatcher.javaIsoControl().replaceFrom(String.valueOf(formatMessage(entry)), ' ');
             String trace = entry.getThrown() == null ? "" : Throwables.getStackTraceAsString(entry.getThrown());
-            return entry.getInstant().truncatedTo(ChronoUnit.MILLIS) + " " + entry.getLevel() + " "
-                    + formatMessage(entry) + System.lineSeparator() + trace;
+            return entry.getInstant().truncatedTo(ChronoUnit.MILLIS) + " " + entry.getLevel() + " " + message
+                    + System.lineSeparator() + trace;
         }
     }
 

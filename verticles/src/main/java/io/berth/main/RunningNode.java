@@ -22,6 +22,9 @@ import io.berth.store.History;
 import io.berth.store.LiveView;
 import io.berth.store.Publisher;
 import io.berth.verticles.journal.JournalVerticle;
+import io.berth.verticles.monitor.ActivityVerticle;
+import io.berth.verticles.monitor.Meters;
+import io.berth.verticles.monitor.MonitorVerticle;
 import io.berth.verticles.notifier.NotifierVerticle;
 import io.berth.verticles.scheduler.SchedulerVerticle;
 import io.berth.verticles.web.HealthRoutes;
@@ -128,15 +131,19 @@ final class RunningNode implements AutoCloseable {
                 NodeAccount.ofThisProcess(settings.trustAllUsers()).name());
         String nodeId = HomeFiles.nodeId(home);
 
-        ClusterMember member = ClusterMember.start(new ClusterMember.Options(
-                nodeId,
-                settings.nodeName(),
-                role,
-                location,
-                ports.gossip(),
-                ports.bus(),
-                settings.membership().masters(),
-                keys));
+        Meters meters = new Meters();
+        closers.push(meters::close);
+        ClusterMember member = ClusterMember.start(
+                new ClusterMember.Options(
+                        nodeId,
+                        settings.nodeName(),
+                        role,
+                        location,
+                        ports.gossip(),
+                        ports.bus(),
+                        settings.membership().masters(),
+                        keys),
+                meters.forVertx());
         closers.push(member::close);
         member.onStopped(
                 () -> shutdown.onFatal(new ConfigException("it could not rejoin its cluster. Start it again.")));
@@ -145,6 +152,10 @@ final class RunningNode implements AutoCloseable {
         Bus bus = member.bus();
         shutdown.attach(bus);
 
+        deploy(
+                vertx,
+                new MonitorVerticle(bus, member.roster(), meters, settings.metricsPrefix(), home, shutdown::hasBegun),
+                ThreadingModel.EVENT_LOOP);
         DiskSpace disk = new DiskSpace(home.directory(), settings.minFreeDiskMb());
         storage.ifPresent(opened -> startMaster(member, opened, disk));
         machine.ifPresent(detecting -> {
@@ -192,6 +203,7 @@ final class RunningNode implements AutoCloseable {
                         new JournalVerticle(
                                 bus, member.roster(), storage.disk(), storage.history(), publisher, shutdown::onFatal),
                         new NotifierVerticle(bus, settings.onJobEnd()),
+                        new ActivityVerticle(bus, member.roster(), home.activityFile(), Clock.systemUTC()),
                         new SchedulerVerticle(
                                 bus, member.roster(), settings, space, Clock.systemUTC(), shutdown::onFatal))
                 .forEach(verticle -> deploy(member.vertx(), verticle, ThreadingModel.EVENT_LOOP));

@@ -41,6 +41,10 @@ final class Shutdown implements NodeControl {
         bus = nodeBus;
     }
 
+    boolean hasBegun() {
+        return stopping.get();
+    }
+
     /** Blocks until the node should close, and returns the fault if that is why. */
     Optional<Throwable> await() {
         return over.join();

@@ -17,6 +17,7 @@ import io.vertx.core.VertxOptions;
 import io.vertx.core.eventbus.EventBusOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.ClientAuth;
+import io.vertx.core.spi.VertxMetricsFactory;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -28,6 +29,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,8 +45,11 @@ public final class ClusterMember implements AutoCloseable {
     private static final Duration START_TIMEOUT = Duration.ofMinutes(1);
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
 
-    /** Vert.x would start two for each core, and a GPU server has hundreds of cores. */
-    private static final int EVENT_LOOPS = 4;
+    /**
+     * Verticles take them in turn, so with this many no client shares the scheduler's. Vert.x would start two for each
+     * core, and a GPU server has hundreds of cores.
+     */
+    private static final int EVENT_LOOPS = 8;
 
     private static final int PING_MS = 2000;
     private static final int PONG_MS = 8000;
@@ -88,11 +93,15 @@ public final class ClusterMember implements AutoCloseable {
      * Joins the masters that answer, and goes on looking for the others. A port that cannot be had is a
      * {@link ConfigException} whose cause is a {@link BindException}. After any failure nothing is left running.
      */
-    public static ClusterMember start(Options options) {
-        return start(options, HANDSHAKE_TIMEOUT);
+    public static ClusterMember start(Options options, @Nullable VertxMetricsFactory metrics) {
+        return start(options, metrics, HANDSHAKE_TIMEOUT);
     }
 
-    static ClusterMember start(Options options, Duration handshakeTimeout) {
+    static ClusterMember start(Options options) {
+        return start(options, /* metrics= */ null);
+    }
+
+    static ClusterMember start(Options options, @Nullable VertxMetricsFactory metrics, Duration handshakeTimeout) {
         setProcessWideSwitches();
         int busPort = options.busPort() == 0 ? freePort(options.location()) : options.busPort();
         Roster roster = new Roster(firstView(options, busPort), System::nanoTime);
@@ -106,6 +115,7 @@ public final class ClusterMember implements AutoCloseable {
         try {
             Future<Vertx> starting = Vertx.builder()
                     .with(vertxOptions(options, busPort, handshakeTimeout))
+                    .withMetrics(metrics)
                     .withClusterManager(new DirectClusterManager(hazelcast))
                     .buildClustered();
             Rejoiner rejoiner = new Rejoiner(roster, others, probe, tls::mergeWithOtherClusters);

@@ -71,7 +71,7 @@ class StrangersTest {
     static void startMember() {
         ours = NodeKeys.loadOrCreate(directory.resolve("ours"), "a");
         theirs = NodeKeys.loadOrCreate(directory.resolve("theirs"), "a");
-        member = ClusterMember.start(Members.onlyMaster(0, 0, ours), HANDSHAKE_TIMEOUT);
+        member = ClusterMember.start(Members.onlyMaster(0, 0, ours), /* metrics= */ null, HANDSHAKE_TIMEOUT);
     }
 
     @AfterAll

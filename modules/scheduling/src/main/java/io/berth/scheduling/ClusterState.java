@@ -53,6 +53,7 @@ final class ClusterState {
     private Outbox outbox;
     private long nextJobId;
     private long now;
+    private int waitingGangs;
 
     ClusterState(Policy policy, long epoch, Changes stored) {
         this.policy = policy;
@@ -161,6 +162,10 @@ final class ClusterState {
         return waitingJobsByUser;
     }
 
+    int waitingGangs() {
+        return waitingGangs;
+    }
+
     long nextJobId() {
         return nextJobId;
     }
@@ -180,6 +185,7 @@ final class ClusterState {
     Job enter(JobRecord record, JobDraft draft) {
         if (record.getId() == nextJobId) {
             outbox.otherChanges().setNextJobId(++nextJobId);
+            outbox.tally().onSubmitted(record);
         }
         if (environments.offer(draft.getEnvironment())) {
             outbox.otherChanges().addEnvironments(draft.getEnvironment());
@@ -195,6 +201,7 @@ final class ClusterState {
 
     void write(Job job, JobRecord record) {
         if (!record.equals(job.record())) {
+            outbox.tally().onChange(record);
             outbox.write(record);
             install(job, record);
         }
@@ -204,6 +211,7 @@ final class ClusterState {
     /** The job's place in the queue follows when its own record is written. */
     void write(Job job, TaskRecord task) {
         boolean ends = job.runningTask(task.getIndex()) != null && !Tasks.hasLiveAttempt(task);
+        outbox.tally().onChange(job, task);
         outbox.write(task);
         install(job, task);
         // Else a backlog of long jobs would be overdue just when one of them frees its GPU.
@@ -326,6 +334,7 @@ final class ClusterState {
     private void countIfWaiting(JobRecord record, int sign) {
         if (record.getState() == JobState.QUEUED) {
             waitingJobsByUser.setCount(record.getUser(), waitingJobsByUser.count(record.getUser()) + sign);
+            waitingGangs += record.getSpec().getGang() ? sign : 0;
         }
     }
 }

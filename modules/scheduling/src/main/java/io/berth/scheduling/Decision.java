@@ -1,5 +1,6 @@
 package io.berth.scheduling;
 
+import io.berth.api.bus.Happenings;
 import io.berth.api.bus.WorkerOrders;
 import io.berth.api.records.Changes;
 import java.util.List;
@@ -9,4 +10,4 @@ import java.util.List;
  *
  * @param wakeTime when to decide again if no command comes first; {@link Long#MAX_VALUE} is never
  */
-public record Decision(Changes changes, List<WorkerOrders> orders, long wakeTime) {}
+public record Decision(Changes changes, List<WorkerOrders> orders, Happenings happenings, long wakeTime) {}

@@ -40,6 +40,7 @@ final class NodeViews {
         ledger.gpus().forEach(gpu -> gpus.put(gpu.device().getId(), describe(gpu)));
         addSamples(node, gpus);
         addHolders(ledger, state, gpus);
+        node.judgeGpus(gpus, state.now());
         gpus.values().forEach(view::addGpus);
         return view;
     }

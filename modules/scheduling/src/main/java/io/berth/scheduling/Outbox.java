@@ -24,6 +24,7 @@ final class Outbox {
     private final Map<String, NodeRecord> nodes = new LinkedHashMap<>();
     private final Set<Long> purged = new LinkedHashSet<>();
     private final Changes.Builder otherChanges = Changes.newBuilder();
+    private final Tally tally = new Tally();
 
     Outbox(long epoch) {
         this.epoch = epoch;
@@ -35,6 +36,10 @@ final class Outbox {
 
     void write(TaskRecord task) {
         tasks.put(new TaskKey(task.getJob(), task.getIndex()), task);
+    }
+
+    Tally tally() {
+        return tally;
     }
 
     Changes.Builder otherChanges() {
@@ -77,6 +82,7 @@ final class Outbox {
                         .addAllTasks(tasks.values())
                         .build(),
                 ordersByNode.values().stream().map(WorkerOrders.Builder::build).toList(),
+                tally.happenings(),
                 wakeTime);
     }
 

@@ -47,6 +47,7 @@ final class Outcomes {
 
     /** The node must be closed: what it still runs holds its GPUs again when it registers. */
     void writeOff(Node node, String why) {
+        state.outbox().tally().onWrittenOff(node);
         for (AttemptId id : node.ledger().attempts()) {
             TaskRecord task = state.runningTask(node, id);
             if (task == null) {

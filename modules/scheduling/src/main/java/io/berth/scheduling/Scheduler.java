@@ -4,6 +4,7 @@ import com.google.common.primitives.Longs;
 import io.berth.api.BerthException;
 import io.berth.api.TaskIndices;
 import io.berth.api.bus.CancelJob;
+import io.berth.api.bus.ClusterLoad;
 import io.berth.api.bus.JobRef;
 import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.bus.Revival;
@@ -229,6 +230,11 @@ public final class Scheduler {
 
     public List<Schedule> schedules() {
         return schedules.all().stream().map(Views::of).toList();
+    }
+
+    public ClusterLoad census(long now) {
+        state.advanceTo(now);
+        return Census.take(state);
     }
 
     public int waitingJobs() {

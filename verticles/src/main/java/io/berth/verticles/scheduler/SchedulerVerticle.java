@@ -11,7 +11,6 @@ import io.berth.api.bus.JobIds;
 import io.berth.api.bus.JobRef;
 import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.bus.ReportAccepted;
-import io.berth.api.bus.SchedulerStatus;
 import io.berth.api.bus.UpdateJob;
 import io.berth.api.bus.WaitReasons;
 import io.berth.api.bus.WorkerReport;
@@ -84,7 +83,7 @@ public final class SchedulerVerticle extends VerticleBase {
                         bus.serve(Addresses.SCHEDULES, nothing -> schedules(leadership.term())),
                         bus.serve(Addresses.REPORT, report -> report(leadership.term(), report)),
                         bus.serve(Addresses.WAIT_REASONS, ids -> waitReasons(leadership.term(), ids)),
-                        bus.serve(Addresses.STATUS, nothing -> status(leadership.term(), admission)),
+                        new Vitals(context, roster, leadership, admission, disk, clock).serve(bus),
                         bus.serve(
                                 Addresses.SET_DRAINED,
                                 command -> leadership
@@ -162,14 +161,6 @@ public final class SchedulerVerticle extends VerticleBase {
     private static Future<ListSchedulesResponse> schedules(Term term) {
         return Future.succeededFuture(ListSchedulesResponse.newBuilder()
                 .addAllSchedules(term.scheduler().schedules())
-                .build());
-    }
-
-    private Future<SchedulerStatus> status(Term term, Admission admission) {
-        return Future.succeededFuture(SchedulerStatus.newBuilder()
-                .setMembers(roster.view().peers().size())
-                .setQueueDepth(term.scheduler().waitingJobs())
-                .setDraining(admission.isDraining())
                 .build());
     }
 

@@ -3,6 +3,8 @@ package io.berth.verticles.scheduler;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.bus.Batch;
+import io.berth.api.bus.Committed;
+import io.berth.api.records.Changes;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.ListJobsResponse;
 import io.berth.cluster.bus.Addresses;
@@ -15,6 +17,7 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.BiConsumer;
 
@@ -39,6 +42,7 @@ final class Term {
     private Promise<Void> nextCommit = Promise.promise();
     private int waitingCommands;
     private boolean committing;
+    private long commitBeganNanos;
     private boolean over;
 
     /** {@code onEnd} is called once, when memory can no longer be trusted to match the disk. */
@@ -59,6 +63,11 @@ final class Term {
     /** For questions whose answer needs no commit. */
     Scheduler scheduler() {
         return scheduler;
+    }
+
+    /** How long the batch in flight has taken so far. */
+    Duration timeInCommit() {
+        return Duration.ofNanos(committing ? System.nanoTime() - commitBeganNanos : 0);
     }
 
     /** Runs the command now, and gives its result once all that it changed is durable and published. */
@@ -91,6 +100,7 @@ final class Term {
     private void commitSoon() {
         if (!committing && waitingCommands > 0) {
             committing = true;
+            commitBeganNanos = System.nanoTime();
             context.runOnContext(turn -> commit());
         }
     }
@@ -121,15 +131,32 @@ final class Term {
                 .setChanges(decision.changes())
                 .build();
         alarm.set(decision.wakeTime());
+        long sentNanos = System.nanoTime();
         return bus.request(Addresses.COMMIT, batch).onSuccess(durable -> {
+            long commitNanos = System.nanoTime() - sentNanos;
             decision.orders().forEach(orders -> bus.send(Addresses.orders(orders.getNodeId()), orders));
-            List<Job> ended = JobViews.endedIn(decision.changes());
-            if (!ended.isEmpty()) {
-                bus.send(
-                        Events.JOBS_ENDED,
-                        ListJobsResponse.newBuilder().addAllJobs(ended).build());
-            }
+            tellWatchers(decision, commitNanos);
         });
+    }
+
+    private void tellWatchers(Decision decision, long commitNanos) {
+        // Heartbeats store nothing, and would make the disks look fast.
+        if (decision.changes().toBuilder().clearNodeViews().build().equals(Changes.getDefaultInstance())) {
+            return;
+        }
+        bus.send(
+                Events.COMMITTED,
+                Committed.newBuilder()
+                        .setHappenings(decision.happenings())
+                        .setCommitNanos(commitNanos)
+                        .setDispatchNanos(timeInCommit().toNanos())
+                        .build());
+        List<Job> ended = JobViews.endedIn(decision.changes());
+        if (!ended.isEmpty()) {
+            bus.send(
+                    Events.JOBS_ENDED,
+                    ListJobsResponse.newBuilder().addAllJobs(ended).build());
+        }
     }
 
     void end(Throwable cause) {

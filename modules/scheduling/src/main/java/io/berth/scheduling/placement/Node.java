@@ -9,9 +9,12 @@ import io.berth.api.records.NodeRecord;
 import io.berth.api.records.NodeSample;
 import io.berth.api.records.Resources;
 import io.berth.api.v1.Ad;
+import io.berth.api.v1.Gpu;
 import io.berth.api.v1.NodeState;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -29,6 +32,7 @@ public final class Node {
     private final CircuitBreaker breaker = new CircuitBreaker();
     private final OrderStream orders = new OrderStream();
     private final Set<AttemptId> replaced = new HashSet<>();
+    private final Map<String, GpuWatch> gpuWatches = new HashMap<>();
     private NodeLedger ledger;
     private NodeLedger idle;
     private NodeSample sample = NodeSample.getDefaultInstance();
@@ -129,6 +133,20 @@ public final class Node {
                 .setAvailableMemMb(sample.getAvailableMemoryMb())
                 .setTimestamp(sample.getTime() / 1000)
                 .build();
+    }
+
+    /** Gives each card, which must have its holders and measures, a condition. Call it after every change of either. */
+    public void judgeGpus(Map<String, Gpu.Builder> gpusById, long now) {
+        gpuWatches.keySet().retainAll(gpusById.keySet());
+        gpusById.forEach((id, gpu) -> {
+            GpuWatch watch = gpuWatches.computeIfAbsent(id, unseen -> new GpuWatch());
+            if (isRegistered()) {
+                watch.judge(gpu, sample, now);
+            } else {
+                watch.startOver();
+                gpu.setCondition(GpuWatch.byHoldersAlone(gpu));
+            }
+        });
     }
 
     public NodeState state() {

@@ -1,0 +1,108 @@
+package io.berth.verticles.monitor;
+
+import static io.berth.cluster.bus.Addresses.NOTHING;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.BytesValue;
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
+import io.berth.api.bus.ClusterLoad;
+import io.berth.api.bus.LeaderNews;
+import io.berth.api.bus.SchedulerStatus;
+import io.berth.cluster.Roster;
+import io.berth.cluster.bus.Addresses;
+import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.Events;
+import io.berth.config.Home;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says whether this node can serve, and writes its metrics. Only the leader shows the cluster's gauges, which it reads
+ * when it is asked. Deploy it before the scheduler, so that it misses no commit.
+ */
+public final class MonitorVerticle extends VerticleBase {
+    /** A leader that takes longer to answer from memory is as good as absent. */
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private final Bus bus;
+    private final Roster roster;
+    private final Meters meters;
+    private final String prefix;
+    private final Home home;
+    private final BooleanSupplier stopping;
+
+    // Anyone may ask for either, so those who ask meanwhile share one answer.
+    private @Nullable Future<SchedulerStatus> status;
+    private @Nullable Future<BytesValue> scrape;
+
+    public MonitorVerticle(Bus bus, Roster roster, Meters meters, String prefix, Home home, BooleanSupplier stopping) {
+        this.bus = bus;
+        this.roster = roster;
+        this.meters = meters;
+        this.prefix = prefix;
+        this.home = home;
+        this.stopping = stopping;
+    }
+
+    @Override
+    public Future<?> start() {
+        return Future.all(
+                bus.serve(Events.READINESS, nothing -> readiness()),
+                bus.serve(Events.SCRAPE, nothing -> scrape()),
+                roster.view().self().role().isMaster() ? count() : Future.succeededFuture());
+    }
+
+    private Future<?> count() {
+        Counters counters = new Counters(meters.registry(), prefix);
+        return Future.all(
+                bus.listen(Events.COMMITTED, counters::count),
+                bus.listen(Addresses.LEADER_CHANGED, nothing -> ownEpoch().ifPresent(counters::onLeading)));
+    }
+
+    private Future<SchedulerStatus> readiness() {
+        if (status == null || status.isComplete()) {
+            status = bus.requestWithin(Addresses.STATUS, NOTHING, PATIENCE);
+        }
+        return status.map(answer -> {
+            // While the only master drains, there is no better node to turn to.
+            if (stopping.getAsBoolean() && !answer.getDraining()) {
+                throw new BerthException(ErrorCode.UNAVAILABLE, "this node is stopping.");
+            }
+            return answer;
+        });
+    }
+
+    private Future<BytesValue> scrape() {
+        if (scrape == null || scrape.isComplete()) {
+            Future<SchedulerStatus> ready = readiness();
+            Future<ClusterLoad> census = bus.requestWithin(Events.CENSUS, NOTHING, PATIENCE);
+            scrape = Future.join(ready, census)
+                    .transform(settled -> context.executeBlocking(
+                            () -> write(ready.succeeded(), Optional.ofNullable(census.result())), false));
+        }
+        return scrape;
+    }
+
+    private BytesValue write(boolean ready, Optional<ClusterLoad> census) {
+        // A deposed scheduler may answer for another second, but this member hears of its successor at once.
+        boolean leads = census.isPresent() && ownEpoch().isPresent();
+        Gauges gauges = new Gauges(prefix);
+        gauges.addThisNode(ready, leads, home.directory().toFile().getUsableSpace());
+        if (leads) {
+            gauges.addCluster(
+                    census.get(), roster.masterViews(), roster.view().peers().size());
+        }
+        return BytesValue.of(ByteString.copyFromUtf8(gauges.scrape() + meters.scrape()));
+    }
+
+    private Optional<Long> ownEpoch() {
+        return roster.leading()
+                .filter(news -> news.getMember().equals(roster.self()))
+                .map(LeaderNews::getEpoch);
+    }
+}
