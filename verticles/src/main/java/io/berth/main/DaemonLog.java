@@ -25,6 +25,7 @@ final class DaemonLog {
     private static final Logger BERTH = Logger.getLogger("io.berth");
     private static final Logger HAZELCAST = Logger.getLogger("com.hazelcast");
     private static final Logger BUS = Logger.getLogger("io.vertx.core.eventbus.impl.clustered");
+    private static final Logger METERS = Logger.getLogger("io.micrometer.core.instrument.MeterRegistry");
 
     private DaemonLog() {}
 
@@ -36,6 +37,8 @@ final class DaemonLog {
         HAZELCAST.setLevel(Level.SEVERE);
         // It prints a stack trace for each message to a member that has died, whose leaving Berth logs once.
         BUS.setLevel(Level.SEVERE);
+        // It warns when Vert.x looks a gauge up by registering it again, which does no harm.
+        METERS.setLevel(Level.SEVERE);
         try {
             String pattern = home.daemonLog().toString().replace("%", "%%").replaceFirst("0$", "%g");
             add(new FileHandler(pattern, FILE_BYTES, FILES, true));

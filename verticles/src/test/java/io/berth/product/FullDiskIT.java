@@ -4,6 +4,7 @@ import static io.berth.product.Machine.eventually;
 import static io.berth.product.Machine.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,13 +39,14 @@ class FullDiskIT {
     }
 
     @Test
-    void queueWaitsOutAFullDiskAndTheJobThatHoldsItCanBeCancelled() {
+    void queueWaitsOutAFullDiskAndTheJobThatHoldsItCanBeCancelled() throws IOException {
         machine.configure("cpus: 1", "min_free_disk: 4M").start();
         String hog = machine.submit(gate("never"));
         List<String> queued = List.of(machine.submit("echo 1"), machine.submit("echo 2"), machine.submit("echo 3"));
 
         fill();
         machine.berth("submit", "true").isRefused("DISK_FULL", machine.home.toString());
+        assertThat(new Observer(machine).ready().encode()).contains("\"code\":503", "disk is full");
         machine.berth("cancel", hog).succeeds();
         assertThat(machine.awaitEnd(hog).getString("state")).isEqualTo("CANCELLED");
         eventually(() -> machine.job(queued.get(0)).getString("reason").contains("is full"));
@@ -52,6 +54,7 @@ class FullDiskIT {
 
         free();
         machine.berth("wait", queued.get(0), queued.get(1), queued.get(2)).succeeds();
+        assertThat(new Observer(machine).ready().getInteger("code")).isEqualTo(200);
         machine.berth("run", "true").succeeds();
     }
 

@@ -1,13 +1,11 @@
 package io.berth.verticles.monitor;
 
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
-import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
-import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.VertxOptions;
@@ -24,23 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The meters that last as long as the node: Berth's counters, and a few of Vert.x and the JVM. Safe on any thread. */
 public final class Meters implements AutoCloseable {
-    private static final Set<MetricsDomain> DOMAINS =
-            EnumSet.of(MetricsDomain.HTTP_SERVER, MetricsDomain.EVENT_BUS, MetricsDomain.NAMED_POOLS);
+    /** Not the event bus, whose meters would be looked up several times for each message. */
+    private static final Set<MetricsDomain> DOMAINS = EnumSet.of(MetricsDomain.HTTP_SERVER, MetricsDomain.NAMED_POOLS);
 
     /** None whose value a client can choose, as it can a path or a method, and no address. */
-    private static final Set<Label> LABELS =
-            EnumSet.of(Label.HTTP_CODE, Label.EB_SIDE, Label.EB_FAILURE, Label.POOL_TYPE, Label.POOL_NAME);
-
-    /** Those that say little about Berth. Most of them also break Prometheus's rules for names. */
-    private static final List<String> UNWANTED =
-            List.of("system.", "jvm.buffer.", "jvm.threads.states", "process.cpu.usage");
+    private static final Set<Label> LABELS = EnumSet.of(Label.HTTP_CODE, Label.POOL_NAME);
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private @Nullable JvmGcMetrics collections;
-
-    public Meters() {
-        registry.config().meterFilter(MeterFilter.deny(id -> UNWANTED.stream().anyMatch(id.getName()::startsWith)));
-    }
 
     public VertxMetricsFactory forVertx() {
         MicrometerMetricsOptions options = new MicrometerMetricsOptions()
@@ -60,14 +49,13 @@ public final class Meters implements AutoCloseable {
     synchronized String scrape() {
         if (collections == null) {
             collections = new JvmGcMetrics();
-            List.of(
-                            collections,
-                            new JvmMemoryMetrics(),
-                            new JvmThreadMetrics(),
-                            new ProcessorMetrics(),
-                            new FileDescriptorMetrics(),
-                            new UptimeMetrics())
+            List.of(collections, new JvmMemoryMetrics(), new FileDescriptorMetrics(), new UptimeMetrics())
                     .forEach(binder -> binder.bindTo(registry));
+            // Micrometer's own meters for the processor have names that promtool refuses.
+            FunctionCounter.builder("process.cpu", ProcessHandle.current(), Meters::cpuSeconds)
+                    .baseUnit("seconds")
+                    .description("CPU time that the daemon has used, without its jobs.")
+                    .register(registry);
         }
         return registry.scrape();
     }
@@ -78,5 +66,12 @@ public final class Meters implements AutoCloseable {
             collections.close();
         }
         registry.close();
+    }
+
+    private static double cpuSeconds(ProcessHandle process) {
+        return process.info()
+                .totalCpuDuration()
+                .map(used -> used.toMillis() / 1000.0)
+                .orElse(Double.NaN);
     }
 }
