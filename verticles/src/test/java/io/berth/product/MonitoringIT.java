@@ -74,14 +74,26 @@ class MonitoringIT {
                 .containsEntry("berth_queue_depth", 1.0);
         assertFollows(some, 1);
 
+        signal("STOP", first);
+        try {
+            eventually(() -> lab.awaitReady(some, some, 6 - first - some) != first);
+        } finally {
+            signal("CONT", first);
+        }
+        assertThat(observer(first).metrics())
+                .as("on waking")
+                .containsEntry(SUBMITTED, 1.0)
+                .doesNotContainKey("berth_queue_depth");
+
         lab.machine(first).killDaemon();
         int second = lab.awaitReady(some, some, 6 - first - some);
         int third = 6 - first - second;
+        String gone = "berth_node_state{node=\"n" + first + "\",state=\"UNREACHABLE\"}";
+        eventually(() -> observer(second).metrics().containsKey(gone));
         assertThat(waitingIn(third)).contains(sample);
         assertThat(observer(second).metrics())
                 .containsEntry("berth_leader", 1.0)
                 .containsEntry("berth_queue_depth", 1.0)
-                .containsEntry("berth_node_state{node=\"n" + first + "\",state=\"UNREACHABLE\"}", 1.0)
                 .containsKey("berth_gpu_reserved_ratio{gpu=\"0\",node=\"n" + third + "\"}")
                 .doesNotContainKeys("berth_gpu_reserved_ratio{gpu=\"0\",node=\"n" + first + "\"}", SUBMITTED);
 
@@ -97,6 +109,11 @@ class MonitoringIT {
         eventually(() -> observer(second).ready().getString("reason", "").contains("can reach 1 of the 3 masters"));
         assertThat(observer(second).ready().getMap()).containsEntry("code", 503).containsEntry("status", "not_ready");
         assertFollows(second, 0);
+    }
+
+    private void signal(String name, int number) {
+        Machine machine = lab.machine(number);
+        machine.shell("kill -" + name + " " + machine.endpoint().pid()).succeeds();
     }
 
     private void assertFollows(int number, double ready) throws IOException {

@@ -18,6 +18,7 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MonitorVerticle extends VerticleBase {
     /** A leader that takes longer to answer from memory is as good as absent. */
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final long STATUS_SECONDS = 2;
+
+    /** Well within Prometheus's usual limit of ten seconds. */
+    private static final Duration CENSUS_PATIENCE = Duration.ofSeconds(4);
 
     private final Bus bus;
     private final Roster roster;
@@ -66,7 +70,14 @@ public final class MonitorVerticle extends VerticleBase {
 
     private Future<SchedulerStatus> readiness() {
         if (status == null || status.isComplete()) {
-            status = bus.requestWithin(Addresses.STATUS, NOTHING, PATIENCE);
+            status = bus.request(Addresses.STATUS, NOTHING)
+                    .timeout(STATUS_SECONDS, TimeUnit.SECONDS)
+                    .recover(failure -> Future.failedFuture(
+                            failure instanceof BerthException
+                                    ? failure
+                                    : new BerthException(
+                                            ErrorCode.UNAVAILABLE,
+                                            "the leader did not answer within " + STATUS_SECONDS + " s.")));
         }
         return status.map(answer -> {
             // While the only master drains, there is no better node to turn to.
@@ -80,7 +91,7 @@ public final class MonitorVerticle extends VerticleBase {
     private Future<BytesValue> scrape() {
         if (scrape == null || scrape.isComplete()) {
             Future<SchedulerStatus> ready = readiness();
-            Future<ClusterLoad> census = bus.requestWithin(Events.CENSUS, NOTHING, PATIENCE);
+            Future<ClusterLoad> census = bus.requestWithin(Events.CENSUS, NOTHING, CENSUS_PATIENCE);
             scrape = Future.join(ready, census)
                     .transform(settled -> context.executeBlocking(
                             () -> write(ready.succeeded(), Optional.ofNullable(census.result())), false));
@@ -89,14 +100,12 @@ public final class MonitorVerticle extends VerticleBase {
     }
 
     private BytesValue write(boolean ready, Optional<ClusterLoad> census) {
-        // A deposed scheduler may answer for another second, but this member hears of its successor at once.
-        boolean leads = census.isPresent() && ownEpoch().isPresent();
+        // A leader whose disks are slow has no census, but still leads.
+        boolean leads = census.isPresent() || ownEpoch().isPresent();
         Gauges gauges = new Gauges(prefix);
         gauges.addThisNode(ready, leads, home.directory().toFile().getUsableSpace());
-        if (leads) {
-            gauges.addCluster(
-                    census.get(), roster.masterViews(), roster.view().peers().size());
-        }
+        census.ifPresent(load -> gauges.addCluster(
+                load, roster.masterViews(), roster.view().peers().size()));
         return BytesValue.of(ByteString.copyFromUtf8(gauges.scrape() + meters.scrape()));
     }
 

@@ -83,7 +83,7 @@ public final class SchedulerVerticle extends VerticleBase {
                         bus.serve(Addresses.SCHEDULES, nothing -> schedules(leadership.term())),
                         bus.serve(Addresses.REPORT, report -> report(leadership.term(), report)),
                         bus.serve(Addresses.WAIT_REASONS, ids -> waitReasons(leadership.term(), ids)),
-                        new Vitals(context, roster, leadership, admission, disk, clock).serve(bus),
+                        new Vitals(context, roster, leadership, admission, disk).serve(bus),
                         bus.serve(
                                 Addresses.SET_DRAINED,
                                 command -> leadership

@@ -10,27 +10,28 @@ import io.berth.cluster.bus.Bus;
 import io.berth.cluster.bus.Events;
 import io.berth.config.Durations;
 import io.berth.hardware.DiskSpace;
+import io.berth.scheduling.Scheduler;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import java.time.Clock;
 import java.time.Duration;
 
 /** What health checks and metrics ask the leader. It belongs to the scheduler verticle's event loop. */
-record Vitals(Context context, Roster roster, Leadership leadership, Admission admission, DiskSpace disk, Clock clock) {
+record Vitals(Context context, Roster roster, Leadership leadership, Admission admission, DiskSpace disk) {
     /** Memory still answers while a disk hangs, but a submission would not. */
-    private static final Duration LONGEST_COMMIT = Duration.ofSeconds(5);
+    private static final Duration LONGEST_COMMIT = Duration.ofSeconds(3);
 
     Future<?> serve(Bus bus) {
         return Future.all(
-                bus.serve(Events.CENSUS, nothing -> Future.succeededFuture(census())),
+                bus.serve(Events.CENSUS, nothing -> census()),
                 bus.serve(
                         Addresses.STATUS,
                         nothing ->
                                 context.executeBlocking(disk::shortage, false).map(full -> status(full.isPresent()))));
     }
 
-    private ClusterLoad census() {
-        return leadership.term().scheduler().census(clock.millis());
+    /** It waits for a commit, which fails on a leader that wakes from a freeze and has yet to learn that it was deposed. */
+    private Future<ClusterLoad> census() {
+        return leadership.term().execute(Scheduler::census);
     }
 
     private SchedulerStatus status(boolean diskIsFull) {

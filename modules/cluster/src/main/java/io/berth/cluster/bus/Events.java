@@ -20,7 +20,7 @@ public final class Events {
     public static final Address<Committed, Empty> COMMITTED =
             new Address<>("events.committed", Committed.getDefaultInstance(), NOTHING, Routes::self);
 
-    /** Fails unless this member leads. */
+    /** Fails unless a majority of the masters confirms that this member leads. */
     public static final Address<Empty, ClusterLoad> CENSUS =
             new Address<>("scheduler.census", NOTHING, ClusterLoad.getDefaultInstance(), Routes::self);
 
