@@ -66,9 +66,10 @@ final class Dashboard {
         Optional<byte[]> page = bundle.apply("index.html");
         if (page.isEmpty()) {
             String advice = leftOut(bundle.apply("left-out.txt"));
-            router.get("/").handler(context -> describe(context.response(), TEXT)
-                    .setStatusCode(HttpResponseStatus.NOT_FOUND.code())
-                    .end(advice));
+            router.get("/")
+                    .handler(context -> describe(context.response(), TEXT)
+                            .setStatusCode(HttpResponseStatus.NOT_FOUND.code())
+                            .end(advice));
             return;
         }
         serve(router, "/", new Asset("text/html; charset=utf-8", page.get()));
