@@ -5,14 +5,12 @@ export default defineConfig({
   reporter: "list",
   workers: 1,
   forbidOnly: true,
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+  use: { viewport: { width: 1440, height: 900 }, actionTimeout: 30_000, screenshot: "only-on-failure" },
   projects: [
     { name: "unit", testDir: "test/unit" },
-    {
-      name: "e2e",
-      testDir: "test/e2e",
-      timeout: 180_000,
-      expect: { timeout: 30_000 },
-      use: { viewport: { width: 1440, height: 900 }, actionTimeout: 30_000, screenshot: "only-on-failure" },
-    },
+    { name: "e2e", testDir: "test/e2e" },
+    { name: "measure", testDir: "test/measure" },
   ],
 });

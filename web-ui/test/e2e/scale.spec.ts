@@ -1,23 +1,8 @@
+import { GPUS, JOBS, withCrowdedNode } from "./crowd";
 import { bareTest as test, expect, jobNames, jobRows, signIn } from "./fixtures";
-import { TestNode } from "./node";
-
-const JOBS = 100_000;
-const GPUS = 1_000;
-const BATCH = 1_000;
 
 test("with 100,000 jobs and 1,000 GPUs, only what is in sight is read and drawn", async ({ page }) => {
-  const node = new TestNode(`gpus: ${GPUS}`, "max_queue_size: 0");
-  await node.start();
-  try {
-    await node.submit({ name: "holder", user: "ada", command: "sleep 300", gpus: 600 });
-    for (let first = 1; first <= JOBS; first += BATCH) {
-      const requests = Array.from({ length: BATCH }, (_, index) => ({
-        name: `n${first + index}x`,
-        command: "true",
-        gpus: 500,
-      }));
-      await node.call("SubmitBatch", { requests });
-    }
+  await withCrowdedNode(async (node) => {
     let mostJobsRead = 0;
     page.on("websocket", (socket) =>
       socket.on("framereceived", ({ payload }) => {
@@ -48,8 +33,6 @@ test("with 100,000 jobs and 1,000 GPUs, only what is in sight is read and drawn"
     await expect(jobNames(page).first()).toHaveText(`n${JOBS - 100}x`);
     expect(mostJobsRead).toBeGreaterThan(0);
     expect(mostJobsRead).toBeLessThanOrEqual(200);
-  } finally {
     await page.close();
-    await node.remove();
-  }
+  });
 });

@@ -36,7 +36,7 @@ export function ActivityCharts({ hasGpus }: { hasGpus: boolean }) {
     <div class="charts">
       <Chart title={hasGpus ? "GPUs" : "CPUs"} series={charts.use} ceiling={charts.capacity} {...shared} />
       <Chart title="Queue" series={charts.queue} {...shared} />
-      <Chart title="Tasks a minute" series={charts.ended} {...shared} />
+      <Chart title="Tasks/min" series={charts.ended} {...shared} />
     </div>
   );
 }

@@ -77,7 +77,7 @@ function Row({ node }: { node: Node }) {
         <Badge status={nodeStatus(node)} />
         <small>{node.reason}</small>
       </td>
-      <td>
+      <td class="prose">
         {describeGpus(node.gpus) || "–"}
         {(["sick", "outsider", "idle"] as const)
           .filter((name) => conditions[name] > 0)

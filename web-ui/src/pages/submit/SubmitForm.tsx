@@ -9,7 +9,7 @@ import { useStore } from "../../state/store";
 import { Button } from "../../ui/Button";
 import { Note } from "../../ui/States";
 import { toast } from "../../ui/Toasts";
-import { carriedOver, draftOf, type Origin, type Request, requestOf } from "./draft";
+import { carriedOver, draftOf, type Input, type Origin, type Request, requestOf } from "./draft";
 import { Inputs } from "./Inputs";
 import { Forecast, Matches } from "./Outlook";
 
@@ -30,6 +30,8 @@ export function SubmitForm({ origin, repeating }: { origin: Origin; repeating: b
   const isSchedule = repeating || Boolean(request.everySeconds) || Boolean(request.cron);
   const lacksTime = isSchedule && !request.everySeconds && !request.cron;
   const ready = isComplete(current) && !lacksTime && live && !busy;
+  // A field that is being typed in is not yet wrong.
+  const lasting = Object.entries(errors).filter(([input]) => draft[input as Input] === settled.draft[input as Input]);
   const carried = carriedOver(request);
 
   useLayoutEffect(() => form.current?.querySelector("textarea")?.focus(), []);
@@ -71,7 +73,7 @@ export function SubmitForm({ origin, repeating }: { origin: Origin; repeating: b
         {carried.length > 0 && <Note tone="info">Kept from the earlier job: {carried.join("; ")}.</Note>}
         <Inputs
           draft={draft}
-          errors={{ require: badRequirement, ...(settled === current ? errors : {}) }}
+          errors={{ require: badRequirement, ...Object.fromEntries(lasting) }}
           repeating={repeating}
           onChange={(input, value) => setDraft((before) => ({ ...before, [input]: value }))}
         />
