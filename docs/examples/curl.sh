@@ -7,8 +7,13 @@ url=$1
 
 # Usage: call METHOD JSON. The token goes by stdin, since every account can read a command line.
 call() {
-  echo "authorization: Bearer $BERTH_TOKEN" |
-    curl --silent --show-error --fail-with-body --header @- --json "$2" "$url/api/v1/$1"
+  if answer=$(echo "authorization: Bearer $BERTH_TOKEN" |
+    curl --silent --show-error --fail-with-body --header @- --data "$2" "$url/api/v1/$1"); then
+    printf '%s\n' "$answer"
+  else
+    printf '%s\n' "$answer" >&2
+    return 1
+  fi
 }
 
 id=$(call Submit '{"command": "echo hello from $BERTH_NODE", "name": "by-curl"}' | jq --exit-status --raw-output .id)

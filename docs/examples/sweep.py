@@ -10,7 +10,7 @@ import json
 import os
 import sys
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from typing import Any
 
 import websockets
@@ -54,11 +54,17 @@ def unless_refused(answer: Json) -> Json:
 
 
 async def follow(berth: Berth, job_id: str) -> bool:
-    unfinished = b""
-    async for chunk in berth.replies("StreamLogs", {"id": job_id, "follow": True}):
-        *lines, unfinished = (unfinished + base64.b64decode(chunk.get("data", ""))).split(b"\n")
+    def show(lines: Iterable[bytes]) -> None:
         for line in lines:
             print(f"[{job_id}] {line.decode(errors='replace')}")
+
+    unfinished: dict[str, bytes] = defaultdict(bytes)
+    async for chunk in berth.replies("StreamLogs", {"id": job_id, "follow": True}):
+        if chunk.get("data"):
+            stream = chunk["stream"]
+            *lines, unfinished[stream] = (unfinished[stream] + base64.b64decode(chunk["data"])).split(b"\n")
+            show(lines)
+    show(filter(None, unfinished.values()))
     job = await berth.call("WaitJob", {"id": job_id})
     print(f"{job['name']}: {job['state']}")
     return bool(job["state"] == "COMPLETED")

@@ -1,7 +1,5 @@
 package io.berth.product;
 
-import io.vertx.core.buffer.Buffer;
-
 import static io.berth.product.Machine.eventually;
 import static io.berth.product.Machine.objects;
 import static io.berth.product.WebClient.json;
@@ -17,6 +15,7 @@ import io.berth.api.v1.GetJobRequest;
 import io.berth.api.v1.Job;
 import io.berth.config.Home;
 import io.grpc.health.v1.HealthCheckResponse;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.JsonObject;
 import io.vertx.grpc.common.GrpcStatus;
 import java.io.IOException;
@@ -86,7 +85,7 @@ class ApiIT extends SharedNode {
                 assertThat(owner.as(null).post(method.getName(), "{}").statusCode())
                         .as(method.getName())
                         .isEqualTo(401);
-                }
+            }
             assertThat(grpc.call("grpc.reflection.v1.ServerReflection/ServerReflectionInfo", new byte[0], Map.of())
                             .status())
                     .isEqualTo(GrpcStatus.UNAUTHENTICATED);
@@ -139,6 +138,10 @@ class ApiIT extends SharedNode {
         JsonObject queue = owner.call("ListQueue", json("{'search': 'listed', 'offset': 1}"));
         assertThat(idsOf(queue, "jobs")).containsExactly(ids.get(2), ids.get(0));
         assertThat(queue.getInteger("total")).isEqualTo(3);
+        assertThat(queue.getInteger("nextOffset")).isZero();
+        assertThat(owner.call("ListQueue", json("{'search': 'listed', 'pageSize': 2}"))
+                        .getInteger("nextOffset"))
+                .isEqualTo(2);
         assertThat(queue.getJsonArray("jobs").getJsonObject(0).getString("reason"))
                 .contains("99 GPUs");
         assertThat(idsOf(owner.call("ListJobs", JsonObject.of("ids", List.of(ended, "999999", ids.get(0)))), "jobs"))
@@ -156,6 +159,10 @@ class ApiIT extends SharedNode {
         assertThat(idsOf(first, "tasks")).containsExactly(id + ".1", id + ".3");
         assertThat(idsOf(owner.call("ListTasks", request.put("pageToken", first.getString("nextPageToken"))), "tasks"))
                 .containsExactly(id + ".5");
+        assertThat(owner.asUser("bob")
+                        .post("GetSubmission", JsonObject.of("id", id).encode())
+                        .statusCode())
+                .isEqualTo(403);
         String again = owner.call("Submit", owner.call("GetSubmission", JsonObject.of("id", id)))
                 .getString("id");
         assertThat(owner.awaitEnd(again).getJsonObject("tasks").getInteger("completed"))

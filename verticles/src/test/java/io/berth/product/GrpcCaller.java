@@ -1,15 +1,14 @@
 package io.berth.product;
 
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.Future;
-import java.util.Map;
-import io.vertx.core.net.SocketAddress;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import io.vertx.core.Vertx;
-
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.net.SocketAddress;
 import io.vertx.grpc.client.GrpcClient;
 import io.vertx.grpc.common.GrpcStatus;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** Calls a node over gRPC on HTTP/2, with requests and answers as bytes. */
 final class GrpcCaller implements AutoCloseable {
@@ -26,11 +25,15 @@ final class GrpcCaller implements AutoCloseable {
 
     /** {@code method} is as in {@code berth.v1.Berth/Submit}. */
     Future<Answer> begin(String method, byte[] request, Map<String, String> headers) {
-        return client.request(SocketAddress.inetSocketAddress(machine.endpoint().grpcPort(), machine.endpoint().host()))
+        return client.request(SocketAddress.inetSocketAddress(
+                        machine.endpoint().grpcPort(), machine.endpoint().host()))
                 .compose(call -> {
                     call.fullMethodName(method).headers().addAll(headers);
                     call.end(Buffer.buffer(request));
-                    return call.response().compose(response -> response.last().otherwise(Buffer.buffer()).map(last -> new Answer(response.status(), response.statusMessage(), last)));
+                    return call.response()
+                            .compose(response -> response.last()
+                                    .otherwise(Buffer.buffer())
+                                    .map(last -> new Answer(response.status(), response.statusMessage(), last)));
                 });
     }
 

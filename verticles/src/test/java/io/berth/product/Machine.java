@@ -116,15 +116,15 @@ final class Machine implements AutoCloseable {
     }
 
     /** The owner's. */
-String token() {
- try {
-  return Files.readString(Home.at(home).tokenFile()).strip();
- } catch (IOException e) {
-  throw new UncheckedIOException(e);
- }
-}
+    String token() {
+        try {
+            return Files.readString(Home.at(home).tokenFile()).strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
-void killDaemon() {
+    void killDaemon() {
         ProcessHandle.of(endpoint().pid()).orElseThrow().destroyForcibly();
         eventually(() -> !NodeLock.isHeld(Home.at(home)));
     }

@@ -1,16 +1,15 @@
 package io.berth.product;
 
-import io.vertx.core.json.JsonObject;
-import java.util.Map;
-
 import static io.berth.product.Machine.eventually;
 import static io.berth.product.Machine.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import io.vertx.core.json.JsonObject;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -57,13 +56,13 @@ class MastersIT {
                 "echo one; " + gate("failover") + "; echo two; exit 5");
         eventually(() -> !follower.stdout().isEmpty());
         RpcClient watcher = WebClient.ownerOf(survivor).connect();
-int watch = watcher.begin("Watch", JsonObject.of());
-eventually(() -> watcher.statesIn(watch).containsKey("2"));
-lab.machine(leader).killDaemon();
-String afterwards = survivor.submit("--hold", "true");
-survivor.open("failover");
-eventually(() -> watcher.statesIn(watch).equals(Map.of("2", "FAILED", afterwards, "QUEUED")));
-watcher.close();
+        int watch = watcher.begin("Watch", JsonObject.of());
+        eventually(() -> watcher.statesIn(watch).containsKey("2"));
+        lab.machine(leader).killDaemon();
+        String afterwards = survivor.submit("--hold", "true");
+        survivor.open("failover");
+        eventually(() -> watcher.statesIn(watch).equals(Map.of("2", "FAILED", afterwards, "QUEUED")));
+        watcher.close();
         assertThat(follower.exits(5).stdout()).isEqualTo("one\ntwo\n");
 
         eventually(() -> Files.readAllLines(lab.directory.resolve("told")).contains("2"));

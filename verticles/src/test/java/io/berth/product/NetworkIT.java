@@ -1,27 +1,21 @@
 package io.berth.product;
 
-import org.junit.jupiter.api.BeforeAll;
-
 import static io.berth.product.Machine.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.Descriptors.MethodDescriptor;
 import com.google.protobuf.Message;
 import io.berth.api.Limits;
-import io.berth.product.GrpcCaller.Answer;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.ListJobsRequest;
 import io.berth.api.v1.ListJobsResponse;
 import io.berth.api.v1.SubmitRequest;
 import io.berth.api.v1.SubmitResponse;
+import io.berth.product.GrpcCaller.Answer;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.JsonObject;
-import io.vertx.core.net.SocketAddress;
-import io.vertx.grpc.client.GrpcClient;
 import io.vertx.grpc.common.GrpcStatus;
-import io.vertx.grpc.common.ServiceName;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
@@ -33,23 +27,24 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** The node as a program sees it: gRPC over HTTP/2, and plain HTTP. */
 class NetworkIT extends SharedNode {
     private GrpcCaller grpc;
 
-@BeforeAll
-void openClient() {
- grpc = new GrpcCaller(machine);
-}
+    @BeforeAll
+    void openClient() {
+        grpc = new GrpcCaller(machine);
+    }
 
-@AfterAll
-void closeClient() {
- grpc.close();
-}
+    @AfterAll
+    void closeClient() {
+        grpc.close();
+    }
 
-@Test
+    @Test
     void everyMethodInTheContractIsServedAndNeedsTheToken() throws Exception {
         List<MethodDescriptor> methods =
                 Job.getDescriptor().getFile().findServiceByName("Berth").getMethods();
@@ -165,18 +160,21 @@ void closeClient() {
     }
 
     private String bearer() {
- return "Bearer " + machine.token();
-}
+        return "Bearer " + machine.token();
+    }
 
-private Future<Answer> call(String method, Message request) {
+    private Future<Answer> call(String method, Message request) {
         return call(method, bearer(), request.toByteArray());
     }
 
     private Future<Answer> call(String method, String authorization, byte[] body) {
-        return grpc.begin("berth.v1.Berth/" + method, body, authorization.isEmpty() ? Map.of() : Map.of("authorization", authorization.strip()));
-}
+        return grpc.begin(
+                "berth.v1.Berth/" + method,
+                body,
+                authorization.isEmpty() ? Map.of() : Map.of("authorization", authorization.strip()));
+    }
 
-private static String id(Future<Answer> submission) throws Exception {
+    private static String id(Future<Answer> submission) throws Exception {
         Answer answer = await(submission);
         assertThat(answer.status()).as(answer.message()).isEqualTo(GrpcStatus.OK);
         return SubmitResponse.parseFrom(answer.body().getBytes()).getId();

@@ -42,10 +42,14 @@ class SiteCertificatesIT extends OwnNode {
                 .stdout()
                 .strip();
         assertThat(machine.job(id).getString("owner")).isEqualTo("ada");
-String curl = "curl -sS --cacert site.pem -H \"authorization: Bearer $(cat token)\" -d {} https://127.0.0.1:" + machine.endpoint().httpPort() + "/api/v1/GetCaller";
-assertThat(machine.shell(curl + " --cert ada.pem --key ada.key").succeeds().stdout()).contains("\"user\":\"ada\"");
-assertThat(machine.shell(curl).exitCode()).as("with no certificate").isNotZero();
-}
+        String curl = "curl -sS --cacert site.pem -H \"authorization: Bearer $(cat token)\" -d {} https://127.0.0.1:"
+                + machine.endpoint().httpPort() + "/api/v1/GetCaller";
+        assertThat(machine.shell(curl + " --cert ada.pem --key ada.key")
+                        .succeeds()
+                        .stdout())
+                .contains("\"user\":\"ada\"");
+        assertThat(machine.shell(curl).exitCode()).as("with no certificate").isNotZero();
+    }
 
     @Test
     void keyThatIsNotTheCertificatesStopsTheStart() {

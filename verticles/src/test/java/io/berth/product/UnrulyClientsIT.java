@@ -24,6 +24,7 @@ import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -141,6 +142,9 @@ class UnrulyClientsIT extends SharedNode {
             assertThat(answers)
                     .extracting(answer -> answer.getString("id") + " " + answer.containsKey("result"))
                     .containsExactly("a true", "null false");
+            assertThat(socket.exchange("[{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"Watch\"}]")
+                            .toString())
+                    .contains("-32600", "by itself");
         }
     }
 
@@ -172,17 +176,39 @@ class UnrulyClientsIT extends SharedNode {
 
     @Test
     void grpcCallOfAnUnknownMethodOrEncodingGetsAStatus() throws Exception {
- try (GrpcCaller grpc = new GrpcCaller(machine)) {
-  assertThat(grpc.call("berth.v1.Berth/Nothing", new byte[0], Map.of()).status()).isEqualTo(GrpcStatus.UNIMPLEMENTED);
- }
- String request = "POST /berth.v1.Berth/Submit HTTP/1.1\r\nHost: node\r\nContent-Type: application/grpc-web\r\nConnection: close\r\ngrpc-encoding: zstd\r\n\r\n";
- try (Socket socket = new Socket(machine.endpoint().host(), machine.endpoint().grpcPort())) {
-  socket.getOutputStream().write(request.getBytes(UTF_8));
-  assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8)).contains("grpc-status: 3", "only with gzip");
- }
-}
+        try (GrpcCaller grpc = new GrpcCaller(machine)) {
+            assertThat(grpc.call("berth.v1.Berth/Nothing", new byte[0], Map.of())
+                            .status())
+                    .isEqualTo(GrpcStatus.UNIMPLEMENTED);
+        }
+        String request =
+                "POST /berth.v1.Berth/Submit HTTP/1.1\r\nHost: node\r\nContent-Type: application/grpc-web\r\nConnection: close\r\ngrpc-encoding: zstd\r\n\r\n";
+        try (Socket socket =
+                new Socket(machine.endpoint().host(), machine.endpoint().grpcPort())) {
+            socket.getOutputStream().write(request.getBytes(UTF_8));
+            assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+                    .contains("grpc-status: 3", "only with gzip");
+        }
+    }
 
-@Test
+    @Test
+    void grpcRequestThatIsSmallButWouldBeHugeInMemoryIsRefused() throws Exception {
+        byte[] emptyRequests = new byte[1_000_000];
+        IntStream.range(0, emptyRequests.length / 2).forEach(at -> emptyRequests[2 * at] = 0x0a);
+        try (GrpcCaller grpc = new GrpcCaller(machine)) {
+            assertThat(grpc.call(
+                                    "berth.v1.Berth/SubmitBatch",
+                                    emptyRequests,
+                                    Map.of("authorization", "Bearer " + owner.token()))
+                            .message())
+                    .contains("TOO_LARGE", "fields");
+            assertThat(grpc.call("grpc.health.v1.Health/Watch", emptyRequests, Map.of())
+                            .message())
+                    .contains("TOO_LARGE", "1024 bytes");
+        }
+    }
+
+    @Test
     void socketHasALimitOfOpenCallsWhichCancellingFrees() {
         String held = owner.submit("{'command': 'true', 'hold': true}");
         try (RpcClient socket = owner.connect()) {
@@ -249,12 +275,12 @@ class UnrulyClientsIT extends SharedNode {
                 .getString("id");
         try (RpcClient greedy = owner.connect()) {
             greedy.stopReading();
-            JsonArray streams = new JsonArray();
-            IntStream.range(0, 1000)
-                    .forEach(id -> streams.add(JsonObject.of(
-                            "jsonrpc", "2.0", "id", id, "method", "StreamLogs", "params", JsonObject.of("id", noisy))));
 
-            greedy.send(streams.encode());
+            try {
+                IntStream.range(0, 1000).forEach(any -> greedy.begin("StreamLogs", JsonObject.of("id", noisy)));
+            } catch (CompletionException droppedAlready) {
+                assertThat(droppedAlready).hasCauseInstanceOf(IOException.class);
+            }
 
             eventually(() -> greedy.socket
                     .sendPong(ByteBuffer.allocate(0))

@@ -25,9 +25,7 @@ record WebClient(String address, String token) {
 
     static WebClient ownerOf(Machine machine) {
         Endpoint endpoint = machine.endpoint();
-        return new WebClient(
-                endpoint.host() + ":" + endpoint.httpPort(),
-                machine.token());
+        return new WebClient(endpoint.host() + ":" + endpoint.httpPort(), machine.token());
     }
 
     /** Written with single quotes. */

@@ -43,6 +43,7 @@ public final class Limits {
     public static final int BUFFERED_BYTES = 160 << 20;
 
     public static final int JSON_BYTES = 4 << 20;
+    public static final int JSON_BATCH_ANSWER_BYTES = 16 << 20;
     public static final int JSON_DEPTH = 32;
 
     /** For a request to arrive whole. */

@@ -5,13 +5,13 @@ import io.berth.api.ErrorCode;
 import io.berth.api.UserToken;
 import io.berth.api.records.TokenRecord;
 import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.Timeouts;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Authenticator {
     private static final String SCHEME = "Bearer ";
     private static final Duration RECHECK_INTERVAL = Duration.ofSeconds(3);
-    private static final long LOOKUP_SECONDS = 5;
+    private static final Duration LOOKUP_PATIENCE = Duration.ofSeconds(5);
 
     private final Vertx vertx;
     private final Credentials credentials;
@@ -94,7 +94,7 @@ public final class Authenticator {
         if (Sessions.isOne(offered)) {
             return credentials
                     .sessions()
-                    .check(offered)
+                    .check(offered, credentials.needed())
                     .map(this::whileItsTokenHolds)
                     .orElseGet(() -> refused("this browser's sign-in has ended. Run `berth ui` for a new link."));
         }
@@ -126,14 +126,15 @@ public final class Authenticator {
     }
 
     private Future<Optional<TokenRecord>> lookUp(String id) {
-        return tokens.find(id)
-                .timeout(LOOKUP_SECONDS, TimeUnit.SECONDS)
+        return Timeouts.within(
+                        vertx,
+                        LOOKUP_PATIENCE,
+                        tokens.find(id),
+                        () -> new BerthException(
+                                ErrorCode.UNAVAILABLE, "the leader is not answering. Try again in a moment."))
                 .recover(failure -> Future.failedFuture(new BerthException(
                         ErrorCode.UNAVAILABLE,
-                        "the token cannot be checked: "
-                                + (failure instanceof BerthException refusal
-                                        ? refusal.sentence()
-                                        : "the leader is not answering. Try again in a moment."))));
+                        "the token cannot be checked: " + Bus.refusal(failure).sentence())));
     }
 
     private static Future<Caller> unlessRevoked(TokenRecord token, Caller holder) {

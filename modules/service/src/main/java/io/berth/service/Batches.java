@@ -19,20 +19,20 @@ final class Batches {
             SubmitBatchRequest batch, Function<SubmitRequest, Future<SubmitResponse>> submit) {
         Checks.requireCount("requests", batch.getRequestsCount(), Limits.BATCH_REQUESTS);
         List<Future<SubmitBatchResponse.Result>> results = new ArrayList<>();
-        Future<?> turn = Future.succeededFuture();
-        for (int start = 0, end; start < batch.getRequestsCount(); start = end) {
-            end = endOfRun(batch, start);
-            List<SubmitRequest> run = batch.getRequestsList().subList(start, end);
-            turn = turn.compose(before -> {
-                List<Future<SubmitBatchResponse.Result>> own =
-                        run.stream().map(request -> attempt(request, submit)).toList();
-                results.addAll(own);
-                return Future.all(own);
-            });
-        }
-        return turn.map(done -> SubmitBatchResponse.newBuilder()
-                .addAllResults(results.stream().map(Future::result).toList())
-                .build());
+        return Loop.whileTrue(() -> {
+                    int start = results.size();
+                    if (start == batch.getRequestsCount()) {
+                        return Future.succeededFuture(false);
+                    }
+                    batch.getRequestsList()
+                            .subList(start, endOfRun(batch, start))
+                            .forEach(request -> results.add(attempt(request, submit)));
+                    return Future.all(List.copyOf(results.subList(start, results.size())))
+                            .map(true);
+                })
+                .map(done -> SubmitBatchResponse.newBuilder()
+                        .addAllResults(results.stream().map(Future::result).toList())
+                        .build());
     }
 
     /** A key or a parent costs the leader a look at its disk, during which a request without one would overtake. */

@@ -48,16 +48,23 @@ public record Caller(String account, boolean admin, Proof proof, String tokenId,
         return account + " (" + credential + ", " + address + ")";
     }
 
-    /** Refuses a session, which could otherwise renew itself for ever. */
     public Claim claimForSession() {
-        if (proof == Proof.SESSION) {
-            throw new BerthException(ErrorCode.FORBIDDEN, "a browser cannot sign in another. Run `berth ui`.");
-        }
+        requireNoSession();
         return Claim.newBuilder()
                 .setAccount(account)
                 .setAdmin(admin)
                 .setTokenId(tokenId)
+                .setUnproven(proof == Proof.NONE)
                 .build();
+    }
+
+    /** A session that could make a credential could renew itself for ever. */
+    void requireNoSession() {
+        if (proof == Proof.SESSION) {
+            throw new BerthException(
+                    ErrorCode.FORBIDDEN,
+                    "a browser's session cannot make another credential. Use `berth ui` or `berth token create`.");
+        }
     }
 
     boolean controls(JobRecord job) {

@@ -97,7 +97,7 @@ final class ChangeFeed {
 
     /** Not shared, since it must be read after the watcher's own cursor was. */
     Future<Page> liveJobs(JobQuery query, boolean idsOnly) {
-        return source.liveJobs(query, idsOnly);
+        return finishing(source.liveJobs(query, idsOnly));
     }
 
     /** By name. A node that has not changed is the same object as before, so that comparing is cheap. */
@@ -121,9 +121,16 @@ final class ChangeFeed {
         if (begun != null) {
             return begun;
         }
-        Future<Page> own = source.changes(query);
-        looks.put(query, own);
-        return own.onComplete(done -> looks.remove(query, own));
+        Future<Page> own = finishing(source.changes(query));
+        if (!own.isComplete()) {
+            looks.put(query, own);
+        }
+        return own;
+    }
+
+    /** Whoever is given this page must not go on to join a look that began earlier, and see a job go backwards. */
+    private Future<Page> finishing(Future<Page> look) {
+        return look.andThen(done -> looks.clear());
     }
 
     private void pulse() {

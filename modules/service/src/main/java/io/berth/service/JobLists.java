@@ -64,26 +64,30 @@ final class JobLists {
     }
 
     Future<ListQueueResponse> queue(ListQueueRequest request) {
-        QueueQuery query = QueueQuery.newBuilder()
-                .setFilter(filter(
-                        request.getStatesValueList(), request.getUser(), request.getSearch(), request.getPageSize()))
-                .setOffset(request.getOffset())
-                .build();
         Checks.require(
                 request.getStatesList().stream().noneMatch(JobStates::hasEnded),
                 "the queue has only QUEUED and RUNNING jobs. ListJobs has the others.");
+        List<Integer> states = request.getStatesCount() > 0
+                ? request.getStatesValueList()
+                : List.of(JobState.QUEUED_VALUE, JobState.RUNNING_VALUE);
+        QueueQuery query = QueueQuery.newBuilder()
+                .setFilter(filter(states, request.getUser(), request.getSearch(), request.getPageSize()))
+                .setOffset(request.getOffset())
+                .build();
         return bus.request(Reads.QUEUE, query)
                 .compose(order -> withIds(query.getFilter(), order.getIdsList())
-                        .compose(page -> presenter.wholeJobs(page.getJobsList()))
-                        .map(jobs -> ListQueueResponse.newBuilder()
-                                .addAllJobs(jobs.stream()
-                                        .map(job -> job.toBuilder()
-                                                .setQueuePosition(
-                                                        order.getPositionsOrDefault(Ids.parseJob(job.getId()), 0))
-                                                .build())
-                                        .toList())
-                                .setTotal(order.getTotal())
-                                .build()));
+                        .compose(page -> presenter.wholeJobs(page.getJobsList()).map(jobs -> {
+                            int next = request.getOffset()
+                                    + (page.getMore()
+                                            ? order.getIdsList().indexOf(page.getLastId()) + 1
+                                            : order.getIdsCount());
+                            ListQueueResponse.Builder response = ListQueueResponse.newBuilder()
+                                    .setTotal(order.getTotal())
+                                    .setNextOffset(Integer.compareUnsigned(next, order.getTotal()) < 0 ? next : 0);
+                            jobs.forEach(job -> response.addJobs(job.toBuilder()
+                                    .setQueuePosition(order.getPositionsOrDefault(Ids.parseJob(job.getId()), 0))));
+                            return response.build();
+                        })));
     }
 
     Future<ListTasksResponse> tasks(ListTasksRequest request) {
@@ -168,7 +172,7 @@ final class JobLists {
         Checks.requireLength("search", search, Limits.NAME_CHARACTERS);
         return JobQuery.newBuilder()
                 .addAllStatesValue(states(states))
-                .setUser(user)
+                .setUser(Checks.label(user, "user"))
                 .setSearch(search)
                 .setLimit(pageSize(pageSize));
     }

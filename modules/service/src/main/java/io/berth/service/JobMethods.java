@@ -41,7 +41,11 @@ final class JobMethods {
     }
 
     Future<SubmitRequest> submission(Caller caller, GetSubmissionRequest request) {
-        return bus.request(Reads.DRAFT, Ids.parse(request.getId())).map(draft -> Resubmissions.of(caller, draft));
+        return finder.find(Ids.parse(request.getId())).compose(subject -> {
+            // First, since a draft can hold a list of many megabytes.
+            caller.requireControlOf(subject.job(), "read its submission");
+            return bus.request(Reads.DRAFT, subject.ref()).map(draft -> Resubmissions.of(caller, draft));
+        });
     }
 
     Future<Explanation> explain(ExplainJobRequest request) {

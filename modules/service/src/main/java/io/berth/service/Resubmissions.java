@@ -16,7 +16,7 @@ final class Resubmissions {
     static SubmitRequest of(Caller caller, JobDraft draft) {
         JobRecord job = draft.getJob();
         JobSpec spec = job.getSpec();
-        caller.requireControlOf(job, "read its submission");
+
         SubmitRequest.Builder request = SubmitRequest.newBuilder()
                 .setName(spec.getName())
                 .setUser(job.getUser().equals(job.getOwner()) ? "" : job.getUser())

@@ -31,8 +31,10 @@ public final class Sessions {
         return offered.startsWith(PREFIX);
     }
 
-    Optional<Caller> check(String offered) {
+    /** One that was had for nothing ends as soon as the node needs tokens. */
+    Optional<Caller> check(String offered, boolean tokensNeeded) {
         return signer.check(offered, clock.millis())
+                .filter(claim -> !(claim.getUnproven() && tokensNeeded))
                 .map(claim ->
                         new Caller(claim.getAccount(), claim.getAdmin(), Caller.Proof.SESSION, claim.getTokenId(), ""));
     }

@@ -88,6 +88,7 @@ final class TokenMethods {
     }
 
     private Future<Void> permit(Caller caller, CreateTokenRequest request) {
+        caller.requireNoSession();
         if (caller.admin()) {
             return Future.succeededFuture();
         }

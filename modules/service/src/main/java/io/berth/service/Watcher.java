@@ -43,6 +43,7 @@ final class Watcher {
         Checks.require(
                 !(request.getWithoutJobs() && request.getWithoutNodes()),
                 "with neither jobs nor nodes there is nothing to watch.");
+        Checks.label(request.getUser(), "user");
         this.feed = feed;
         this.request = request;
         this.events = events;
@@ -152,6 +153,8 @@ final class Watcher {
     }
 
     private boolean isInSnapshot() {
-        return snapshotPending || (!request.getWithoutNodes() && sentNodes == null);
+        return snapshotPending
+                || (!request.getWithoutJobs() && !changes.hasFrom())
+                || (!request.getWithoutNodes() && sentNodes == null);
     }
 }

@@ -1,7 +1,6 @@
 package io.berth.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.TextFormat;
 import io.berth.api.bus.SubmitJob;
@@ -41,7 +40,5 @@ class ResubmissionsTest {
                         .toString())
                 .contains("train")
                 .doesNotContain("hunter2");
-        assertThatThrownBy(() -> Resubmissions.of(new Caller("bob", false, Caller.Proof.USER_TOKEN), draft))
-                .hasMessageStartingWith("FORBIDDEN");
     }
 }

@@ -172,7 +172,8 @@ class TokensTest {
 
     @Test
     void withAuthNoneACallerWithoutATokenIsTheOwnerButAWrongOneIsStillRefused() {
-        assertThatThrownBy(() -> await(authenticator.authenticate(null, ""))).hasMessageStartingWith("UNAUTHENTICATED");
+        Authenticator strict = authenticator;
+        assertThatThrownBy(() -> await(strict.authenticate(null, ""))).hasMessageStartingWith("UNAUTHENTICATED");
 
         authenticator = new Authenticator(
                 VERTX,
@@ -184,6 +185,12 @@ class TokensTest {
                 .isEqualTo("root (no token, 10.0.0.7)");
         assertThat(who(create(ADMIN, "ada", false).getBearer()).admin()).isFalse();
         assertThatThrownBy(() -> who("wrong")).hasMessageStartingWith("UNAUTHENTICATED");
+        String session = new Sessions(owner, Clock.systemUTC())
+                .issue(await(authenticator.authenticate(null, "")).claimForSession());
+        assertThatThrownBy(() -> create(who(session), "ada", true))
+                .hasMessageContaining("cannot make another credential");
+        assertThatThrownBy(() -> await(strict.authenticate("Bearer " + session, "")))
+                .hasMessageContaining("sign-in has ended");
     }
 
     private CreateTokenResponse create(Caller caller, String user, boolean admin) {

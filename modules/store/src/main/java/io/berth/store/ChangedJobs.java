@@ -25,9 +25,12 @@ final class ChangedJobs {
 
     private static final Comparator<ChangeCursor> ORDER =
             Comparator.comparingLong(ChangeCursor::getBatch).thenComparingLong(ChangeCursor::getAfterJob);
-    private static final List<String> SOURCES = List.of(
+
+    /** Without the plus, SQLite sorts every task after the cursor, and not only those of the batches that it needs. */
+    static final List<String> SOURCES = List.of(
             "SELECT batch, id FROM jobs WHERE (batch, id) > (?, ?) ORDER BY batch, id LIMIT " + PAGE_SIZE,
-            "SELECT DISTINCT batch, job FROM tasks WHERE (batch, job) > (?, ?) ORDER BY batch, job LIMIT " + PAGE_SIZE);
+            "SELECT DISTINCT batch, job FROM tasks WHERE (batch, job) > (?, ?) ORDER BY batch, +job LIMIT "
+                    + PAGE_SIZE);
 
     private final Sql sql;
     private final JobRows rows;

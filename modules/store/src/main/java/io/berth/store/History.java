@@ -3,13 +3,9 @@ package io.berth.store;
 import io.berth.api.bus.ChangePage;
 import io.berth.api.bus.ChangeQuery;
 import io.berth.api.bus.FindJob;
-import io.berth.api.bus.JobQuery;
 import io.berth.api.bus.JobRef;
 import io.berth.api.bus.Revival;
 import io.berth.api.bus.StatesOfJobs;
-import io.berth.api.bus.StoredJobs;
-import io.berth.api.bus.TaskQuery;
-import io.berth.api.records.JobDraft;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.StoredJob;
 import io.berth.api.records.TaskRecord;
@@ -37,10 +33,12 @@ public final class History implements AutoCloseable {
 
     private final Sql sql;
     private final JobRows rows;
+    private final Listings listings;
 
     public History(DatabaseFile file) {
         this.sql = Sql.open(file, false);
         this.rows = new JobRows(sql);
+        this.listings = new Listings(file);
     }
 
     public synchronized Optional<StoredJob> job(FindJob find) {
@@ -87,23 +85,8 @@ public final class History implements AutoCloseable {
                 JobRecord.parser(), "SELECT record FROM jobs WHERE owner = ? AND submission_key = ?", owner, key)));
     }
 
-    /** Empty if there is no such job, as for {@link #tasks}. */
-    public synchronized Optional<JobDraft> draft(long id) {
-        return sql.transaction(() -> {
-            Optional<JobRecord> job = rows.record(id);
-            return job.isEmpty() ? Optional.empty() : Optional.of(rows.draft(job.get()));
-        });
-    }
-
-    public synchronized StoredJobs jobs(JobQuery query) {
-        return sql.transaction(() -> new Listings(sql, rows).jobs(query));
-    }
-
-    public synchronized Optional<StoredJobs> tasks(TaskQuery query) {
-        return sql.transaction(() -> {
-            Optional<JobRecord> job = rows.record(query.getJob());
-            return job.isEmpty() ? Optional.empty() : Optional.of(new Listings(sql, rows).tasks(job.get(), query));
-        });
+    public Listings listings() {
+        return listings;
     }
 
     public synchronized ChangePage changes(ChangeQuery query) {
@@ -129,6 +112,7 @@ public final class History implements AutoCloseable {
 
     @Override
     public synchronized void close() {
+        listings.close();
         sql.close();
     }
 

@@ -8,6 +8,7 @@ import io.berth.api.JobStates;
 import io.berth.api.bus.JobQuery;
 import io.berth.api.bus.StoredJobs;
 import io.berth.api.bus.TaskQuery;
+import io.berth.api.records.JobDraft;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.StoredJob;
 import io.berth.api.records.TaskRecord;
@@ -18,9 +19,9 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 
-/** Reads pages of jobs and of tasks, within the caller's transaction. */
-final class Listings {
-    /** So that a search which finds nothing gives the disk's one reader back within a fraction of a second. */
+/** The reads that can be long, on a connection of their own so that they never delay a token's check. Thread-safe. */
+public final class Listings {
+    /** So that a search which finds nothing lets the next reader in within a fraction of a second. */
     private static final int SEARCHED_PER_PAGE = 20_000;
 
     private static final String FILTER = "(?1 = '' OR user = ?1) AND (?2 = '' OR instr(?2, state) > 0)";
@@ -28,12 +29,35 @@ final class Listings {
     private final Sql sql;
     private final JobRows rows;
 
-    Listings(Sql sql, JobRows rows) {
-        this.sql = sql;
-        this.rows = rows;
+    Listings(DatabaseFile file) {
+        this.sql = Sql.open(file, false);
+        this.rows = new JobRows(sql);
     }
 
-    StoredJobs jobs(JobQuery query) throws SQLException, IOException {
+    public synchronized StoredJobs jobs(JobQuery query) {
+        return sql.transaction(() -> readJobs(query));
+    }
+
+    /** Empty if there is no such job, as for {@link #draft}. */
+    public synchronized Optional<StoredJobs> tasks(TaskQuery query) {
+        return sql.transaction(() -> {
+            Optional<JobRecord> job = rows.record(query.getJob());
+            return job.isEmpty() ? Optional.empty() : Optional.of(readTasks(job.get(), query));
+        });
+    }
+
+    public synchronized Optional<JobDraft> draft(long id) {
+        return sql.transaction(() -> {
+            Optional<JobRecord> job = rows.record(id);
+            return job.isEmpty() ? Optional.empty() : Optional.of(rows.draft(job.get()));
+        });
+    }
+
+    synchronized void close() {
+        sql.close();
+    }
+
+    private StoredJobs readJobs(JobQuery query) throws SQLException, IOException {
         Page page = new Page(query.getLimit());
         JobFilter filter = new JobFilter(query);
         if (query.getIdsCount() > 0) {
@@ -62,20 +86,26 @@ final class Listings {
         return page.build();
     }
 
-    StoredJobs tasks(JobRecord job, TaskQuery query) throws SQLException, IOException {
+    private StoredJobs readTasks(JobRecord job, TaskQuery query) throws SQLException, IOException {
         Page page = new Page(query.getLimit());
         IntFunction<ByteString> commands = rows.listedCommands(job);
-        sql.forEachRow(
-                "SELECT record FROM tasks WHERE job = ?1 AND (?2 = '' OR instr(?2, state) > 0) AND task >= ?3 ORDER BY task",
-                List.of(job.getId(), digits(query.getStatesValueList()), query.getFirstIndex()),
-                row -> {
-                    TaskRecord task = TaskRecord.parseFrom(row.getBytes(1));
-                    return page.offer(StoredJob.newBuilder()
-                            .setJob(job)
-                            .addTasks(task)
-                            .setListedCommand(commands.apply(task.getIndex()))
-                            .build());
-                });
+        // A part for each state, which SQLite merges from its index, so that a rare state costs no pass over the array.
+        String part = "SELECT record, task FROM tasks WHERE job = ?1 AND task >= ?2";
+        String parts = query.getStatesCount() == 0
+                ? part
+                : query.getStatesValueList().stream()
+                        .distinct()
+                        .sorted()
+                        .map(state -> part + " AND state = " + state)
+                        .collect(joining(" UNION ALL "));
+        sql.forEachRow(parts + " ORDER BY task", List.of(job.getId(), query.getFirstIndex()), row -> {
+            TaskRecord task = TaskRecord.parseFrom(row.getBytes(1));
+            return page.offer(StoredJob.newBuilder()
+                    .setJob(job)
+                    .addTasks(task)
+                    .setListedCommand(commands.apply(task.getIndex()))
+                    .build());
+        });
         return page.build();
     }
 

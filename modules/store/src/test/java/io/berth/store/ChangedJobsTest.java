@@ -15,7 +15,9 @@ import io.berth.api.records.Changes;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.StoredJob;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
@@ -89,6 +91,24 @@ class ChangedJobsTest {
                 .containsExactly(StoredJob.newBuilder()
                         .setJob(JobRecord.newBuilder().setId(2))
                         .build());
+    }
+
+    @Test
+    void pageSortsNoMoreThanTheBatchesThatItNeeds() {
+        List<String> plan = new ArrayList<>();
+        try (Sql sql = Sql.open(cluster.file(0), false)) {
+            for (String source : ChangedJobs.SOURCES) {
+                sql.transaction(() -> {
+                    sql.forEachRow(
+                            "EXPLAIN QUERY PLAN " + source, List.of(1, 1), row -> plan.add(row.getString("detail")));
+                    return plan;
+                });
+            }
+        }
+
+        assertThat(String.join("\n", plan))
+                .contains("jobs_by_batch", "tasks_by_batch")
+                .doesNotContain("B-TREE FOR ORDER BY");
     }
 
     @Test

@@ -59,7 +59,8 @@ class HistoryTest {
                 .extracting(TaskRecord::getIndex)
                 .containsExactly(6, 7, 8, 9, 10, 4, 5, 0, 1, 2);
         assertThat(find(ARRAY, false).getTasksList()).isEmpty();
-        assertThat(history.jobs(JobQuery.newBuilder().setLimit(1).build())
+        assertThat(history.listings()
+                        .jobs(JobQuery.newBuilder().setLimit(1).build())
                         .getJobs(0)
                         .getTasksList())
                 .isEmpty();

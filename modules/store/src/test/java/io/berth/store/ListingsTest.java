@@ -49,13 +49,19 @@ class ListingsTest {
                 .addJobs(named(2, "vit", "train.py"))
                 .addJobs(named(12, "vit", "eval.py")));
 
-        assertThat(ids(history.jobs(query(10).setSearch(" TRAIN  resn").build())))
+        assertThat(ids(history.listings()
+                        .jobs(query(10).setSearch(" TRAIN  resn").build())))
                 .containsExactly(1L);
-        assertThat(ids(history.jobs(query(10).setSearch("2").build()))).containsExactly(2L);
-        assertThat(ids(history.jobs(
-                        query(10).setSearch("ada vit").setNewestFirst(true).build())))
+        assertThat(ids(history.listings().jobs(query(10).setSearch("2").build())))
+                .containsExactly(2L);
+        assertThat(ids(history.listings()
+                        .jobs(query(10)
+                                .setSearch("ada vit")
+                                .setNewestFirst(true)
+                                .build())))
                 .containsExactly(12L, 2L);
-        assertThat(ids(history.jobs(query(10).setSearch("%").build()))).isEmpty();
+        assertThat(ids(history.listings().jobs(query(10).setSearch("%").build())))
+                .isEmpty();
     }
 
     @Test
@@ -65,8 +71,9 @@ class ListingsTest {
         cluster.commit(changes);
         JobQuery.Builder search = query(10).setSearch("needle").setNewestFirst(true);
 
-        StoredJobs first = history.jobs(search.build());
-        StoredJobs second = history.jobs(search.setAfterId(first.getLastId()).build());
+        StoredJobs first = history.listings().jobs(search.build());
+        StoredJobs second =
+                history.listings().jobs(search.setAfterId(first.getLastId()).build());
 
         assertThat(first)
                 .isEqualTo(StoredJobs.newBuilder().setMore(true).setLastId(11).build());
@@ -81,10 +88,14 @@ class ListingsTest {
                 .addJobs(job(2, FAILED))
                 .addJobs(job(3, QUEUED)));
 
-        assertThat(ids(history.jobs(query(10).addAllIds(List.of(3L, 9L, 2L, 1L)).build())))
+        assertThat(ids(history.listings()
+                        .jobs(query(10).addAllIds(List.of(3L, 9L, 2L, 1L)).build())))
                 .containsExactly(3L, 2L, 1L);
-        assertThat(ids(history.jobs(
-                        query(10).addAllIds(List.of(3L, 2L)).addStates(QUEUED).build())))
+        assertThat(ids(history.listings()
+                        .jobs(query(10)
+                                .addAllIds(List.of(3L, 2L))
+                                .addStates(QUEUED)
+                                .build())))
                 .containsExactly(3L);
     }
 
@@ -102,7 +113,8 @@ class ListingsTest {
                         changes.addTasks(task(1, states.get(index)).toBuilder().setIndex(index)));
         cluster.commit(changes);
 
-        StoredJobs page = history.tasks(TaskQuery.newBuilder()
+        StoredJobs page = history.listings()
+                .tasks(TaskQuery.newBuilder()
                         .setJob(1)
                         .addStates(FAILED)
                         .setFirstIndex(1)

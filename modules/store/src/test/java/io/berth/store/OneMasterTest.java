@@ -142,7 +142,7 @@ class OneMasterTest {
                 .hasMessageContaining("UNAVAILABLE");
         commit(Changes.newBuilder().addJobs(job(2, QUEUED)));
 
-        assertThat(ids(history.jobs(query().build()))).containsExactly(2L);
+        assertThat(ids(history.listings().jobs(query().build()))).containsExactly(2L);
     }
 
     @Test
@@ -181,14 +181,18 @@ class OneMasterTest {
         }
         commit(changes);
 
-        StoredJobs page = history.jobs(query().setAfterId(2).setLimit(3).build());
+        StoredJobs page =
+                history.listings().jobs(query().setAfterId(2).setLimit(3).build());
         assertThat(ids(page)).containsExactly(3L, 4L, 5L);
         assertThat(page.getMore()).isTrue();
-        assertThat(ids(history.jobs(query().setUser("o'neil").addStates(FAILED).build())))
+        assertThat(ids(history.listings()
+                        .jobs(query().setUser("o'neil").addStates(FAILED).build())))
                 .containsExactly(6L, 8L);
-        assertThat(ids(history.jobs(query().addStates(COMPLETED).setLastEnded(2).build())))
+        assertThat(ids(history.listings()
+                        .jobs(query().addStates(COMPLETED).setLastEnded(2).build())))
                 .containsExactly(5L, 7L);
-        assertThat(ids(history.jobs(query().setUser("' OR ''='").build()))).isEmpty();
+        assertThat(ids(history.listings().jobs(query().setUser("' OR ''='").build())))
+                .isEmpty();
     }
 
     @Test
@@ -201,7 +205,7 @@ class OneMasterTest {
         }
         commit(changes);
 
-        StoredJobs page = history.jobs(query().build());
+        StoredJobs page = history.listings().jobs(query().build());
 
         assertThat(page.getSerializedSize()).isBetween(1 << 20, 3 << 20);
         assertThat(page.getMore()).isTrue();

@@ -1,11 +1,10 @@
 package io.berth.verticles.grpc;
 
-import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import io.berth.api.BerthException;
-import io.berth.api.ErrorCode;
 import io.berth.api.Limits;
 import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.Timeouts;
 import io.berth.service.Caller;
 import io.berth.service.Method;
 import io.berth.service.Sink;
@@ -14,15 +13,17 @@ import io.berth.service.transport.Link;
 import io.berth.service.transport.OpenCalls;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpVersion;
+import io.vertx.grpc.common.GrpcMessage;
 import io.vertx.grpc.common.GrpcStatus;
 import io.vertx.grpc.common.MessageSizeOverflowException;
 import io.vertx.grpc.server.GrpcServerRequest;
 import io.vertx.grpc.server.GrpcServerResponse;
-import java.util.concurrent.TimeUnit;
+import java.time.Duration;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each gRPC call from its credential to its status. It belongs to the gRPC verticle's event loop. */
@@ -32,22 +33,34 @@ final class Calls {
         Future<Void> admit(@Nullable String header, String address, Function<Caller, Future<Void>> call);
     }
 
+    /** Smaller requests are bounded well enough by the number of calls, and a long stream must not look stalled. */
+    private static final int COUNTED_REQUEST_BYTES = 32 << 10;
+
+    private final Vertx vertx;
     private final Gate gate;
+    private final Requests requests;
     private final ByteBudget budget;
     private final OpenCalls open = new OpenCalls();
 
-    Calls(Gate gate, ByteBudget budget) {
+    Calls(Vertx vertx, Gate gate, Requests requests, ByteBudget budget) {
+        this.vertx = vertx;
         this.gate = gate;
+        this.requests = requests;
         this.budget = budget;
     }
 
     <Q extends Message, A extends Message> void serve(Method<Q, A> method, GrpcServerRequest<Buffer, A> request) {
         // Before the token is looked up, or the message could come and go meanwhile.
-        Future<Buffer> received = receive(request);
+        Future<GrpcMessage> received = receive(request);
         serve(
                 request,
-                (caller, answers) ->
-                        received.compose(message -> method.call(caller, parse(method.prototype(), message), answers)));
+                (caller, answers) -> received.map(requests::unpack).compose(bytes -> {
+                    Supplier<Future<Void>> call =
+                            () -> method.call(caller, Requests.parse(method.prototype(), bytes), answers);
+                    return bytes.length < COUNTED_REQUEST_BYTES
+                            ? call.get()
+                            : budget.during(bytes.length, new Link(request.connection())::drop, call);
+                }));
     }
 
     /** The call reads the request by itself. */
@@ -65,44 +78,31 @@ final class Calls {
                 .onFailure(failure -> refuse(response, Bus.refusal(failure)));
     }
 
-    @SuppressWarnings("unchecked") // A message's parser makes its own type.
-    static <Q extends Message> Q parse(Q prototype, Buffer message) {
-        try {
-            return (Q) prototype.getParserForType().parseFrom(message.getBytes());
-        } catch (InvalidProtocolBufferException invalid) {
-            throw malformed();
-        }
-    }
-
-    static BerthException malformed() {
-        return new BerthException(
-                ErrorCode.BAD_REQUEST, "the request is not one whole protobuf message of this method's type.");
-    }
-
-    private static <Q> Future<Q> receive(GrpcServerRequest<Q, ?> request) {
-        Promise<Q> received = Promise.promise();
+    private Future<GrpcMessage> receive(GrpcServerRequest<?, ?> request) {
+        Promise<GrpcMessage> received = Promise.promise();
         request.invalidMessageHandler(invalid -> received.tryFail(
-                invalid instanceof MessageSizeOverflowException
-                        ? new BerthException(
-                                ErrorCode.TOO_LARGE,
-                                "the request is over the limit of " + Limits.REQUEST_BYTES
-                                        + " bytes. Put the data in a file.")
-                        : malformed()));
-        request.handler(received::tryComplete)
-                .exceptionHandler(failure -> received.tryFail(malformed()))
-                .endHandler(end -> received.tryFail(malformed()));
-        return received.future()
-                .timeout(Limits.REQUEST_SECONDS, TimeUnit.SECONDS)
-                .recover(failure -> Future.failedFuture(failure instanceof BerthException ? failure : malformed()));
+                invalid instanceof MessageSizeOverflowException ? requests.tooLarge() : Requests.malformed()));
+        request.messageHandler(message -> {
+                    // Vert.x keeps the last message for as long as the call lasts.
+                    if (!received.tryComplete(message) && message.payload().length() > COUNTED_REQUEST_BYTES) {
+                        new Link(request.connection()).drop();
+                    }
+                })
+                .exceptionHandler(failure -> received.tryFail(Requests.malformed()))
+                .endHandler(end -> {
+                    if (!received.future().isComplete()) {
+                        received.fail(Requests.malformed());
+                    }
+                });
+        return Timeouts.within(
+                vertx, Duration.ofSeconds(Limits.REQUEST_SECONDS), received.future(), Requests::malformed);
     }
 
+    /** Eviction takes the whole connection, since cancelling a stream only queues a status behind its unsent answers. */
     private <A extends Message> Future<Void> write(GrpcServerRequest<?, A> request, A answer) {
-        Runnable evict = request.connection().protocolVersion() == HttpVersion.HTTP_2
-                ? request.response()::cancel
-                : new Link(request.connection())::drop;
         return budget.during(
                         answer.getSerializedSize(),
-                        evict,
+                        new Link(request.connection())::drop,
                         () -> request.response().write(answer))
                 .recover(failure -> OpenCalls.clientHasGone());
     }

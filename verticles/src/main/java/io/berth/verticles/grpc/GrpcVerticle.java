@@ -91,12 +91,23 @@ public final class GrpcVerticle extends VerticleBase {
                 vertx,
                 new GrpcServerOptions().setMaxMessageSize(Limits.REQUEST_BYTES).removeEnabledFormat(WireFormat.JSON));
         ByteBudget budget = new ByteBudget(Limits.BUFFERED_BYTES);
-        Calls calls = new Calls(new Authenticator(vertx, node.bus(), entrance)::admit, budget);
+        Calls calls = new Calls(
+                vertx,
+                new Authenticator(vertx, node.bus(), entrance)::admit,
+                new Requests(Limits.REQUEST_BYTES),
+                budget);
         services.forEach(service -> bind(grpc, calls, service));
 
         // With a count of its own, so that callers without a token cannot use up the others' calls.
         Service health = Health.of(vertx, node.bus(), services);
-        bind(grpc, new Calls((header, from, call) -> call.apply(Caller.nobody(from)), budget), health);
+        bind(
+                grpc,
+                new Calls(
+                        vertx,
+                        (header, from, call) -> call.apply(Caller.nobody(from)),
+                        new Requests(Health.REQUEST_BYTES),
+                        budget),
+                health);
 
         Reflection reflection = new Reflection(
                 vertx, Stream.concat(services.stream(), Stream.of(health)).toList());

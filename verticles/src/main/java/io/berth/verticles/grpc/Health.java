@@ -25,6 +25,8 @@ import java.util.stream.Stream;
 
 /** gRPC's standard health service. Like {@code /ready}, it needs no token, and says whether the leader answers. */
 final class Health {
+    static final int REQUEST_BYTES = 1024;
+
     private static final Duration PATIENCE = Duration.ofSeconds(3);
     private static final long POLL_MS = 2000;
 

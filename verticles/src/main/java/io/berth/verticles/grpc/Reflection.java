@@ -54,11 +54,11 @@ final class Reflection {
             long timer = vertx.setTimer(STREAM_MS, fired -> done.tryComplete());
             // One question at a time, so that a client which does not read cannot pile up answers.
             request.handler(question -> Future.succeededFuture(question)
-                            .compose(bytes -> answers.write(
-                                    answer(Calls.parse(ServerReflectionRequest.getDefaultInstance(), bytes))))
+                            .compose(bytes -> answers.write(answer(
+                                    Requests.parse(ServerReflectionRequest.getDefaultInstance(), bytes.getBytes()))))
                             .onSuccess(written -> request.fetch(1))
                             .onFailure(done::tryFail))
-                    .exceptionHandler(failure -> done.tryFail(Calls.malformed()))
+                    .exceptionHandler(failure -> done.tryFail(Requests.malformed()))
                     .endHandler(end -> done.tryComplete())
                     .fetch(1);
             return done.future().andThen(settled -> vertx.cancelTimer(timer));

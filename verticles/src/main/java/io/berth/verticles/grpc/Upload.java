@@ -20,18 +20,19 @@ import java.util.concurrent.TimeUnit;
 final class Upload extends HttpServerRequestWrapper {
     private final Vertx vertx;
     private final ByteBudget.Share share;
-    private final long timer;
+    private long timer = -1;
 
     Upload(Vertx vertx, HttpServerRequest request, ByteBudget budget) {
         super((HttpServerRequestInternal) request);
         this.vertx = vertx;
         this.share = budget.share(this::abort);
-        // Later than the refusal that the call itself sends.
-        this.timer = vertx.setTimer(TimeUnit.SECONDS.toMillis(Limits.REQUEST_SECONDS + 1), fired -> abort());
     }
 
     @Override
     public HttpServerRequest handler(Handler<Buffer> deframer) {
+        // Only now, since nobody reads a request that Vert.x refuses by itself. It is later than the call's own
+        // refusal.
+        timer = vertx.setTimer(TimeUnit.SECONDS.toMillis(Limits.REQUEST_SECONDS + 1), fired -> abort());
         return delegate.handler(chunk -> {
             if (!response().ended()) {
                 share.add(chunk.length());

@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 
 /**
  * Puts a master's disk on the bus, and while it leads, commits through it. One thread writes the disk, one publishes to
- * the IMaps and one answers queries, so that none of them waits for another.
+ * the IMaps, one answers lookups and one lists, so that none of them waits for another.
  */
 public final class JournalVerticle extends VerticleBase {
     /** A disk that takes longer is as good as absent, this master's own too, so that another can lead. */
@@ -56,6 +56,7 @@ public final class JournalVerticle extends VerticleBase {
     public Future<?> start() {
         DiskThread writer = new DiskThread(vertx.createSharedWorkerExecutor("berth-journal", 1), onFatal);
         DiskThread reader = new DiskThread(vertx.createSharedWorkerExecutor("berth-history", 1), onFatal);
+        DiskThread lister = new DiskThread(vertx.createSharedWorkerExecutor("berth-listings", 1), onFatal);
         List<String> seats = roster.view().seats();
         int own = seats.indexOf(roster.view().self().seat());
         Proposer proposer = new Proposer(
@@ -75,7 +76,7 @@ public final class JournalVerticle extends VerticleBase {
                                 .setWantsNewEpoch(commits.tend())
                                 .setVotes(votes)
                                 .build())),
-                new Queries(history, reader, seats.size() == 1 ? Future::succeededFuture : commits::confirm)
+                new Queries(history, reader, lister, seats.size() == 1 ? Future::succeededFuture : commits::confirm)
                         .serve(bus));
     }
 

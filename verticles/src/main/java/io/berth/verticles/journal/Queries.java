@@ -23,27 +23,34 @@ import java.util.function.Supplier;
 final class Queries {
     private final History history;
     private final DiskThread reader;
+    private final DiskThread lister;
     private final Supplier<Future<Void>> confirmLeading;
 
-    Queries(History history, DiskThread reader, Supplier<Future<Void>> confirmLeading) {
+    Queries(History history, DiskThread reader, DiskThread lister, Supplier<Future<Void>> confirmLeading) {
         this.history = history;
         this.reader = reader;
+        this.lister = lister;
         this.confirmLeading = confirmLeading;
     }
 
     Future<?> serve(Bus bus) {
         return Future.all(List.of(
-                serve(bus, Addresses.QUERY_JOBS, history::jobs),
+                serve(bus, Addresses.QUERY_JOBS, lister, history.listings()::jobs),
                 serve(bus, Addresses.FIND_JOB, find -> history.job(find).orElseThrow(() -> unknown(find.getTarget()))),
                 serve(
                         bus,
                         Addresses.FIND_REVIVAL,
                         target -> history.revival(target).orElseThrow(() -> unknown(target))),
-                serve(bus, Reads.DRAFT, target -> history.draft(target.getJob()).orElseThrow(() -> unknown(target))),
+                serve(
+                        bus,
+                        Reads.DRAFT,
+                        lister,
+                        target -> history.listings().draft(target.getJob()).orElseThrow(() -> unknown(target))),
                 serve(
                         bus,
                         Reads.TASKS,
-                        query -> history.tasks(query).orElseThrow(() -> unknown(Ids.job(query.getJob())))),
+                        lister,
+                        query -> history.listings().tasks(query).orElseThrow(() -> unknown(Ids.job(query.getJob())))),
                 serve(bus, Reads.CHANGES, history::changes),
                 serve(bus, Addresses.FIND_STATES, ids -> history.states(ids.getIdsList())),
                 serve(
@@ -68,8 +75,13 @@ final class Queries {
 
     private <Q extends Message, A extends Message> Future<Void> serve(
             Bus bus, Address<Q, A> address, Function<Q, A> query) {
+        return serve(bus, address, reader, query);
+    }
+
+    private <Q extends Message, A extends Message> Future<Void> serve(
+            Bus bus, Address<Q, A> address, DiskThread thread, Function<Q, A> query) {
         return bus.serve(
-                address, request -> confirmLeading.get().compose(leading -> reader.run(() -> query.apply(request))));
+                address, request -> confirmLeading.get().compose(leading -> thread.run(() -> query.apply(request))));
     }
 
     private static Tokens tokens(List<TokenRecord> records) {

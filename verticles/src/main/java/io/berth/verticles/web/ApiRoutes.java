@@ -13,6 +13,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.ServerWebSocket;
 import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
 import java.util.function.Function;
 
 /** The API's two ways in on this port: a POST for each unary call, and the WebSocket. Both begin with the credential. */
@@ -34,9 +35,7 @@ final class ApiRoutes {
     }
 
     void route(Router router) {
-        router.post("/api/v1/:method")
-                .handler(context -> admit(
-                        context.request(), caller -> post(caller, context.pathParam("method"), context.request())));
+        router.post("/api/v1/:method").handler(context -> admit(context.request(), caller -> post(caller, context)));
         router.get("/ws").handler(context -> upgrade(context.request()));
     }
 
@@ -48,17 +47,18 @@ final class ApiRoutes {
                 .onFailure(failure -> exchanges.refuse(request, failure));
     }
 
-    private Future<Void> post(Caller caller, String name, HttpServerRequest request) {
+    private Future<Void> post(Caller caller, RoutingContext context) {
+        String name = context.pathParam("method");
         return Future.succeededFuture(name)
                 .map(api::find)
-                .compose(method -> exchanges.readJson(request).compose(params -> {
+                .compose(method -> exchanges.readJson(context).compose(params -> {
                     JsonApi.Call call = api.prepare(method, params);
                     if (call.streams()) {
                         throw new BerthException(
                                 ErrorCode.BAD_REQUEST,
                                 name + " is a stream. Call it over the WebSocket at /ws, or over gRPC.");
                     }
-                    return call.run().apply(caller, json -> exchanges.answer(request, json));
+                    return call.run().apply(caller, json -> exchanges.answer(context.request(), json));
                 }));
     }
 

@@ -6,6 +6,7 @@ import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.Limits;
 import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.Timeouts;
 import io.berth.service.transport.ByteBudget;
 import io.berth.service.transport.Link;
 import io.berth.service.transport.OpenCalls;
@@ -16,7 +17,8 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
-import java.util.concurrent.TimeUnit;
+import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
 
 /** Reads and answers plain HTTP requests within the port's budget. It belongs to the web verticle's event loop. */
 final class Exchanges {
@@ -27,7 +29,8 @@ final class Exchanges {
     }
 
     /** An empty body is an empty object. The request may have been paused. */
-    Future<JsonElement> readJson(HttpServerRequest request) {
+    Future<JsonElement> readJson(RoutingContext context) {
+        HttpServerRequest request = context.request();
         Promise<Buffer> whole = Promise.promise();
         Buffer body = Buffer.buffer();
         ByteBudget.Share share = budget.share(new Link(request.connection())::drop);
@@ -39,22 +42,19 @@ final class Exchanges {
                         body.appendBuffer(chunk);
                     }
                 })
-                .exceptionHandler(whole::tryFail)
+                .exceptionHandler(broken -> whole.tryFail(incomplete()))
                 .endHandler(end -> whole.tryComplete(body))
                 .resume();
-        return whole.future()
-                .timeout(Limits.REQUEST_SECONDS, TimeUnit.SECONDS)
+        return Timeouts.within(
+                        context.vertx(),
+                        Duration.ofSeconds(Limits.REQUEST_SECONDS),
+                        whole.future(),
+                        Exchanges::incomplete)
                 .andThen(done -> {
                     // What else comes is thrown away.
                     request.handler(null);
                     share.release();
                 })
-                .recover(failure -> Future.failedFuture(
-                        failure instanceof BerthException
-                                ? failure
-                                : new BerthException(
-                                        ErrorCode.BAD_REQUEST,
-                                        "the request did not arrive whole within " + Limits.REQUEST_SECONDS + " s.")))
                 .map(bytes -> bytes.length() == 0 ? new JsonObject() : ProtoJson.read(bytes));
     }
 
@@ -92,7 +92,12 @@ final class Exchanges {
         answer(request, "{\"error\":" + error + "}");
     }
 
-    static HttpResponseStatus statusOf(ErrorCode code) {
+    private static BerthException incomplete() {
+        return new BerthException(
+                ErrorCode.BAD_REQUEST, "the request did not arrive whole within " + Limits.REQUEST_SECONDS + " s.");
+    }
+
+    private static HttpResponseStatus statusOf(ErrorCode code) {
         return switch (code) {
             case BAD_REQUEST, BAD_REQUIREMENT -> HttpResponseStatus.BAD_REQUEST;
             case UNAUTHENTICATED -> HttpResponseStatus.UNAUTHORIZED;

@@ -39,6 +39,28 @@ final class JsonRpc {
         ByteBudget.Share share();
     }
 
+    /** The results of a batch, which wait for the last of them. */
+    private static final class Held {
+        private final ByteBudget.Share share;
+        private long bytes;
+
+        Held(ByteBudget.Share share) {
+            this.share = share;
+        }
+
+        String keep(String result) {
+            if (bytes + result.length() > Limits.JSON_BATCH_ANSWER_BYTES) {
+                throw new BerthException(
+                        ErrorCode.TOO_LARGE,
+                        "the call was made, but its result would take the batch's answer over "
+                                + Limits.JSON_BATCH_ANSWER_BYTES + " bytes.");
+            }
+            bytes += result.length();
+            share.add(result.length());
+            return result;
+        }
+    }
+
     private final JsonApi api;
     private final Caller caller;
     private final Output output;
@@ -57,7 +79,7 @@ final class JsonRpc {
     void onMessage(Buffer message) {
         Future.succeededFuture(message)
                 .map(bytes -> RpcError.as(RpcError.PARSE_ERROR, () -> ProtoJson.read(bytes)))
-                .compose(json -> json.isJsonArray() ? answerAll(json.getAsJsonArray()) : answer(json))
+                .compose(json -> json.isJsonArray() ? answerAll(json.getAsJsonArray()) : answer(json, Optional.empty()))
                 .otherwise(failure -> Optional.of(error(JsonNull.INSTANCE, failure)))
                 .onSuccess(answer -> answer.ifPresent(output::send));
     }
@@ -66,13 +88,12 @@ final class JsonRpc {
         if (batch.isEmpty() || batch.size() > Limits.CALLS_PER_CONNECTION) {
             throw RpcError.invalidRequest("a batch holds from 1 to " + Limits.CALLS_PER_CONNECTION + " requests.");
         }
-        ByteBudget.Share held = output.share();
+        Held held = new Held(output.share());
         List<Future<Optional<String>>> answers = batch.asList().stream()
-                .map(request -> answer(request)
-                        .onSuccess(answer -> held.add(answer.orElse("").length())))
+                .map(request -> answer(request, Optional.of(held)))
                 .toList();
         return Future.all(answers).map(all -> {
-            held.release();
+            held.share.release();
             List<String> texts =
                     answers.stream().flatMap(answer -> answer.result().stream()).toList();
             return texts.isEmpty() ? Optional.empty() : Optional.of("[" + String.join(",", texts) + "]");
@@ -80,7 +101,7 @@ final class JsonRpc {
     }
 
     /** Never fails. Empty for a notification, which gets no answer even if it is refused. */
-    private Future<Optional<String>> answer(JsonElement json) {
+    private Future<Optional<String>> answer(JsonElement json, Optional<Held> batch) {
         JsonObject request = json.isJsonObject() ? json.getAsJsonObject() : new JsonObject();
         JsonElement id = request.has("id") ? request.get("id") : JsonNull.INSTANCE;
         if (!isId(id)
@@ -96,16 +117,22 @@ final class JsonRpc {
                         : request.get("params");
         boolean wantsAnswer = request.has("id");
         return Future.succeededFuture()
-                .compose(ready ->
-                        method.getAsString().equals(CANCEL) ? cancel(params) : call(id, method.getAsString(), params))
+                .compose(ready -> method.getAsString().equals(CANCEL)
+                        ? cancel(params)
+                        : call(id, method.getAsString(), params, batch.isPresent()))
+                .map(result -> batch.map(held -> held.keep(result)).orElse(result))
                 .map(result -> ENVELOPE + "\"id\":" + id + ",\"result\":" + result + "}")
                 .otherwise(failure -> error(id, failure))
                 .map(answer -> wantsAnswer ? Optional.of(answer) : Optional.empty());
     }
 
-    private Future<String> call(JsonElement id, String name, JsonElement params) {
+    private Future<String> call(JsonElement id, String name, JsonElement params, boolean batched) {
         Method<?, ?> method = RpcError.as(RpcError.METHOD_NOT_FOUND, () -> api.find(name));
         JsonApi.Call call = api.prepare(method, params);
+        if (batched && call.streams()) {
+            throw RpcError.invalidRequest(
+                    name + " is a stream, which would hold up its batch's answer. Send it by itself.");
+        }
         if (open >= Limits.CALLS_PER_CONNECTION) {
             throw new BerthException(
                     ErrorCode.UNAVAILABLE,

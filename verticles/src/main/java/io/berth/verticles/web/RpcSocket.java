@@ -3,10 +3,12 @@ package io.berth.verticles.web;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
 import io.berth.api.Limits;
 import io.berth.service.transport.ByteBudget;
 import io.berth.service.transport.Link;
 import io.berth.service.transport.OpenCalls;
+import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -57,8 +59,8 @@ final class RpcSocket implements JsonRpc.Output {
             arriving.release();
             closed.complete();
         });
-        // A frame that breaks the protocol has been answered with a close frame by then.
-        socket.frameHandler(frame -> onFrame(frame, rpc)).exceptionHandler(broken -> dropSoon());
+
+        socket.frameHandler(frame -> onFrame(frame, rpc)).exceptionHandler(this::onBroken);
         return closed.future();
     }
 
@@ -81,13 +83,27 @@ final class RpcSocket implements JsonRpc.Output {
             case UNAUTHENTICATED -> WebSocketCloseStatus.POLICY_VIOLATION;
             default -> WebSocketCloseStatus.TRY_AGAIN_LATER;
         };
+        close(status, refusal.getMessage());
+    }
+
+    private void onBroken(Throwable failure) {
+        if (!(failure instanceof CorruptedWebSocketFrameException frame)) {
+            link.drop();
+        } else if (frame.closeStatus().equals(WebSocketCloseStatus.MESSAGE_TOO_BIG)) {
+            close(ProtoJson.tooLarge());
+        } else {
+            close(frame.closeStatus(), ErrorCode.BAD_REQUEST + ": " + frame.getMessage());
+        }
+    }
+
+    private void close(WebSocketCloseStatus status, String reason) {
         if (!closing) {
+            closing = true;
             // The protocol allows 123 bytes.
             socket.close(
                     (short) status.code(),
-                    Ascii.truncate(
-                            CharMatcher.ascii().retainFrom(refusal.getMessage()), CLOSE_REASON_CHARACTERS, "..."));
-            dropSoon();
+                    Ascii.truncate(CharMatcher.ascii().retainFrom(reason), CLOSE_REASON_CHARACTERS, "..."));
+            vertx.setTimer(CLOSING_MS, fired -> link.drop());
         }
     }
 
@@ -123,10 +139,5 @@ final class RpcSocket implements JsonRpc.Output {
         } else if (!closing) {
             socket.writePing(Buffer.buffer());
         }
-    }
-
-    private void dropSoon() {
-        closing = true;
-        vertx.setTimer(CLOSING_MS, fired -> link.drop());
     }
 }

@@ -45,7 +45,7 @@ final class SessionRoutes {
 
     void route(Router router) {
         router.get(PATH).handler(context -> reply(context, describe(context.request())));
-        router.post(PATH).handler(context -> reply(context, signIn(context.request())));
+        router.post(PATH).handler(context -> reply(context, signIn(context)));
         router.delete(PATH).handler(context -> {
             credentials.forget(context.request());
             reply(context, Future.succeededFuture(signedOut("you have signed out.")));
@@ -64,11 +64,12 @@ final class SessionRoutes {
                                 : Future.failedFuture(failure));
     }
 
-    private Future<JsonObject> signIn(HttpServerRequest request) {
+    private Future<JsonObject> signIn(RoutingContext context) {
+        HttpServerRequest request = context.request();
         credentials.requirePrivacy(request);
         String address = request.remoteAddress().hostAddress();
         return exchanges
-                .readJson(request)
+                .readJson(context)
                 .compose(body -> claimOf(body, address))
                 .map(sessions::issue)
                 .compose(session -> authenticator

@@ -21,6 +21,7 @@ import io.vertx.core.VerticleBase;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
 import java.net.InetSocketAddress;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -29,6 +30,8 @@ import org.slf4j.LoggerFactory;
 /** Serves all HTTP: health and metrics, the API as JSON, and the dashboard. Any other path is refused. */
 public final class WebVerticle extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(WebVerticle.class);
+
+    private static final String MALFORMED = "the request's path, query or Host is malformed.";
 
     private final ServingNode node;
     private final HealthRoutes health;
@@ -90,7 +93,7 @@ public final class WebVerticle extends VerticleBase {
         Router router = Router.router(vertx);
         router.route().handler(context -> {
             connections.requireAdmitted(context.request().connection());
-            if (!answersToAnyName(context.normalizedPath())) {
+            if (!answersToAnyName(checkedPath(context))) {
                 node.entrance().browsers().check(context.request());
             }
             context.next();
@@ -110,15 +113,21 @@ public final class WebVerticle extends VerticleBase {
                 HttpResponseStatus.METHOD_NOT_ALLOWED,
                 ErrorCode.BAD_REQUEST,
                 "that path does not take this HTTP method. The API's methods take POST.");
-        refuse(
-                router,
-                HttpResponseStatus.BAD_REQUEST,
-                ErrorCode.BAD_REQUEST,
-                "the request's path, query or Host is malformed.");
+        refuse(router, HttpResponseStatus.BAD_REQUEST, ErrorCode.BAD_REQUEST, MALFORMED);
         router.errorHandler(
                 HttpResponseStatus.INTERNAL_SERVER_ERROR.code(),
                 context -> exchanges.refuse(context.request(), context.failure()));
         return router;
+    }
+
+    /** The query is decoded here too, so that no handler stumbles over it and logs the session key that it may hold. */
+    private static String checkedPath(RoutingContext context) {
+        try {
+            context.request().params();
+            return context.normalizedPath();
+        } catch (IllegalArgumentException malformed) {
+            throw new BerthException(ErrorCode.BAD_REQUEST, MALFORMED);
+        }
     }
 
     /** Probes come by any name. So does Prometheus, where anyone who can reach the port may read the metrics anyway. */

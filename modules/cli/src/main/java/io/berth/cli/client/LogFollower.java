@@ -3,6 +3,7 @@ package io.berth.cli.client;
 import io.berth.api.BerthException;
 import io.berth.api.v1.LogChunk;
 import io.berth.api.v1.StreamLogsRequest;
+import java.io.IOException;
 import java.util.function.Consumer;
 
 /** Reads a job's logs to their end across any number of broken connections, delivering each byte exactly once. */
@@ -11,6 +12,7 @@ public final class LogFollower {
     private final Retry retry;
     private final StreamLogsRequest.Builder request;
     private boolean streamOpened;
+    private boolean hadData;
 
     public LogFollower(BerthClient client, Retry retry, StreamLogsRequest request) {
         this.client = client;
@@ -22,6 +24,7 @@ public final class LogFollower {
         while (true) {
             try {
                 streamOpened = false;
+                hadData = false;
                 client.streamLogs(request.build(), chunk -> {
                     chunks.accept(chunk);
                     advancePast(chunk);
@@ -29,7 +32,10 @@ public final class LogFollower {
                 retry.endOutage();
                 return;
             } catch (BerthException failure) {
-                retry.pauseOrThrow(failure);
+                // The node drops a reader that has stalled, as one behind a pager does. That is no outage.
+                if (!(hadData && failure.getCause() instanceof IOException)) {
+                    retry.pauseOrThrow(failure);
+                }
             }
         }
     }
@@ -43,5 +49,6 @@ public final class LogFollower {
             retry.endOutage();
         }
         streamOpened = true;
+        hadData |= !chunk.getData().isEmpty();
     }
 }

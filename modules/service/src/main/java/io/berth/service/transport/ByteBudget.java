@@ -26,11 +26,11 @@ public final class ByteBudget {
         return new Share(evict);
     }
 
-    /** Counts the bytes for as long as the write takes. */
-    public Future<Void> during(long bytes, Runnable evict, Supplier<Future<Void>> write) {
+    /** Counts the bytes for as long as the work takes. */
+    public Future<Void> during(long bytes, Runnable evict, Supplier<Future<Void>> work) {
         Share share = share(evict);
         share.add(bytes);
-        return Future.succeededFuture().compose(ready -> write.get()).andThen(done -> share.release());
+        return Future.succeededFuture().compose(ready -> work.get()).andThen(done -> share.release());
     }
 
     public final class Share {
