@@ -44,6 +44,13 @@ final class Joining {
             }
             warnings.add(sentence);
         }
+        membership
+                .advertiseAddress()
+                .filter(host -> membership.isLoopbackOnly() && !Membership.isLoopback(host))
+                .ifPresent(
+                        host -> warnings.add(
+                                "advertise_addr is " + host
+                                        + ", but this node listens on loopback only. Other machines get in only once it has a bind_addr."));
         return Location.find(membership, gossipPort);
     }
 

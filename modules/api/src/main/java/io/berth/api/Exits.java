@@ -1,20 +1,32 @@
 package io.berth.api;
 
 import io.berth.api.records.Exit;
+import io.berth.api.records.Settlement;
 import io.berth.api.records.StopCause;
 
 /** How an attempt ended, as a verdict and in words. */
 public final class Exits {
+    /** Begins the detail of an attempt whose node was given up. */
+    public static final String WORKER_LOST = "worker lost";
+
     private Exits() {}
 
     public static boolean succeeded(Exit exit) {
-        return exit.getKind() == Exit.Kind.EXITED
-                && exit.getCode() == 0
-                && exit.getStopCause() == StopCause.NOT_STOPPED;
+        boolean hasCode = exit.getKind() == Exit.Kind.EXITED || exit.getKind() == Exit.Kind.SETTLED;
+        return hasCode && exit.getCode() == 0 && exit.getStopCause() == StopCause.NOT_STOPPED;
     }
 
     public static Exit withoutStatus(Exit.Kind kind, String detail) {
         return Exit.newBuilder().setKind(kind).setDetail(detail).build();
+    }
+
+    public static Exit settled(Settlement settlement) {
+        String error = settlement.getError().replaceAll("\\p{Cc}+", " ").strip();
+        String detail = "settled as " + (settlement.getSuccess() ? "completed" : "failed") + " by " + settlement.getBy()
+                + (error.isEmpty() ? "" : ": " + Text.abbreviate(error, 200));
+        return withoutStatus(Exit.Kind.SETTLED, detail).toBuilder()
+                .setCode(settlement.getSuccess() ? 0 : 1)
+                .build();
     }
 
     public static Exit lacksDirectory(String detail) {
@@ -31,6 +43,7 @@ public final class Exits {
             case SIGNALLED -> "ended by signal " + exit.getSignal() + signalName(exit.getSignal()) + " on " + node;
             case START_FAILED -> "could not start on " + node + ": " + exit.getDetail();
             case NOT_STARTED -> "did not start on " + node + ": " + exit.getDetail();
+            case SETTLED -> exit.getDetail();
             case UNKNOWN, UNRECOGNIZED -> "exit status unknown on " + node + ": " + exit.getDetail();
         };
     }

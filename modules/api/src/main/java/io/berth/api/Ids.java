@@ -2,6 +2,7 @@ package io.berth.api;
 
 import io.berth.api.bus.JobRef;
 import io.berth.api.records.AttemptId;
+import io.berth.api.v1.Job;
 import java.util.regex.Pattern;
 
 /** Ids as people write them: {@code 42} for a job and {@code 42.7} for one of its tasks. */
@@ -41,6 +42,15 @@ public final class Ids {
 
     public static String task(long job, int index) {
         return job + "." + index;
+    }
+
+    /** What Tasch calls its group: the id of a gang, or of the job that a task is part of. Otherwise empty. */
+    public static String group(Job job) {
+        int dot = job.getId().indexOf('.');
+        if (dot >= 0) {
+            return job.getId().substring(0, dot);
+        }
+        return job.getNodes() > 0 ? job.getId() : "";
     }
 
     public static AttemptId attempt(long job, int index, int number) {

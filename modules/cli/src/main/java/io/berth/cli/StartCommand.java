@@ -32,6 +32,7 @@ final class StartCommand implements BerthCommand {
                     .terminal()
                     .say("warning: your commands go to the cluster that you are logged in to, until `berth logout`");
         }
+        invocation.adoptTaschSettings();
         if (!detach) {
             Settings.Loaded loaded = Settings.load(
                     invocation.home(), invocation.config(), invocation.caller().environment());

@@ -73,6 +73,22 @@ class ReportsTest extends CommandFixture {
     }
 
     @Test
+    void taschsStateFiltersAreUnderstood() {
+        node.on("ListJobs", answer(page("")));
+
+        berth("jobs", "-s", "dead_letter");
+        berth("jobs", "--state=");
+
+        assertThat(node.requests("ListJobs", ListJobsRequest.parser()))
+                .containsExactly(
+                        ListJobsRequest.newBuilder()
+                                .addStates(FAILED)
+                                .setAll(true)
+                                .build(),
+                        ListJobsRequest.getDefaultInstance());
+    }
+
+    @Test
     void listsReadEveryPageUnderOneHeader() {
         node.on("ListJobs", answer(page("more", FAILED_JOB)), answer(page("", WAITING_JOB)));
 
@@ -207,7 +223,14 @@ class ReportsTest extends CommandFixture {
                 .setRole("both")
                 .setLeader(true)
                 .setState(NodeState.READY)
-                .setAd(Ad.newBuilder().setOs("linux").setArchitecture("amd64").putLabels("rack", "a1"))
+                .setAd(Ad.newBuilder()
+                        .setOs("linux")
+                        .setArchitecture("amd64")
+                        .putLabels("rack", "a1")
+                        .setCpuCores(16)
+                        .setTotalMemoryMb(65536)
+                        .setGpuCount(2)
+                        .setCudaVersion("12.4"))
                 .setLoadAverage(1.5)
                 .setRunningTasks(1)
                 .setCpus(16)
@@ -228,6 +251,13 @@ class ReportsTest extends CommandFixture {
 
         assertThat(berth("nodes").stdout())
                 .containsIgnoringWhitespaces("gpu-1 READY both,leader linux amd64 1.50 1 0.3/16 0G/64G 1/2 2x H100 -");
+        assertThat(berth("nodes", "--long").stdout()).isEqualTo("""
+                Node: gpu-1
+                  OS: linux | Arch: amd64 | Cores: 16 | Memory: 65536MB | GPUs: 2
+                  GPU 0: H100 (81920MB)
+                  GPU 1: H100 (0MB)
+                  CUDA: 12.4
+                """);
         assertThat(berth("gpus").stdout()).isEqualTo("""
                 NODE   GPU  MODEL  RESERVED  BUSY  MEMORY    HOLDERS
                 -----  ---  -----  --------  ----  --------  -------

@@ -170,6 +170,24 @@ class SubmitTest extends CommandFixture {
     }
 
     @Test
+    void taschsFormDropsAnItemThatIsNoAssignmentAndSaysSo() {
+        Result result = berth("jobs", "submit", "true", "env", "--env=A=1,2", "-e", "B=x=y,");
+
+        assertThat(result.stderr()).hasLineCount(1).contains("'2' is left out");
+        assertThat(text(requests().get(0).getRawEnvList())).containsExactly("A=1", "B=x=y");
+    }
+
+    @Test
+    void onlyTaschsFormsReserveFromTheRequirementAndAGivenZeroIsSent() {
+        berth("jobs", "submit", "ad.cpu_cores >= 4", "true");
+        berth("jobs", "train", "true", "--memory", "0");
+        berth("submit", "--require", "ad.cpu_cores >= 4", "true");
+
+        assertThat(requests()).map(SubmitRequest::getReserveFromRequire).containsExactly(true, true, false);
+        assertThat(requests()).map(SubmitRequest::hasMemoryMb).containsExactly(false, true, false);
+    }
+
+    @Test
     void aLostAnswerIsRetriedUnderTheSameKey() {
         node.on("Submit", hangUp(), refuse(ErrorCode.UNAVAILABLE, "no leader"), answer(JOB_7));
 

@@ -76,7 +76,7 @@ class UsageTest extends CommandFixture {
             run -w soon true                 | 'soon' is not a duration
             run -p 99999999999 true          | from -1000000 to 1000000
             submit -e DEBUG true             | -e takes NAME=VALUE, but got 'DEBUG'
-            jobs submit true true -e A=1,2   | -e takes NAME=VALUE, but got '2'
+            jobs submit true true -e A=1,=2  | -e takes NAME=VALUE, but got '=2'
             jobs submit true echo hello      | unexpected argument 'hello'
             jobs -s done                     | expected one of [QUEUED, RUNNING, COMPLETED, FAILED, CANCELLED]
             jobs -u ada cancel 7             | --user cannot come before 'cancel'

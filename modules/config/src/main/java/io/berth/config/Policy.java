@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
  * @param fairShareWeight the priority points that each doubling of a user's recent usage costs
  * @param ageing how long a job waits to gain one point; zero is never
  * @param gangTimeout zero is never
+ * @param firstJobId the lowest id that a new job gets
  */
 public record Policy(
         int maxQueueSize,
@@ -25,7 +26,8 @@ public record Policy(
         Duration fairShareHalfLife,
         Duration ageing,
         Duration nodeTimeout,
-        Duration gangTimeout) {
+        Duration gangTimeout,
+        int firstJobId) {
 
     private static final int MOST_RETRIES = 100;
 
@@ -68,7 +70,10 @@ public record Policy(
                 fairShare.get("half_life").map(Value::positiveDuration).orElse(Duration.ofDays(7)),
                 root.get("ageing", "aging").map(Value::duration).orElse(Duration.ofHours(1)),
                 root.get("node_timeout").map(Policy::nodeTimeout).orElse(Duration.ofMinutes(5)),
-                root.get("gang_timeout").map(Value::duration).orElse(Duration.ofMinutes(5)));
+                root.get("gang_timeout").map(Value::duration).orElse(Duration.ofMinutes(5)),
+                root.get("first_job_id")
+                        .map(value -> Math.max(1, value.wholeNumber(Integer.MAX_VALUE)))
+                        .orElse(1));
     }
 
     private static Duration nodeTimeout(Value value) {

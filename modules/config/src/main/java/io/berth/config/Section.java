@@ -31,7 +31,7 @@ final class Section {
         return new Section("", entries, env);
     }
 
-    /** Empty if it is absent or blank. Any variable wins over the file. */
+    /** Empty if it is absent or blank. Any variable wins over the file, and Berth's over Tasch's. */
     Optional<Value> get(String name) {
         known.add(name);
         return fromEnvironment(name).or(() -> fromFile(name));
@@ -122,10 +122,15 @@ final class Section {
     }
 
     private Optional<Value> fromEnvironment(String name) {
-        String variable = variableFor(keyPrefix + name);
+        String key = keyPrefix + name;
+        return fromVariable(key, variableFor(key))
+                .or(() -> TaschSettings.variableFor(key).flatMap(variable -> fromVariable(key, variable)));
+    }
+
+    private Optional<Value> fromVariable(String key, String variable) {
         return Optional.ofNullable(env.get(variable))
                 .filter(text -> !text.isBlank())
-                .map(text -> YamlReader.readVariable(keyPrefix + name, variable, text));
+                .map(text -> YamlReader.readVariable(key, variable, text));
     }
 
     private static String variableFor(String key) {

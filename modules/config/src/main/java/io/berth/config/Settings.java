@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +66,9 @@ public record Settings(
                 Section.root(file.map(YamlReader::readFile).map(Value::entries).orElse(Map.of()), env);
 
         Settings settings = read(root, env);
-        return new Loaded(settings, root.unknownKeys());
+        List<String> warnings = new ArrayList<>(root.unknownKeys());
+        warnings.addAll(TaschSettings.warnings(env));
+        return new Loaded(settings, warnings);
     }
 
     static Settings read(Section root, Map<String, String> env) {

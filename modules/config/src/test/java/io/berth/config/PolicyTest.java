@@ -32,6 +32,7 @@ class PolicyTest {
                         aging: 0
                         node_timeout: 30s
                         gang_timeout: 1h
+                        first_job_id: 1000
                         """, Map.of()))
                 .isEqualTo(new Policy(
                         7,
@@ -46,7 +47,8 @@ class PolicyTest {
                         Duration.ofDays(3),
                         Duration.ZERO,
                         Duration.ofSeconds(30),
-                        Duration.ofHours(1)));
+                        Duration.ofHours(1),
+                        1000));
     }
 
     @Test

@@ -58,7 +58,7 @@ final class ClusterState {
         this.epoch = epoch;
         this.outbox = new Outbox(epoch);
         this.gangDeadlines = new GangDeadlines(policy.gangTimeout(), nodes);
-        this.nextJobId = Math.max(1, stored.getNextJobId());
+        this.nextJobId = Math.max(policy.firstJobId(), stored.getNextJobId());
         this.accounts = new Accounts(policy, stored.getUsagesList());
         stored.getNodesList().forEach(nodes::install);
         stored.getEnvironmentsList().forEach(environments::offer);

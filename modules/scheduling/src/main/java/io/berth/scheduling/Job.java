@@ -100,6 +100,18 @@ final class Job {
         return requeued.size() + unstartedTasks(record);
     }
 
+    /** Whether all that is left of it is tasks that an admin has settled. */
+    boolean isSettled() {
+        return waitingTasks() == 0
+                && !running.isEmpty()
+                && running.values().stream().allMatch(Tasks::isSettled);
+    }
+
+    /** Whether the running task has been told to stop, or should have been. */
+    boolean isStopping(TaskRecord task) {
+        return task.getCancelled() || record.getCancelled() || Tasks.isSettled(task) || Ranks.isBroken(this);
+    }
+
     boolean isAtItsLimit() {
         int limit = spec().getArray().getMaxRunning();
         return limit > 0 && running.size() >= limit;

@@ -73,7 +73,10 @@ final class Lifecycle {
         if (ended.getState() == JobState.FAILED && Retries.isDue(before, task, attempt.getExit())) {
             next = retried(ended, attempt.getEndTime());
         } else if (Tasks.endedBadly(ended) && !task.getCancelled()) {
-            next.setReason(before.getCancelled() ? before.getReason() : Endings.reason(before, ended));
+            next.setReason(
+                    before.getCancelled() && !attempt.hasSettlement()
+                            ? before.getReason()
+                            : Endings.reason(before, ended));
         }
         write(job, before.toBuilder(), next.build(), job.lastEndTime);
     }
@@ -96,7 +99,11 @@ final class Lifecycle {
                 .setRetryTime(endTime + Retries.backoffMs(state.policy().retryBackoff(), task.getRetriesUsed()));
     }
 
+    /** A result that an admin has settled stands, so a job with nothing else left is not cancelled. */
     void cancel(Job job, String reason) {
+        if (job.isSettled()) {
+            return;
+        }
         JobRecord.Builder record = job.record().toBuilder();
         if (!record.getCancelled()) {
             record.setCancelled(true).setReason(reason);
@@ -115,6 +122,9 @@ final class Lifecycle {
     }
 
     void cancel(Job job, TaskRecord task, String reason) {
+        if (Tasks.isSettled(task)) {
+            return;
+        }
         TaskRecord.Builder next = task.toBuilder().setCancelled(true).setReason(reason);
         if (task.getState() == JobState.RUNNING) {
             orders.stop(task);

@@ -52,7 +52,7 @@ final class Outcomes {
             if (task == null) {
                 node.ledger().release(id);
             } else {
-                abandon(task, Exit.Kind.UNKNOWN, "worker lost, as " + why);
+                abandon(task, Exit.Kind.UNKNOWN, Exits.WORKER_LOST + ", as " + why);
             }
         }
         node.replaced().clear();

@@ -98,7 +98,6 @@ final class Reconciler {
     }
 
     private boolean mustStop(TaskRecord task) {
-        Job job = state.liveJob(task.getJob());
-        return task.getCancelled() || job.record().getCancelled() || Ranks.isBroken(job);
+        return state.liveJob(task.getJob()).isStopping(task);
     }
 }

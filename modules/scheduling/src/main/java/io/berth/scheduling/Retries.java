@@ -16,6 +16,7 @@ final class Retries {
     static boolean couldHelp(JobRecord job, Exit exit) {
         return exit.getStopCause() == StopCause.NOT_STOPPED
                 && exit.getKind() != Exit.Kind.START_FAILED
+                && exit.getKind() != Exit.Kind.SETTLED
                 && !Endings.shellCouldNotStart(job, exit);
     }
 

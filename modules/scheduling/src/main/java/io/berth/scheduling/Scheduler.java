@@ -8,6 +8,7 @@ import io.berth.api.bus.JobRef;
 import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.bus.Revival;
 import io.berth.api.bus.SetDrained;
+import io.berth.api.bus.SettleTask;
 import io.berth.api.bus.SubmitJob;
 import io.berth.api.bus.UpdateJob;
 import io.berth.api.bus.WorkerReport;
@@ -44,6 +45,7 @@ public final class Scheduler {
     private final Dependencies dependencies;
     private final Intake intake;
     private final Amendments amendments;
+    private final Settlements settlements;
     private final Schedules schedules;
     private final Silences silences;
     private final Roster roster;
@@ -59,6 +61,7 @@ public final class Scheduler {
         this.dependencies = new Dependencies(state, lifecycle);
         this.intake = new Intake(state, lifecycle, dependencies);
         this.amendments = new Amendments(state, orders);
+        this.settlements = new Settlements(state, orders);
         this.schedules = new Schedules(state, intake, stored.getSchedulesList());
         Outcomes outcomes = new Outcomes(state, lifecycle, orders);
         this.silences = new Silences(state, outcomes);
@@ -121,6 +124,12 @@ public final class Scheduler {
             lifecycle.cancel(job, task, reason);
         }
         return task != null;
+    }
+
+    /** The tasks end as the command says, when their workers say that their processes are gone. */
+    public void settle(SettleTask command, long now) {
+        state.advanceTo(now);
+        settlements.apply(command);
     }
 
     public void update(UpdateJob command, long now) {

@@ -8,6 +8,7 @@ import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
+import io.berth.api.records.Settlement;
 import io.berth.api.records.StopCause;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
@@ -55,18 +56,33 @@ final class Tasks {
 
     static TaskRecord ended(TaskRecord task, AttemptStatus status, long endTime, boolean cancelled) {
         AttemptRecord attempt = lastAttempt(task);
-        Exit exit = status.getExit();
         long end = Math.max(attempt.getStartTime(), endTime);
         AttemptRecord.Builder closed = attempt.toBuilder()
-                .setExit(exit)
+                .setExit(status.getExit())
                 .setEndTime(end)
                 .setPid(Math.max(attempt.getPid(), status.getPid()))
                 .setNote(status.getNote())
                 .setStdoutTail(status.getStdoutTail())
                 .setStderrTail(status.getStderrTail());
+        if (attempt.hasSettlement()) {
+            overrule(closed);
+        }
         return withLastAttempt(task, closed).toBuilder()
-                .setState(stateAfter(exit, cancelled))
+                .setState(stateAfter(closed.getExit(), cancelled && !attempt.hasSettlement()))
                 .build();
+    }
+
+    static boolean isSettled(TaskRecord task) {
+        return hasLiveAttempt(task) && lastAttempt(task).hasSettlement();
+    }
+
+    private static void overrule(AttemptRecord.Builder attempt) {
+        Settlement settlement = attempt.getSettlement();
+        if (!settlement.getOutput().isEmpty()) {
+            attempt.setStdoutTail(settlement.getOutput());
+        }
+        attempt.setSettlement(settlement.toBuilder().clearOutput().setOverruled(attempt.getExit()))
+                .setExit(Exits.settled(settlement));
     }
 
     static TaskRecord revived(TaskRecord task) {

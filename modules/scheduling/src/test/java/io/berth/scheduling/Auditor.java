@@ -7,6 +7,7 @@ import static io.berth.api.v1.JobState.QUEUED;
 import static io.berth.api.v1.JobState.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.berth.api.Exits;
 import io.berth.api.Ids;
 import io.berth.api.JobStates;
 import io.berth.api.Units;
@@ -56,6 +57,7 @@ final class Auditor {
         checkCaps();
         decision.changes().getJobsList().forEach(this::checkCounters);
         decision.changes().getTasksList().forEach(this::checkRetries);
+        decision.changes().getTasksList().forEach(this::checkSettlement);
         decision.changes().getTasksList().stream()
                 .filter(task -> task.getState() == RUNNING && launched.add(Tasks.lastAttemptId(task)))
                 .forEach(this::checkStart);
@@ -96,8 +98,9 @@ final class Auditor {
     /** A worker runs nothing that the records call ended, unless its node was given up. */
     private void checkNothingWasEndedEarly(FakeWorker worker) {
         for (AttemptStatus status : worker.running()) {
-            Exit exit = recordOf(status.getId()).getExit();
-            assertThat(!recordOf(status.getId()).hasExit() || exit.getDetail().startsWith("worker lost"))
+            AttemptRecord attempt = recordOf(status.getId());
+            Exit exit = attempt.hasSettlement() ? attempt.getSettlement().getOverruled() : attempt.getExit();
+            assertThat(!attempt.hasExit() || exit.getDetail().startsWith("worker lost"))
                     .as("%s runs, but its record says %s", Ids.format(status.getId()), exit)
                     .isTrue();
         }
@@ -189,6 +192,23 @@ final class Auditor {
         assertThat(limit == 0 || job.getRunningTasks() <= limit)
                 .as("the array's limit")
                 .isTrue();
+    }
+
+    /** A gang's rank shares the fate of the others, whatever became of its own attempt. */
+    private void checkSettlement(TaskRecord task) {
+        if (task.getAttemptsCount() == 0
+                || !Tasks.lastAttempt(task).hasSettlement()
+                || !Tasks.lastAttempt(task).hasExit()) {
+            return;
+        }
+        AttemptRecord attempt = Tasks.lastAttempt(task);
+        boolean success = attempt.getSettlement().getSuccess();
+        assertThat(Exits.succeeded(attempt.getExit())).isEqualTo(success);
+        if (!cluster.record(task.getJob()).getSpec().getGang() && !revived.contains(task.getJob())) {
+            assertThat(task.getState())
+                    .as("a settled task of job %s", task.getJob())
+                    .isEqualTo(success ? COMPLETED : FAILED);
+        }
     }
 
     private void checkRetries(TaskRecord task) {

@@ -6,6 +6,7 @@ import io.berth.api.bus.JobRef;
 import io.berth.api.bus.Launch;
 import io.berth.api.bus.Revival;
 import io.berth.api.bus.SetDrained;
+import io.berth.api.bus.SettleTask;
 import io.berth.api.bus.SubmitJob;
 import io.berth.api.bus.UpdateJob;
 import io.berth.api.bus.WorkerOrders;
@@ -15,6 +16,7 @@ import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.JobRecord;
+import io.berth.api.records.Settlement;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.DrainNodeResponse;
 import io.berth.api.v1.Explanation;
@@ -119,6 +121,16 @@ final class FakeCluster {
 
     boolean cancel(long job, int index) {
         return cancel(JobRef.newBuilder().setJob(job).setTask(index));
+    }
+
+    void settle(JobRef target, Settlement.Builder settlement) {
+        scheduler.settle(
+                SettleTask.newBuilder()
+                        .setTarget(target)
+                        .setSettlement(settlement.setBy("root"))
+                        .build(),
+                now);
+        commit();
     }
 
     void update(long job, UpdateJob.Builder change) {

@@ -31,7 +31,7 @@ class LifecycleTest {
             Exit exit = Exit.newBuilder().setKind(kind).setStopCause(cause).build();
             JobState expected = switch (kind) {
                 case NOT_STARTED -> QUEUED;
-                case EXITED -> cause == StopCause.NOT_STOPPED ? COMPLETED : FAILED;
+                case EXITED, SETTLED -> cause == StopCause.NOT_STOPPED ? COMPLETED : FAILED;
                 case UNKNOWN, SIGNALLED, START_FAILED, UNRECOGNIZED -> FAILED;
             };
             if (cause == StopCause.STOP_SHUTDOWN && expected != QUEUED) {

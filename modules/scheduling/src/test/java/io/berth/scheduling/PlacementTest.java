@@ -129,6 +129,15 @@ class PlacementTest {
     }
 
     @Test
+    void idsBeginAtFirstJobIdAndGoOnAfterARestart() {
+        FakeCluster numbered = new FakeCluster(Map.of("FIRST_JOB_ID", "10000001"));
+
+        assertThat(numbered.submit(gpus(1))).isEqualTo(10_000_001);
+        numbered.restart();
+        assertThat(numbered.submit(gpus(1))).isEqualTo(10_000_002);
+    }
+
+    @Test
     void fullQueueRefusesWithoutUsingAnId() {
         FakeCluster small = new FakeCluster(Map.of("MAX_QUEUE_SIZE", "2"));
         small.join("a", 1);

@@ -12,10 +12,14 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
 import io.berth.api.BerthException;
+import io.berth.api.Ids;
 import io.berth.api.JobStates;
+import io.berth.api.bus.JobRef;
 import io.berth.api.bus.RemoveSchedule;
+import io.berth.api.records.AttemptId;
 import io.berth.api.records.Exit;
 import io.berth.api.records.JobRecord;
+import io.berth.api.records.Settlement;
 import io.berth.api.records.StopCause;
 import java.time.Duration;
 import java.util.Collections;
@@ -114,6 +118,8 @@ final class RandomCommands {
                             () -> cluster.cancel(anyJob()),
                             () -> cluster.cancel(anyJob(), random.nextInt(8)),
                             () -> cluster.cancel(anyJob(), random.nextInt(8)),
+                            this::settle,
+                            this::settle,
                             () -> cluster.hold(anyJob()),
                             () -> cluster.release(anyJob()),
                             () -> cluster.setPriority(anyJob(), random.nextInt(20)),
@@ -128,6 +134,17 @@ final class RandomCommands {
                                     .build())))
                     .run();
         }
+    }
+
+    /** Mostly something that runs. */
+    private void settle() {
+        List<AttemptId> running = cluster.running();
+        AttemptId attempt = running.isEmpty() || random.nextInt(5) == 0
+                ? Ids.attempt(anyJob(), random.nextInt(3), 1)
+                : pick(running);
+        JobRef.Builder target = Ids.job(attempt.getJob()).toBuilder();
+        oneIn(2, () -> target.setTask(attempt.getIndex()));
+        cluster.settle(target.build(), Settlement.newBuilder().setSuccess(random.nextBoolean()));
     }
 
     private void revive() {

@@ -75,6 +75,8 @@ final class Submissions {
                         .setEnvironment(environment)
                         .setCommandLines(request.getCommandLines()))
                 .setDryRun(request.getDryRun())
+                .setCpusFromRequirement(request.getReserveFromRequire() && !request.hasCpus())
+                .setMemoryFromRequirement(request.getReserveFromRequire() && !request.hasMemoryMb())
                 .setByAdmin(caller.admin());
         TimingRequests.addSchedule(command, request);
         return command.build();

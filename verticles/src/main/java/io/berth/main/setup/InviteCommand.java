@@ -37,6 +37,7 @@ public final class InviteCommand implements BerthCommand {
 
     @Override
     public int run(Invocation invocation) {
+        invocation.adoptTaschSettings();
         Home home = invocation.home();
         Settings settings = Settings.load(
                         home, invocation.config(), invocation.caller().environment())

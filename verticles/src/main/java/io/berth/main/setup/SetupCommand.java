@@ -102,6 +102,7 @@ public final class SetupCommand implements BerthCommand {
         Terminal terminal = invocation.terminal();
         Optional<Invite> invite = Optional.ofNullable(join).map(Enrolment::read);
         Questions questions = new Questions(terminal, !scripted && invite.isEmpty());
+        invocation.adoptTaschSettings();
         Draft draft = Draft.of(invocation.config().orElse(home.configFile()));
         int mastersBefore = draft.settings().membership().masterCount();
         draft = askAddresses(askPorts(askIdentity(draft, questions, invite), questions, invite), questions, invite);

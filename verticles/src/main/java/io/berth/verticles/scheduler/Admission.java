@@ -13,6 +13,7 @@ import io.berth.api.v1.SubmitResponse;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.hardware.DiskSpace;
+import io.berth.scheduling.requirement.Demands;
 import io.berth.scheduling.requirement.Requirements;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -50,6 +51,26 @@ final class Admission {
     }
 
     Future<SubmitResponse> submit(SubmitJob command) {
+        // Before the key is looked at, since a repeat is compared with the job as it was stored.
+        return command.getCpusFromRequirement() || command.getMemoryFromRequirement()
+                ? context.executeBlocking(() -> withDemandsReserved(command)).compose(this::submitOnce)
+                : submitOnce(command);
+    }
+
+    private static SubmitJob withDemandsReserved(SubmitJob command) {
+        SubmitJob.Builder reserved = command.toBuilder();
+        JobSpec.Builder spec = reserved.getDraftBuilder().getJobBuilder().getSpecBuilder();
+        Demands demands = Demands.of(spec.getRequirement());
+        if (command.getCpusFromRequirement()) {
+            demands.cpuMillis().ifPresent(spec.getResourcesBuilder()::setCpuMillis);
+        }
+        if (command.getMemoryFromRequirement()) {
+            demands.memoryMb().ifPresent(spec.getResourcesBuilder()::setMemoryMb);
+        }
+        return reserved.build();
+    }
+
+    private Future<SubmitResponse> submitOnce(SubmitJob command) {
         JobRecord job = command.getDraft().getJob();
         // A key's absence is proof only within one term, since in any other a repeat may have been committed.
         Term term = leadership.term();
@@ -62,7 +83,7 @@ final class Admission {
                 .build();
         Future<SubmitResponse> earlier = inFlight.get(key);
         if (earlier != null) {
-            return earlier.transform(settled -> submit(command));
+            return earlier.transform(settled -> submitOnce(command));
         }
         Promise<SubmitResponse> answer = Promise.promise();
         inFlight.put(key, answer.future());

@@ -12,6 +12,7 @@ import io.berth.api.bus.JobRef;
 import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.bus.ReportAccepted;
 import io.berth.api.bus.SchedulerStatus;
+import io.berth.api.bus.SettleTask;
 import io.berth.api.bus.UpdateJob;
 import io.berth.api.bus.WaitReasons;
 import io.berth.api.bus.WorkerReport;
@@ -68,6 +69,7 @@ public final class SchedulerVerticle extends VerticleBase {
         return Future.all(List.of(
                         bus.serve(Addresses.SUBMIT, admission::submit),
                         bus.serve(Addresses.CANCEL, command -> cancel(leadership.term(), command)),
+                        bus.serve(Addresses.SETTLE, command -> settle(leadership.term(), command)),
                         bus.serve(Addresses.UPDATE, command -> update(leadership.term(), command)),
                         bus.serve(Addresses.RETRY, new Revivals(bus, leadership, admission)::retry),
                         bus.serve(Addresses.REMOVE_SCHEDULE, command -> removeSchedule(leadership.term(), command)),
@@ -117,6 +119,13 @@ public final class SchedulerVerticle extends VerticleBase {
         return term.execute((scheduler, now) -> JobCancelled.newBuilder()
                 .setWasLive(scheduler.cancel(command, now))
                 .build());
+    }
+
+    private static Future<Empty> settle(Term term, SettleTask command) {
+        return term.execute((scheduler, now) -> {
+            scheduler.settle(command, now);
+            return NOTHING;
+        });
     }
 
     private static Future<ReportAccepted> report(Term term, WorkerReport report) {

@@ -44,7 +44,9 @@ final class SubmitEncoding {
         if (request.hasCpus()) {
             out.writeDouble(SubmitRequest.CPUS_FIELD_NUMBER, request.getCpus());
         }
-        out.writeUInt32(SubmitRequest.MEMORY_MB_FIELD_NUMBER, request.getMemoryMb());
+        if (request.hasMemoryMb()) {
+            out.writeUInt32(SubmitRequest.MEMORY_MB_FIELD_NUMBER, request.getMemoryMb());
+        }
         out.writeString(SubmitRequest.REQUIRE_FIELD_NUMBER, request.getRequire());
         out.writeUInt32(SubmitRequest.WALLTIME_SECONDS_FIELD_NUMBER, request.getWalltimeSeconds());
         out.writeBytes(SubmitRequest.RAW_CWD_FIELD_NUMBER, request.getRawCwd());
@@ -72,6 +74,7 @@ final class SubmitEncoding {
         }
         out.writeBool(SubmitRequest.EXCLUSIVE_FIELD_NUMBER, request.getExclusive());
         out.writeString(SubmitRequest.PREFER_FIELD_NUMBER, request.getPrefer());
+        out.writeBool(SubmitRequest.RESERVE_FROM_REQUIRE_FIELD_NUMBER, request.getReserveFromRequire());
     }
 
     private static void writeTiming(SubmitRequest request, CodedOutputStream out) throws IOException {

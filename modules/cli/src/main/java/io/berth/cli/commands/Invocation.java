@@ -8,6 +8,7 @@ import io.berth.cli.client.NodeStarter;
 import io.berth.cli.client.TokenVariable;
 import io.berth.cli.output.Terminal;
 import io.berth.config.Home;
+import io.berth.config.TaschSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -16,6 +17,15 @@ import java.util.Optional;
 public record Invocation(Caller caller, Terminal terminal, Home home, Optional<Path> config) {
     public LocalNode node() {
         return new LocalNode(home, caller.environment());
+    }
+
+    /** For the commands that set a node up or start one on purpose. A personal node takes no notice of Tasch. */
+    public void adoptTaschSettings() {
+        if (config.isEmpty()) {
+            TaschSettings.adopt(home, caller.environment())
+                    .ifPresent(file -> terminal.say("copied Tasch's " + file + " to " + home.configFile()
+                            + ", which holds this node's settings from now on"));
+        }
     }
 
     public NodeStarter starter() {

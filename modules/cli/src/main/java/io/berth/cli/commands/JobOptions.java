@@ -7,6 +7,7 @@ import io.berth.cli.caller.Caller;
 import io.berth.cli.caller.RawPaths;
 import io.berth.cli.caller.RawText;
 import io.berth.cli.client.TokenVariable;
+import io.berth.cli.output.Terminal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,8 @@ final class JobOptions {
             paramLabel = "SIZE",
             converter = Converters.Mebibytes.class,
             description = "Memory to reserve, such as 512M or 8G.")
-    int memoryMebibytes;
+    @Nullable
+    Integer memoryMebibytes;
 
     @Option(names = "--exclusive", description = "Share the node with no other job.")
     boolean exclusive;
@@ -113,11 +115,18 @@ final class JobOptions {
     @Option(names = "--dry-run", description = "Say whether and when it would start, and submit nothing.")
     boolean dryRun;
 
-    /** Tasch reads {@code -e A=1,B=2} as two variables. */
-    void splitVariablesAtCommas() {
-        variables = variables.stream()
-                .flatMap(variable -> List.of(variable.split(",", -1)).stream())
-                .toList();
+    /** Tasch reads {@code -e A=1,B=2} as two variables, and drops an item that is no assignment. */
+    void splitVariablesAtCommas(Terminal terminal) {
+        List<String> assignments = new ArrayList<>();
+        for (String item : String.join(",", variables).split(",", -1)) {
+            if (item.contains("=")) {
+                assignments.add(item);
+            } else if (!item.isEmpty()) {
+                terminal.say("warning: -e is split at commas here, and '" + Text.abbreviate(item, 40)
+                        + "' is left out, since it is not NAME=VALUE");
+            }
+        }
+        variables = assignments;
     }
 
     String directory(Caller caller) {
@@ -131,7 +140,6 @@ final class JobOptions {
                 .setCaller(context(caller))
                 .setName(name)
                 .setUser(user)
-                .setMemoryMb(memoryMebibytes)
                 .setExclusive(exclusive)
                 .setPrefer(preference)
                 .setWalltimeSeconds(Math.toIntExact(walltime.toSeconds()))
@@ -154,6 +162,9 @@ final class JobOptions {
         }
         if (cpus != null) {
             request.setCpus(cpus);
+        }
+        if (memoryMebibytes != null) {
+            request.setMemoryMb(memoryMebibytes);
         }
         if (priority != null) {
             request.setPriority(priority);

@@ -1,6 +1,5 @@
 package io.berth.cli.commands;
 
-import io.berth.api.v1.JobState;
 import io.berth.api.v1.ListJobsRequest;
 import io.berth.cli.client.BerthClient;
 import io.berth.cli.output.JobJson;
@@ -21,9 +20,9 @@ public final class JobsCommand implements BerthCommand {
             names = {"-s", "--state"},
             paramLabel = "STATE",
             split = ",",
-            converter = Converters.State.class,
+            converter = StateFilter.Converter.class,
             description = "Only queued, running, completed, failed or cancelled jobs.")
-    List<JobState> states = new ArrayList<>();
+    List<StateFilter> filters = new ArrayList<>();
 
     @Option(
             names = {"-u", "--user"},
@@ -40,9 +39,10 @@ public final class JobsCommand implements BerthCommand {
     @Override
     public int run(Invocation invocation) {
         ListJobsRequest filter = ListJobsRequest.newBuilder()
-                .addAllStates(states)
+                .addAllStates(
+                        filters.stream().flatMap(each -> each.states().stream()).toList())
                 .setUser(user)
-                .setAll(all)
+                .setAll(all || filters.stream().anyMatch(StateFilter::wholeHistory))
                 .build();
         BerthClient client = invocation.connect();
         if (json.enabled) {

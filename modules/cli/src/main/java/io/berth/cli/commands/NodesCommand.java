@@ -7,11 +7,15 @@ import io.berth.cli.output.NodeText;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         description = {"List the nodes.", "CPUS, MEMORY and GPUS show what is reserved, out of what there is."},
         footer = {"  berth nodes", "  berth nodes --json | jq '.[].ad'    # what --require sees"})
 public final class NodesCommand implements BerthCommand {
+    @Option(names = "--long", description = "Each node's hardware on lines of its own, as Tasch shows it.")
+    boolean detailed;
+
     @Mixin
     JsonOption json = new JsonOption();
 
@@ -20,6 +24,8 @@ public final class NodesCommand implements BerthCommand {
         List<Node> nodes = invocation.connect().listNodes();
         if (json.enabled) {
             Json.print(invocation.terminal(), out -> out.array(nodes, NodeJson::node));
+        } else if (detailed) {
+            nodes.forEach(node -> invocation.terminal().print(NodeText.hardware(node)));
         } else {
             NodeText.nodeTable(invocation.terminal()).print(nodes);
         }

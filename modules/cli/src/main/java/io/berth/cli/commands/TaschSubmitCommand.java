@@ -7,7 +7,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = {"Queue a job in Tasch's form.", "Options may follow the command, and -e is also split at commas."
+        description = {
+            "Queue a job in Tasch's form.",
+            "Options may follow the command, and -e is also split at commas.",
+            "ad.cpu_cores >= N and ad.total_memory_mb >= N also reserve that much, unless --cpus or --memory is given."
         },
         footer = {
             "  berth jobs submit 'ad.gpu_count >= 1' 'python train.py' --gpus 1",
@@ -29,11 +32,12 @@ public final class TaschSubmitCommand implements BerthCommand {
     @Override
     public int run(Invocation invocation) {
         options.array.requireRangeIfCapped();
-        options.splitVariablesAtCommas();
+        options.splitVariablesAtCommas(invocation.terminal());
         SubmitRequest request = options.toRequest(invocation.caller())
                 .setRequire(requirement)
                 .addRawArgv(RawText.encode(line))
                 .setRawShell(true)
+                .setReserveFromRequire(true)
                 .build();
         return Submissions.submitAndReport(invocation, request, json.enabled, id -> "ID: " + id + "\nStatus: QUEUED");
     }

@@ -48,10 +48,11 @@ public final class TrainCommand implements BerthCommand {
             gang.gpusPerNode = 1;
         }
         options.array.requireRangeIfCapped();
-        options.splitVariablesAtCommas();
+        options.splitVariablesAtCommas(invocation.terminal());
         SubmitRequest.Builder request = options.toRequest(invocation.caller())
                 .addRawArgv(RawText.encode(line))
-                .setRawShell(true);
+                .setRawShell(true)
+                .setReserveFromRequire(true);
         request.setRequire(requirement != null ? requirement : request.getGpus() > 0 ? HAS_A_GPU : "");
         return Submissions.submitAndReport(invocation, request.build(), json.enabled, id -> report(id, request));
     }

@@ -1,5 +1,6 @@
 package io.berth.cli.output;
 
+import io.berth.api.Ids;
 import io.berth.api.Text;
 import io.berth.api.v1.Attempt;
 import io.berth.api.v1.Job;
@@ -75,6 +76,7 @@ public final class JobText {
                 .add("Tasks", Tasks.isArray(job) ? Tasks.progress(job) : "")
                 .add("Nodes", job.getNodes() > 0 ? Integer.toString(job.getNodes()) : "")
                 .add("Command", job.getCommand())
+                .add("Group", Ids.group(job))
                 .add("Directory", job.getCwd())
                 .add("Log file", job.getOutput())
                 .add("User", job.getUser())

@@ -6,10 +6,12 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.berth.api.Text;
+import io.berth.api.v1.Ad;
 import io.berth.api.v1.Gpu;
 import io.berth.api.v1.GpuHolder;
 import io.berth.api.v1.Node;
 import io.berth.api.v1.NodeState;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -47,6 +49,25 @@ public final class NodeText {
                 .column("BUSY", row -> utilization(row.gpu()))
                 .column("MEMORY", row -> memory(row.gpu()))
                 .column("HOLDERS", row -> holders(row.gpu()));
+    }
+
+    /** Under Tasch's labels. */
+    public static String hardware(Node node) {
+        Ad ad = node.getAd();
+        List<String> lines = new ArrayList<>();
+        lines.add("Node: " + node.getName());
+        lines.add("  OS: " + ad.getOs() + " | Arch: " + ad.getArchitecture() + " | Cores: " + ad.getCpuCores()
+                + " | Memory: " + ad.getTotalMemoryMb() + "MB | GPUs: " + ad.getGpuCount());
+        for (Gpu gpu : node.getGpusList()) {
+            lines.add("  GPU " + gpu.getIndex() + ": " + gpu.getModel() + " (" + gpu.getMemoryMb() + "MB)");
+        }
+        if (!ad.getCudaVersion().isEmpty()) {
+            lines.add("  CUDA: " + ad.getCudaVersion());
+        }
+        if (!ad.getRocmVersion().isEmpty()) {
+            lines.add("  ROCm: " + ad.getRocmVersion());
+        }
+        return lines.stream().map(Printable::line).collect(joining("\n"));
     }
 
     private static String load(Node node) {

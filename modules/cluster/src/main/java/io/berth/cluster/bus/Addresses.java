@@ -22,6 +22,7 @@ import io.berth.api.bus.ReportAccepted;
 import io.berth.api.bus.Revival;
 import io.berth.api.bus.SchedulerStatus;
 import io.berth.api.bus.SetDrained;
+import io.berth.api.bus.SettleTask;
 import io.berth.api.bus.StatesOfJobs;
 import io.berth.api.bus.StoredJobs;
 import io.berth.api.bus.SubmitJob;
@@ -49,6 +50,8 @@ public final class Addresses {
             new Address<>("scheduler.submit", SubmitJob.getDefaultInstance(), SubmitResponse.getDefaultInstance());
     public static final Address<CancelJob, JobCancelled> CANCEL =
             new Address<>("scheduler.cancel", CancelJob.getDefaultInstance(), JobCancelled.getDefaultInstance());
+    public static final Address<SettleTask, Empty> SETTLE =
+            new Address<>("scheduler.settle", SettleTask.getDefaultInstance(), NOTHING);
     public static final Address<UpdateJob, Empty> UPDATE =
             new Address<>("scheduler.update", UpdateJob.getDefaultInstance(), NOTHING);
     public static final Address<JobRef, Warnings> RETRY =

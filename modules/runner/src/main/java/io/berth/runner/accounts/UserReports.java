@@ -66,7 +66,8 @@ final class UserReports {
             case EXITED -> exit.setKind(Exit.Kind.EXITED).setCode(reported.getCode() & CODE_BITS);
             case SIGNALLED -> exit.setKind(Exit.Kind.SIGNALLED).setSignal(reported.getSignal() & SIGNAL_BITS);
             case START_FAILED -> exit.setKind(Exit.Kind.START_FAILED).setDetail(detail);
-            case UNKNOWN, UNRECOGNIZED -> exit.mergeFrom(unknown(detail).build());
+            case UNKNOWN, SETTLED, UNRECOGNIZED ->
+                exit.mergeFrom(unknown(detail).build());
             // It may be the account's quota or limits, or a lie. Neither may close the node to others.
             case NOT_STARTED ->
                 started

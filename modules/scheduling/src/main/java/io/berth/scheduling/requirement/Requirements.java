@@ -94,6 +94,22 @@ public final class Requirements {
         }
     }
 
+    /** Like {@link #clauses}, as syntax trees. */
+    static List<CelExpr> parsedClauses(Requirement requirement) {
+        if (requirement.text().isEmpty()) {
+            return List.of();
+        }
+        try {
+            return operands(Environments.TYPED
+                            .parse(requirement.text())
+                            .getAst()
+                            .getExpr())
+                    .toList();
+        } catch (CelValidationException invalid) {
+            throw refusal(explain(invalid.getErrors().get(0)));
+        }
+    }
+
     private static Stream<CelExpr> operands(CelExpr expression) {
         CelExpr.CelCall call = expression.callOrDefault();
         return call.function().equals("_&&_")
