@@ -35,6 +35,7 @@ import io.berth.api.v1.RemoveScheduleResponse;
 import io.berth.api.v1.ResumeNodeRequest;
 import io.berth.api.v1.RetryJobRequest;
 import io.berth.api.v1.RevokeTokenRequest;
+import io.berth.api.v1.SettleTaskRequest;
 import io.berth.api.v1.SignInCode;
 import io.berth.api.v1.StopNodeRequest;
 import io.berth.api.v1.StreamLogsRequest;
@@ -111,6 +112,7 @@ public final class BerthService {
                         RetryJobRequest.getDefaultInstance(),
                         changes::retry,
                         (request, answer) -> Deeds.retried(answer)),
+                Method.audited("SettleTask", SettleTaskRequest.getDefaultInstance(), changes::settle, Deeds::settled),
                 Method.unary("ClaimHere", ClaimHereRequest.getDefaultInstance(), here::claim),
                 Method.unary("FinishHere", FinishHereRequest.getDefaultInstance(), here::finish));
     }

@@ -4,6 +4,7 @@ import io.berth.api.v1.CancelJobResponse;
 import io.berth.api.v1.DrainNodeRequest;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.RetryJobResponse;
+import io.berth.api.v1.SettleTaskRequest;
 import io.berth.api.v1.SubmitBatchRequest;
 import io.berth.api.v1.SubmitBatchResponse;
 import io.berth.api.v1.SubmitRequest;
@@ -61,6 +62,10 @@ final class Deeds {
 
     static String retried(RetryJobResponse answer) {
         return "retried " + named(answer.getJob());
+    }
+
+    static String settled(SettleTaskRequest request, Job job) {
+        return "settled " + named(job) + (request.getSuccess() ? " as completed" : " as failed");
     }
 
     static String drained(DrainNodeRequest request) {

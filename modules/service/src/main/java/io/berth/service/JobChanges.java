@@ -1,14 +1,20 @@
 package io.berth.service;
 
+import com.google.protobuf.ByteString;
 import io.berth.api.Ids;
+import io.berth.api.Limits;
+import io.berth.api.Text;
 import io.berth.api.bus.CancelJob;
 import io.berth.api.bus.JobRef;
+import io.berth.api.bus.SettleTask;
 import io.berth.api.bus.UpdateJob;
+import io.berth.api.records.Settlement;
 import io.berth.api.v1.CancelJobRequest;
 import io.berth.api.v1.CancelJobResponse;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.RetryJobRequest;
 import io.berth.api.v1.RetryJobResponse;
+import io.berth.api.v1.SettleTaskRequest;
 import io.berth.api.v1.UpdateJobRequest;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
@@ -69,6 +75,24 @@ final class JobChanges {
                                 .setJob(job)
                                 .addAllWarnings(warnings.getSentencesList())
                                 .build()));
+    }
+
+    Future<Job> settle(Caller caller, SettleTaskRequest request) {
+        caller.requireAdmin("settle a task");
+        JobRef target = Ids.parse(request.getId());
+        ByteString output = request.getOutput();
+        Settlement.Builder settlement = Settlement.newBuilder()
+                .setBy(caller.account())
+                .setSuccess(request.getSuccess())
+                .setError(request.getSuccess() ? "" : Text.abbreviate(request.getError(), Limits.KEPT_TAIL_BYTES))
+                .setOutput(output.substring(Math.max(0, output.size() - Limits.KEPT_TAIL_BYTES)));
+        SettleTask command = SettleTask.newBuilder()
+                .setTarget(target)
+                .setSettlement(settlement)
+                .build();
+        return finder.find(target)
+                .compose(known -> bus.request(Addresses.SETTLE, command))
+                .compose(settled -> current(target));
     }
 
     /** Answers with what is to change, since the ranks of a gang share one fate. */

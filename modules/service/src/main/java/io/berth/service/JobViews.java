@@ -1,5 +1,6 @@
 package io.berth.service;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
 import io.berth.api.CommandLines;
@@ -27,6 +28,7 @@ import io.berth.api.v1.TaskCounts;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A stored job as the API shows it. Its environment, variables and output are left out. */
 public final class JobViews {
@@ -123,6 +125,13 @@ public final class JobViews {
         if (running && job.getCancelled()) {
             return "stopping: " + job.getReason();
         }
+        Optional<AttemptRecord> settled = subject.task()
+                .filter(task -> running)
+                .map(task -> Iterables.getLast(task.getAttemptsList()))
+                .filter(attempt -> attempt.hasSettlement() && !attempt.hasExit());
+        if (settled.isPresent()) {
+            return "stopping: " + Exits.settled(settled.get().getSettlement()).getDetail();
+        }
         if (subject.index().isPresent()) {
             return subject.task()
                     .map(task -> (running && task.getCancelled() ? "stopping: " : "") + task.getReason())
@@ -190,6 +199,8 @@ public final class JobViews {
                 .setNode(record.getNode())
                 .setPid(record.getPid())
                 .setNote(record.getNote())
+                .setSettledBy(record.getSettlement().getBy())
+                .setSettledError(record.getSettlement().getError())
                 .setStartTime(Timestamps.ofMillis(record.getStartTime()));
         record.getGrant().getGpusList().stream()
                 .map(GpuShare::getIndex)

@@ -5,11 +5,11 @@ import io.vertx.core.Promise;
 import java.util.function.Supplier;
 
 /** Repeats a step. Not as a chain of futures, which would grow for as long as it runs. */
-final class Loop {
+public final class Loop {
     private Loop() {}
 
     /** A step that asks for another must not be complete on return every time, or the stack would grow instead. */
-    static Future<Void> whileTrue(Supplier<Future<Boolean>> step) {
+    public static Future<Void> whileTrue(Supplier<Future<Boolean>> step) {
         Promise<Void> done = Promise.promise();
         repeat(step, done);
         return done.future();

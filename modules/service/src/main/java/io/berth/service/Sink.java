@@ -6,4 +6,9 @@ import io.vertx.core.Future;
 public interface Sink<T> {
     /** Completes when the client can take more, and fails once the client has gone. */
     Future<Void> write(T answer);
+
+    /** For a stream that has no empty message to send while it is quiet. Fails once the client is known to have gone. */
+    default Future<Void> skip() {
+        return Future.succeededFuture();
+    }
 }

@@ -33,7 +33,19 @@ final class Calls {
         GrpcServerResponse<Buffer, A> response = request.response();
         open++;
         Promise<Void> over = Promise.promise();
-        Sink<A> answers = answer -> over.future().isComplete() ? clientHasGone() : write(response, answer);
+        Sink<A> answers = new Sink<>() {
+            @Override
+            public Future<Void> write(A answer) {
+                return over.future().isComplete() ? clientHasGone() : Calls.write(response, answer);
+            }
+
+            @Override
+            public Future<Void> skip() {
+                return over.future().isComplete() || response.isCancelled()
+                        ? clientHasGone()
+                        : Future.succeededFuture();
+            }
+        };
         Future.succeededFuture()
                 .compose(ready -> {
                     requireRoom();

@@ -3,7 +3,6 @@ package io.berth.verticles.grpc;
 import com.google.protobuf.Message;
 import io.berth.api.Limits;
 import io.berth.config.Membership;
-import io.berth.service.ApiServices;
 import io.berth.service.Authenticator;
 import io.berth.service.Entrance;
 import io.berth.service.Method;
