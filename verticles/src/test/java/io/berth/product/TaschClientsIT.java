@@ -319,6 +319,19 @@ class TaschClientsIT {
                 .containsPattern("no token.* settled job " + next + " of \\S+ as failed");
     }
 
+    @Test
+    void stoppingNodeIsUnavailable() {
+        String id = tasch.submit(job("", "sleep 300"));
+        Run stop = machine.berth("stop");
+        Machine.eventually(() -> stop.stderr().contains("waiting up to"));
+
+        tasch.call("SubmitJob", job("", "true")).isRefused(GrpcStatus.UNAVAILABLE, "DRAINING");
+
+        machine.berth("cancel", id).exitCode();
+        stop.succeeds();
+        machine.start();
+    }
+
     private Wire rowOf(String id, String filter) {
         return tasch.list(filter).stream()
                 .filter(row -> row.text(1).equals(id))

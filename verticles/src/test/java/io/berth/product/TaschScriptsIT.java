@@ -1,6 +1,7 @@
 package io.berth.product;
 
 import static io.berth.product.TaschClient.job;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
@@ -9,6 +10,7 @@ import io.vertx.core.json.JsonObject;
 import io.vertx.grpc.common.GrpcStatus;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -24,6 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class TaschScriptsIT {
+    private static final String A100 = "NVIDIA A100-SXM4-80GB";
+
     private Lab lab;
     private Machine master;
     private Machine worker;
@@ -33,8 +37,11 @@ class TaschScriptsIT {
         lab = new Lab(directory, Lab.LOOPBACK);
         master = lab.machine(1);
         worker = lab.machine(2);
-        adopt(master, "both", "node-1", "--non-interactive", "--bind-addr", "127.0.0.2");
-        adopt(worker, "worker", "node-2", "--non-interactive");
+        adopt(master, "role: both\nnode_name: node-1\ngpus: 0", "--non-interactive", "--bind-addr", "127.0.0.2");
+        adopt(
+                worker,
+                "role: worker\nnode_name: node-2\ngpus:" + ("\n  - {model: " + A100 + ", memory: 80G}").repeat(8),
+                "--non-interactive");
         worker.berth("start").isRefused("bind_addr", "berth nodes invite");
         worker.berth(
                         "setup",
@@ -167,7 +174,7 @@ class TaschScriptsIT {
 
     @Test
     void ranksOfAGangThatAnAdminFailedAreListedEachWithItsOwnState() {
-        try (TaschClient admin = new TaschClient(worker, output(master, "cat home/token"))) {
+        try (TaschClient admin = new TaschClient(master, output(master, "cat home/token"))) {
             List<String> ranks = admin.ask(
                             "SubmitDistributedJob",
                             job("", "echo up; sleep 300").with(3, 2))
@@ -190,20 +197,30 @@ class TaschScriptsIT {
                     .map(row -> row.text(1))
                     .contains(ranks.get(0))
                     .doesNotContain(ranks.get(1));
-            assertThat(admin.ask("WorkerStatus", Wire.EMPTY).messages(1))
-                    .hasSize(2)
-                    .allSatisfy(entry ->
-                            assertThat(new JsonObject(entry.text(2)).getMap()).containsEntry("gpu_models", null));
+        }
+    }
+
+    @Test
+    void adTooLargeForTaschsGossipArrivesWholeAndAListOfNoGpusIsNull() {
+        try (TaschClient admin = new TaschClient(master, output(master, "cat home/token"))) {
+            Map<String, String> ads = admin.ask("WorkerStatus", Wire.EMPTY).messages(1).stream()
+                    .collect(toMap(entry -> entry.text(1), entry -> entry.text(2)));
+
+            assertThat(ads.get("node-2")).hasSizeGreaterThan(512);
+            assertThat(new JsonObject(ads.get("node-2")).getJsonArray("gpu_models"))
+                    .hasSize(8)
+                    .containsOnly(A100);
+            assertThat(new JsonObject(ads.get("node-1")).getMap()).containsEntry("gpu_models", null);
         }
     }
 
     /** Runs setup where Tasch's file is and Berth has no home yet; that home then takes the place of the machine's. */
-    private void adopt(Machine machine, String role, String name, String... options) {
+    private void adopt(Machine machine, String identity, String... options) {
         machine.write(
                 ".tasch/config.yaml",
-                "role: " + role + "\nnode_name: " + name + "\nmaster_addr: 127.0.0.2\nports:\n    gossip: "
+                identity + "\nmaster_addr: 127.0.0.2\nports:\n    gossip: "
                         + Iterables.getLast(Splitter.on(':').split(lab.seats(1)))
-                        + "\n    grpc: 0\n    zmq: 0\n    metrics: 0\nmax_retries: 3\ncpus: 4\ngpus: 0\n");
+                        + "\n    grpc: 0\n    zmq: 0\n    metrics: 0\nmax_retries: 3\ncpus: 4\n");
         Run setup = machine.shell("BERTH_HOME= HOME=$PWD \"$BERTH\" setup " + String.join(" ", options)
                 + " && rm -r home && mv .berth home");
         assertThat(setup.succeeds().stderr()).contains("copied Tasch's");

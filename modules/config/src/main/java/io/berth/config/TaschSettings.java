@@ -47,12 +47,21 @@ public final class TaschSettings {
         found.ifPresent(file -> {
             // A fault is to be named in the file that its owner knows.
             Settings.load(home, found, Map.of());
-            String text = ConfigEditor.edited(file, Map.of("first_job_id", LONG_IDS));
-            ConfigEditor.settingsIn(text);
+
             home.create();
-            PrivateFiles.writeAtomically(home.configFile(), text.getBytes(UTF_8));
+            PrivateFiles.writeAtomically(home.configFile(), withLongIds(file).getBytes(UTF_8));
         });
         return found;
+    }
+
+    private static String withLongIds(Path file) {
+        String edited = ConfigEditor.edited(file, Map.of("first_job_id", LONG_IDS));
+        try {
+            ConfigEditor.settingsIn(edited);
+            return edited;
+        } catch (ConfigException takesNoFurtherLine) {
+            return YamlReader.textOf(file);
+        }
     }
 
     static Optional<String> variableFor(String key) {

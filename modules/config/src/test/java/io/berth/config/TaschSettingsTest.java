@@ -99,6 +99,15 @@ class TaschSettingsTest {
     }
 
     @Test
+    void fileThatCannotTakeAnotherLineIsCopiedAsItIs() throws IOException {
+        Files.writeString(ownFile, "{role: master}");
+
+        adopt();
+
+        assertThat(home.configFile()).hasContent("{role: master}");
+    }
+
+    @Test
     void machinesFileComesBeforeTheUsers() throws IOException {
         Files.writeString(systemFile, "node_name: system");
 

@@ -19,6 +19,7 @@ import io.berth.api.records.StopCause;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
 import io.berth.api.v1.SubmitResponse;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -246,6 +247,17 @@ class GangsTest {
         assertThat(cluster.reason(1))
                 .isEqualTo("needs 4 matching nodes, and the cluster still had 3 after gang_timeout, which is 5m");
         assertThat(cluster.states(List.of(1L, child))).containsOnly(FAILED);
+    }
+
+    @Test
+    void gangThatLacksNodesStillTimesOutAfterARestart() {
+        long gang = cluster.submit(gpus(0).gang(99));
+
+        cluster.restart();
+        cluster.advance(Duration.ofMinutes(6));
+
+        assertThat(cluster.state(gang)).isEqualTo(FAILED);
+        assertThat(cluster.reason(gang)).contains("gang_timeout");
     }
 
     @Test

@@ -13,7 +13,7 @@ record EpochMaps(long epoch, IMap<Long, byte[]> jobs, IMap<String, byte[]> tasks
     private static final String PREFIX = "berth.";
 
     /** No job has this id. The entry is there while the maps are full. */
-    private static final long FULL = 0;
+    static final long FULL = 0;
 
     static EpochMaps of(HazelcastInstance hazelcast, long epoch) {
         return new EpochMaps(

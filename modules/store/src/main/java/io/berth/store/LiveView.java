@@ -58,6 +58,7 @@ public final class LiveView {
         Comparator<Long> order = filter.order();
         return read(maps -> {
             List<Long> ids = maps.jobs().keySet().stream()
+                    .filter(id -> id != EpochMaps.FULL)
                     .filter(id -> query.getAfterId() == 0 || order.compare(id, query.getAfterId()) > 0)
                     .sorted(order)
                     .toList();

@@ -83,7 +83,12 @@ final class Calls {
                                         + " bytes. Put the data in a file.")
                         : malformed()));
         request.handler(received::tryComplete)
-                .exceptionHandler(failure -> received.tryFail(malformed()))
+                .exceptionHandler(failure -> {
+                    // After the request, it is the connection that has broken.
+                    if (!received.tryFail(malformed()) && received.future().succeeded()) {
+                        request.response().cancel();
+                    }
+                })
                 .endHandler(end -> received.tryFail(malformed()));
         return received.future()
                 .timeout(REQUEST_SECONDS, TimeUnit.SECONDS)
