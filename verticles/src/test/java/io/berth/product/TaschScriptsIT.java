@@ -63,6 +63,23 @@ class TaschScriptsIT {
     }
 
     @Test
+    void setupTakesTaschsFlagsAndMakesTheFilesDirectory() {
+        Machine third = lab.machine(3);
+
+        output(
+                third,
+                "tasch setup --non-interactive --role=worker --node-name=node-3 --master-addr=127.0.0.2 --gossip-port=7950 --grpc-port=50052 --zmq-port=5556 --config new/config.yaml");
+
+        assertThat(third.directory.resolve("new/config.yaml"))
+                .content()
+                .contains(
+                        "role: worker",
+                        "node_name: node-3",
+                        "master_addr: 127.0.0.2",
+                        "gossip: 7950, bus: 5556, grpc: 50052");
+    }
+
+    @Test
     void bothNodesAppearFromEitherMachine() {
         assertThat(output(master, "tasch nodes")).contains("node-1", "node-2");
         assertThat(output(worker, "tasch --config home/config.yaml nodes --long | awk '/^Node:/ {print $2}'"))

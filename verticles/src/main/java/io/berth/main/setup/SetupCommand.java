@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -201,6 +202,7 @@ public final class SetupCommand implements BerthCommand {
                 // In place, which keeps its mode, its owner and any link to it.
                 Files.writeString(file, draft.text());
             } else {
+                PrivateFiles.createDirectory(Objects.requireNonNull(file.getParent()));
                 PrivateFiles.writeAtomically(file, draft.text().getBytes(UTF_8));
             }
         } catch (IOException e) {

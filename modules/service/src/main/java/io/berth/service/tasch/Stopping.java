@@ -5,6 +5,7 @@ import io.berth.api.tasch.CancelJobRequest;
 import io.berth.api.tasch.CancelJobResponse;
 import io.berth.api.tasch.ReportResultRequest;
 import io.berth.api.tasch.ReportResultResponse;
+import io.berth.api.v1.Job;
 import io.berth.api.v1.JobState;
 import io.berth.api.v1.SettleTaskRequest;
 import io.vertx.core.Future;
@@ -23,13 +24,10 @@ final class Stopping {
     private Stopping() {}
 
     static Future<CancelJobResponse> cancel(BerthCalls calls, CancelJobRequest request) {
-        Function<String, Future<CancelJobResponse>> cancel =
-                id -> calls.cancel(id).compose(outcome -> {
-                    String state = outcome.job().getState().name();
-                    return outcome.alreadyEnded()
-                            ? Future.succeededFuture(answer(request, state, "Already " + state))
-                            : letStop(calls, id).map(answer(request, JobState.CANCELLED.name(), "Cancelled"));
-                });
+        Function<String, Future<CancelJobResponse>> cancel = id -> calls.cancel(id)
+                .compose(outcome -> outcome.alreadyEnded()
+                        ? Future.succeededFuture(already(request, outcome.job()))
+                        : letStop(calls, outcome.job()).map(job -> afterCancelling(request, job)));
         return TaschIds.withJob(request.getJobId(), cancel, answer(request, TaschIds.NOT_FOUND, "Job not found"));
     }
 
@@ -47,16 +45,29 @@ final class Stopping {
                 .setError(report.getError());
         // Before the report, so that one for a job that starts meanwhile is not taken for a late one.
         return calls.job(id)
-                .compose(before -> calls.settle(request).compose(settled -> letStop(calls, id), failure -> {
-                    boolean late = BerthCalls.isRefusal(failure, ErrorCode.WRONG_STATE)
-                            && before.getState() != JobState.QUEUED;
-                    return late ? Future.succeededFuture() : Future.failedFuture(failure);
-                }));
+                .compose(before -> calls.settle(request)
+                        .compose(settled -> letStop(calls, settled).<Void>mapEmpty(), failure -> {
+                            boolean late = BerthCalls.isRefusal(failure, ErrorCode.WRONG_STATE)
+                                    && before.getState() != JobState.QUEUED;
+                            return late ? Future.succeededFuture() : Future.failedFuture(failure);
+                        }));
     }
 
     /** The change is on disk by now, so a failure to see it through is none of the call's. */
-    private static Future<Void> letStop(BerthCalls calls, String id) {
-        return calls.awaitEnd(id, TIME_TO_STOP).otherwiseEmpty().mapEmpty();
+    private static Future<Job> letStop(BerthCalls calls, Job job) {
+        return calls.awaitEnd(job.getId(), TIME_TO_STOP).otherwise(job);
+    }
+
+    /** A job that had been settled ends as that says. */
+    private static CancelJobResponse afterCancelling(CancelJobRequest request, Job job) {
+        return job.getState() == JobState.COMPLETED || job.getState() == JobState.FAILED
+                ? already(request, job)
+                : answer(request, JobState.CANCELLED.name(), "Cancelled");
+    }
+
+    private static CancelJobResponse already(CancelJobRequest request, Job job) {
+        return answer(
+                request, job.getState().name(), "Already " + job.getState().name());
     }
 
     private static CancelJobResponse answer(CancelJobRequest request, String status, String message) {
