@@ -63,9 +63,9 @@ final class Calls {
 
             @Override
             public Future<Void> skip() {
-                return over.future().isComplete() || response.isCancelled()
-                        ? OpenCalls.clientHasGone()
-                        : Future.succeededFuture();
+                // Vert.x tells a call of a reset stream, but not of a closed connection.
+                boolean gone = response.isCancelled() || !new Link(request.connection()).isOpen();
+                return gone || over.future().isComplete() ? OpenCalls.clientHasGone() : Future.succeededFuture();
             }
         };
         open.run(() -> gate.admit(
@@ -101,12 +101,7 @@ final class Calls {
                                         + " bytes. Put the data in a file.")
                         : malformed()));
         request.handler(received::tryComplete)
-                .exceptionHandler(failure -> {
-                    // After the request, it is the connection that has broken.
-                    if (!received.tryFail(malformed()) && received.future().succeeded()) {
-                        request.response().cancel();
-                    }
-                })
+                .exceptionHandler(failure -> received.tryFail(malformed()))
                 .endHandler(end -> received.tryFail(malformed()));
         return received.future()
                 .timeout(Limits.REQUEST_SECONDS, TimeUnit.SECONDS)

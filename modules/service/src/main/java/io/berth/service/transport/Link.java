@@ -29,6 +29,10 @@ public final class Link {
         }
     }
 
+    public boolean isOpen() {
+        return channel.isActive();
+    }
+
     public void onClosed(Runnable listener) {
         channel.closeFuture().addListener(closed -> listener.run());
     }
