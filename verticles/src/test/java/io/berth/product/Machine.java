@@ -115,6 +115,15 @@ final class Machine implements AutoCloseable {
         return Endpoint.read(Home.at(home)).orElseThrow();
     }
 
+    /** The owner's. */
+    String token() {
+        try {
+            return Files.readString(Home.at(home).tokenFile()).strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     void killDaemon() {
         ProcessHandle.of(endpoint().pid()).orElseThrow().destroyForcibly();
         eventually(() -> !NodeLock.isHeld(Home.at(home)));

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import io.vertx.core.json.JsonObject;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -53,9 +55,14 @@ class MastersIT {
                 "ad.name == '" + Lab.name(host) + "'",
                 "echo one; " + gate("failover") + "; echo two; exit 5");
         eventually(() -> !follower.stdout().isEmpty());
+        RpcClient watcher = WebClient.ownerOf(survivor).connect();
+        int watch = watcher.begin("Watch", JsonObject.of());
+        eventually(() -> watcher.statesIn(watch).containsKey("2"));
         lab.machine(leader).killDaemon();
         String afterwards = survivor.submit("--hold", "true");
         survivor.open("failover");
+        eventually(() -> watcher.statesIn(watch).equals(Map.of("2", "FAILED", afterwards, "QUEUED")));
+        watcher.close();
         assertThat(follower.exits(5).stdout()).isEqualTo("one\ntwo\n");
 
         eventually(() -> Files.readAllLines(lab.directory.resolve("told")).contains("2"));

@@ -11,14 +11,11 @@ import io.berth.api.v1.ListJobsRequest;
 import io.berth.api.v1.ListJobsResponse;
 import io.berth.api.v1.SubmitRequest;
 import io.berth.api.v1.SubmitResponse;
+import io.berth.product.GrpcCaller.Answer;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.JsonObject;
-import io.vertx.core.net.SocketAddress;
-import io.vertx.grpc.client.GrpcClient;
 import io.vertx.grpc.common.GrpcStatus;
-import io.vertx.grpc.common.ServiceName;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
@@ -30,18 +27,21 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** The node as a program sees it: gRPC over HTTP/2, and plain HTTP. */
 class NetworkIT extends SharedNode {
-    private record Answer(GrpcStatus status, String message, Buffer body) {}
+    private GrpcCaller grpc;
 
-    private final Vertx vertx = Vertx.vertx();
-    private final GrpcClient client = GrpcClient.client(vertx);
+    @BeforeAll
+    void openClient() {
+        grpc = new GrpcCaller(machine);
+    }
 
     @AfterAll
     void closeClient() {
-        vertx.close().await();
+        grpc.close();
     }
 
     @Test
@@ -160,11 +160,7 @@ class NetworkIT extends SharedNode {
     }
 
     private String bearer() {
-        return "Bearer "
-                + vertx.fileSystem()
-                        .readFileBlocking(machine.home.resolve("token").toString())
-                        .toString()
-                        .strip();
+        return "Bearer " + machine.token();
     }
 
     private Future<Answer> call(String method, Message request) {
@@ -172,18 +168,10 @@ class NetworkIT extends SharedNode {
     }
 
     private Future<Answer> call(String method, String authorization, byte[] body) {
-        return client.request(SocketAddress.inetSocketAddress(machine.endpoint().grpcPort(), "127.0.0.1"))
-                .compose(request -> {
-                    request.serviceName(ServiceName.create("berth.v1", "Berth")).methodName(method);
-                    if (!authorization.isEmpty()) {
-                        request.headers().set("authorization", authorization.strip());
-                    }
-                    request.end(Buffer.buffer(body));
-                    return request.response()
-                            .compose(response -> response.last()
-                                    .otherwise(Buffer.buffer())
-                                    .map(last -> new Answer(response.status(), response.statusMessage(), last)));
-                });
+        return grpc.begin(
+                "berth.v1.Berth/" + method,
+                body,
+                authorization.isEmpty() ? Map.of() : Map.of("authorization", authorization.strip()));
     }
 
     private static String id(Future<Answer> submission) throws Exception {
