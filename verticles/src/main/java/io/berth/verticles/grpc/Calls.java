@@ -68,7 +68,19 @@ final class Calls {
             GrpcServerRequest<Buffer, A> request, BiFunction<Caller, Sink<A>, Future<Void>> call) {
         GrpcServerResponse<Buffer, A> response = request.response();
         Promise<Void> over = Promise.promise();
-        Sink<A> answers = answer -> over.future().isComplete() ? OpenCalls.clientHasGone() : write(request, answer);
+        Sink<A> answers = new Sink<>() {
+            @Override
+            public Future<Void> write(A answer) {
+                return over.future().isComplete() ? OpenCalls.clientHasGone() : Calls.this.write(request, answer);
+            }
+
+            @Override
+            public Future<Void> skip() {
+                // Vert.x tells a call of a reset stream, but not of a closed connection.
+                boolean gone = response.isCancelled() || !new Link(request.connection()).isOpen();
+                return gone || over.future().isComplete() ? OpenCalls.clientHasGone() : Future.succeededFuture();
+            }
+        };
         open.run(() -> gate.admit(
                         request.headers().get("authorization"),
                         request.connection().remoteAddress().hostAddress(),
