@@ -67,6 +67,11 @@ export function sentence(text: string): string {
   return /[.?!]$/.test(begun) || !begun ? begun : `${begun}.`;
 }
 
+/** A command may be 256 KiB long, and a browser lays out all of it even where it is clipped. */
+export function brief(text: string): string {
+  return text.length > 300 ? `${text.slice(0, 300)}…` : text;
+}
+
 export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -1,6 +1,6 @@
 import type { Schedule } from "berth-api";
 import { useState } from "preact/hooks";
-import { duration } from "../model/format";
+import { brief, duration } from "../model/format";
 import { isOwn } from "../model/jobs";
 import { changedJobs } from "../state/cluster";
 import { call, useCaller } from "../state/link";
@@ -62,8 +62,8 @@ function Row({ schedule }: { schedule: Schedule }) {
     <tr>
       <td class="prose">
         <b>{name}</b>
-        <small class="two-lines" title={schedule.command}>
-          <code>{schedule.command}</code>
+        <small class="two-lines" title={brief(schedule.command)}>
+          <code>{brief(schedule.command)}</code>
         </small>
       </td>
       <td>

@@ -15,7 +15,9 @@ export interface Query<M extends keyof Calls> {
   loading: boolean;
 }
 
-interface Options {
+interface Options<M extends keyof Calls> {
+  /** In place of the one call. `wanted` turns false once its answer is no longer needed. */
+  read?: (params: Calls[M]["request"], wanted: () => boolean) => Promise<Calls[M]["response"]>;
   everyMs?: number;
   /** Read again soon after a change of any job, or of the one with this id. */
   follows?: "jobs" | { job: string };
@@ -25,20 +27,21 @@ interface Options {
 export function useQuery<M extends keyof Calls>(
   method: M,
   params: Calls[M]["request"] | undefined,
-  { everyMs = 5_000, follows }: Options = {},
+  { everyMs = 5_000, follows, read }: Options<M> = {},
 ): Query<M> {
   const key = JSON.stringify(params);
   const [result, setResult] = useState<Omit<Query<M>, "loading"> & { key?: string }>({});
-  const latest = useRef({ params, key, follows });
-  latest.current = { params, key, follows };
+  const latest = useRef({ params, key, follows, read });
+  latest.current = { params, key, follows, read };
   const poller = useRef<Poller>(null);
 
   useLayoutEffect(() => {
     const started = new Poller(async () => {
-      const { params: asked, key } = latest.current;
+      const { params: asked, key, read } = latest.current;
       if (!asked || document.hidden || link.value.state !== "live") return;
       try {
-        const data = await call(method, asked);
+        const data = await (read?.(asked, () => poller.current === started && latest.current.key === key) ??
+          call(method, asked));
         setResult({ key, asked, data });
       } catch (failure) {
         setResult((before) => ({ ...before, key, error: asApiError(failure) }));
@@ -54,6 +57,7 @@ export function useQuery<M extends keyof Calls>(
     });
     return () => {
       started.stop();
+      poller.current = null;
       document.removeEventListener("visibilitychange", now);
       leaveLink();
       leaveJobs();

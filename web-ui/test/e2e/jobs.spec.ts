@@ -55,6 +55,18 @@ test("filters live in the address, and the keyboard alone reaches a job", async 
   await expect(page.getByRole("heading", { name: "grey fox" })).toBeVisible();
 });
 
+test("jobs too large for one page of the API still fill the list", async ({ page, node, visit }) => {
+  const requests = Array.from({ length: 12 }, (_, index) => ({
+    name: `large-${index}`,
+    command: `# ${"x".repeat(250_000)}`,
+    hold: true,
+  }));
+  await node.call("SubmitBatch", { requests });
+  expect((await node.call("ListQueue", {})).nextOffset).toBeGreaterThan(0);
+  await visit("/jobs");
+  await expect(jobNames(page)).toHaveText(requests.map(({ name }) => name));
+});
+
 test("a dead letter says why it failed, and its retry has a log of its own", async ({ page, node, visit }) => {
   const id = await node.submit({
     name: "flaky",

@@ -94,6 +94,7 @@ export class TestNode {
     const { jobs } = await this.call("ListQueue", {});
     await Promise.all(jobs.map(({ id }) => this.call("CancelJob", { id })));
     await Promise.all(jobs.map(({ id }) => this.call("WaitJob", { id })));
+    if (jobs.length > 0) await this.cancelAll();
   }
 
   async remove(): Promise<void> {

@@ -31,6 +31,8 @@ test("with 100,000 jobs and 1,000 GPUs, only what is in sight is read and drawn"
     await expect(jobNames(page).first()).toHaveText(`n${JOBS}x`);
     await page.getByRole("link", { name: "Older" }).click();
     await expect(jobNames(page).first()).toHaveText(`n${JOBS - 100}x`);
+    await page.getByRole("searchbox").fill("n12x");
+    await expect(jobNames(page)).toHaveText(["n12x"]);
     expect(mostJobsRead).toBeGreaterThan(0);
     expect(mostJobsRead).toBeLessThanOrEqual(200);
     await page.close();

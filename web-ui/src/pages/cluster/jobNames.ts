@@ -1,5 +1,6 @@
 import type { Node } from "berth-api";
 import { useMemo, useRef } from "preact/hooks";
+import { brief } from "../../model/format";
 import { useQuery } from "../../state/query";
 
 const MAX_ASKED = 500;
@@ -16,7 +17,7 @@ export function useJobNames(nodes: readonly Node[]): ReadonlyMap<string, string>
   const learnt = jobs.filter((job) => holding.has(job.id) && !known.current.has(job.id));
   if (learnt.length > 0) {
     known.current = new Map([...known.current].filter(([id]) => holding.has(id)));
-    for (const job of learnt) known.current.set(job.id, job.name || job.command);
+    for (const job of learnt) known.current.set(job.id, job.name || brief(job.command));
   }
   return known.current;
 }

@@ -2,6 +2,7 @@ import type { Job } from "berth-api";
 import { number } from "../../model/format";
 import { jobStatus } from "../../model/jobs";
 import { useQuery } from "../../state/query";
+import { readJobs } from "../../state/wholePages";
 import { Badge } from "../../ui/Badge";
 import { JobLink } from "../../ui/Links";
 import { Card } from "../../ui/Page";
@@ -11,7 +12,10 @@ const MAX_SHOWN = 50;
 export function Dependencies({ job }: { job: Job }) {
   const all = [...new Set([...job.after, ...job.afterAny])];
   const ids = all.slice(0, MAX_SHOWN);
-  const { data } = useQuery("ListJobs", ids.length > 0 ? { ids } : undefined, { follows: "jobs" });
+  const { data } = useQuery("ListJobs", ids.length > 0 ? { ids, pageSize: MAX_SHOWN } : undefined, {
+    follows: "jobs",
+    read: readJobs,
+  });
   if (ids.length === 0) return null;
   return (
     <Card

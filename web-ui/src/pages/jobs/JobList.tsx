@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import { count } from "../../model/format";
-import { call } from "../../state/link";
 import { useQuery } from "../../state/query";
 import { href, hrefWith } from "../../state/route";
+import { readJobs, readQueue } from "../../state/wholePages";
 import { Button } from "../../ui/Button";
 import { Empty, Outdated, Pending } from "../../ui/States";
 import { toastFailure } from "../../ui/Toasts";
@@ -25,11 +25,14 @@ export function JobList({ view, filter, pageToken }: Props) {
   const [range, setRange] = useState({ offset: 0, pageSize: 2 * BLOCK });
   const matching = { states: view.states, ...filter };
   const isQueue = view.source === "queue";
-  const queue = useQuery("ListQueue", isQueue ? { ...matching, ...range } : undefined, { follows: "jobs" });
+  const queue = useQuery("ListQueue", isQueue ? { ...matching, ...range } : undefined, {
+    follows: "jobs",
+    read: readQueue,
+  });
   const history = useQuery(
     "ListJobs",
     isQueue ? undefined : { ...matching, all: true, newestFirst: true, pageSize: HISTORY_PAGE, pageToken },
-    { follows: "jobs", everyMs: 10_000 },
+    { follows: "jobs", everyMs: 10_000, read: readJobs },
   );
   const query = isQueue ? queue : history;
   const jobs = query.data?.jobs ?? [];
@@ -45,7 +48,7 @@ export function JobList({ view, filter, pageToken }: Props) {
   }
 
   async function selectAll() {
-    selection.add(isQueue ? (await call("ListQueue", { ...matching, pageSize: MAX_SELECTED })).jobs : jobs);
+    selection.add(isQueue ? (await readQueue({ ...matching, pageSize: MAX_SELECTED })).jobs : jobs);
   }
 
   return (
@@ -63,8 +66,8 @@ export function JobList({ view, filter, pageToken }: Props) {
             onSee={see}
             onSelectAll={() => void selectAll().catch(toastFailure)}
           />
-        ) : query.data ? (
-          <NoJobs view={view} filtered={Boolean(filter.user || filter.search || pageToken)} />
+        ) : query.data && !query.loading ? (
+          <NoJobs view={view} more={Boolean(older)} filtered={Boolean(filter.user || filter.search || pageToken)} />
         ) : (
           <Pending error={query.error} />
         )}
@@ -96,10 +99,11 @@ function orderOf(view: View): string {
   return view.name === "running" ? "the oldest first" : "in the order in which they are offered room";
 }
 
-function NoJobs({ view, filtered }: { view: View; filtered: boolean }) {
+function NoJobs({ view, filtered, more }: { view: View; filtered: boolean; more: boolean }) {
   if (filtered) {
     return (
       <Empty icon="search" title="No job matches here">
+        {more && <p>The search has not reached the oldest jobs. Choose Older to go on.</p>}
         <div class="actions">
           <Button href={href(["jobs"], { state: view.name })}>Clear the filters</Button>
           {view.name !== "all" && <Button href={hrefWith({ state: "all", page: "" })}>Search all jobs</Button>}

@@ -1,5 +1,5 @@
 import type { Job } from "berth-api";
-import { count, number, size } from "../../model/format";
+import { brief, count, number, size } from "../../model/format";
 import { gpuDemand, jobStatus, kindOf } from "../../model/jobs";
 import { href } from "../../state/route";
 import { Badge } from "../../ui/Badge";
@@ -27,6 +27,7 @@ export function JobHeadings({ isQueue }: { isQueue: boolean }) {
 
 export function JobCells({ job, isQueue }: { job: Job; isQueue: boolean }) {
   const kind = kindOf(job);
+  const command = brief(job.command);
   const gpus = gpuDemand(job);
   const cpus = count(job.cpus, "CPU");
   const rest = [gpus && cpus, job.memoryMb > 0 && size(job.memoryMb)].filter(Boolean);
@@ -38,12 +39,12 @@ export function JobCells({ job, isQueue }: { job: Job; isQueue: boolean }) {
         </div>
       )}
       <div role="gridcell" class="title">
-        <a href={href(["jobs", job.id])} tabIndex={-1} title={job.command}>
+        <a href={href(["jobs", job.id])} tabIndex={-1} title={command}>
           <span>
-            <span class="id">{job.id}</span> <b class="clip">{job.name || job.command}</b>
+            <span class="id">{job.id}</span> <b class="clip">{job.name || command}</b>
             {kind !== "plain" && <span class="tag">{kind}</span>}
           </span>
-          {job.name && <code class="clip">{job.command}</code>}
+          {job.name && <code class="clip">{command}</code>}
         </a>
       </div>
       <div role="gridcell" class="state">
