@@ -173,6 +173,23 @@ class WatchingTest extends CommandFixture {
     }
 
     @Test
+    void readerWhomTheNodeDroppedForStallingGoesOnWithoutAWord() {
+        node.on("StreamLogs", call -> {
+            if (node.calls("StreamLogs") == 1) {
+                call.send(chunk(STDOUT, "one\n", 4, 0));
+            } else {
+                call.send(chunk(STDOUT, "two\n", 8, 0));
+                call.succeed();
+            }
+        });
+
+        Result result = berth("logs", "7");
+
+        assertThat(result.exitCode()).isZero();
+        assertThat(result.stdout() + result.stderr()).isEqualTo("one\ntwo\n");
+    }
+
+    @Test
     void aLogThatIsCutShortDoesNotPassForWhole() {
         node.on("StreamLogs", call -> {
             node.dropLock();
@@ -182,7 +199,7 @@ class WatchingTest extends CommandFixture {
         Result result = berth("jobs", "logs", "7", "--stdout", "--attempt", "2", "--tail", "0");
 
         assertThat(result.exitCode()).isEqualTo(1);
-        assertThat(result.stderr()).contains("UNAVAILABLE", "ended early");
+        assertThat(result.stderr()).contains("UNAVAILABLE", "no node is running");
         assertThat(node.requests("StreamLogs", StreamLogsRequest.parser()))
                 .containsExactly(StreamLogsRequest.newBuilder()
                         .setId("7")

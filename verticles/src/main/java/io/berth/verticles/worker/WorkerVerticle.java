@@ -8,6 +8,7 @@ import io.berth.api.records.AttemptId;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.cluster.bus.HereAddresses;
+import io.berth.cluster.bus.Timeouts;
 import io.berth.config.ConfigException;
 import io.berth.config.Home;
 import io.berth.config.Retention;
@@ -24,9 +25,9 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.io.IOException;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -129,12 +130,14 @@ public final class WorkerVerticle extends VerticleBase {
         if (!settings.membership().role().isMaster() || settings.membership().masterCount() > 1) {
             return Future.succeededFuture();
         }
-        return worker.registered()
-                .timeout(REGISTRATION_SECONDS, TimeUnit.SECONDS)
-                .recover(late -> Future.failedFuture(new BerthException(
+        return Timeouts.within(
+                vertx,
+                Duration.ofSeconds(REGISTRATION_SECONDS),
+                worker.registered(),
+                () -> new BerthException(
                         ErrorCode.UNAVAILABLE,
                         "the worker was not ready after " + REGISTRATION_SECONDS + " s: "
-                                + (worker.problem().isEmpty() ? "the scheduler does not answer" : worker.problem()))));
+                                + (worker.problem().isEmpty() ? "the scheduler does not answer" : worker.problem())));
     }
 
     /** The next sample is timed from the end of this one, so slow probes never pile up. */
@@ -152,13 +155,11 @@ public final class WorkerVerticle extends VerticleBase {
                 .onComplete(done -> vertx.setTimer(SAMPLE_PAUSE_MS, timer -> sample(worker)));
     }
 
-    private static Future<WorkerDrained> drain(Worker worker, DrainWorker request) {
+    private Future<WorkerDrained> drain(Worker worker, DrainWorker request) {
         if (request.getKill()) {
             worker.killAll();
         }
-        return worker.drain()
-                .timeout(Math.max(1, request.getWaitMs()), TimeUnit.MILLISECONDS)
-                .otherwiseEmpty()
+        return Future.any(worker.drain(), vertx.timer(Math.max(1, request.getWaitMs())))
                 .map(over -> WorkerDrained.newBuilder()
                         .setRunningTasks(worker.running().size())
                         .build());
