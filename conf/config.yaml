@@ -98,9 +98,18 @@ bind_addr: 127.0.0.1
 # Whether a worker that is not root runs everyone's jobs, as its own account. Such a job can read the node's key.
 trust_all_users: false
 
+# With none, whoever reaches the node without a token is its owner.
 auth: token
 # The site's own certificate for the API. With ca_file, callers need a client certificate.
 # tls:
 #   cert_file: /etc/berth/api.pem
 #   key_file: /etc/berth/api.key
 #   ca_file: /etc/berth/clients.pem
+
+# More names by which browsers reach this node, and whether those on other machines may do without HTTPS.
+# web:
+#   hosts: [gpu-10.example.org]
+#   plain_http: false
+
+# With tasch, boards made for Tasch keep working.
+metrics_prefix: berth

@@ -243,7 +243,11 @@ class ReportsTest extends CommandFixture {
                         .setUtilizationPercent(87)
                         .setReserved(1)
                         .addHolders(GpuHolder.newBuilder().setJob("7").setUser("ada")))
-                .addGpus(Gpu.newBuilder().setIndex(1).setModel("H100"))
+                .addGpus(Gpu.newBuilder()
+                        .setIndex(1)
+                        .setModel("H100")
+                        .setCondition(Gpu.Condition.SICK)
+                        .setReason("lost"))
                 .build();
         node.on(
                 "ListNodes",
@@ -265,7 +269,12 @@ class ReportsTest extends CommandFixture {
                 gpu-1  1    H100   0%        -     -         -
                 """);
         assertThat(berth("nodes", "--json").stdout()).contains("\"leader\": true", "\"rack\": \"a1\"");
-        assertThat(berth("gpus", "--json").stdout()).contains("\"memory_mb\": 81920", "\"memory_mb\": null");
+        assertThat(berth("gpus", "--json").stdout())
+                .contains(
+                        "\"memory_mb\": 81920",
+                        "\"memory_mb\": null",
+                        "\"condition\": \"SICK\"",
+                        "\"reason\": \"lost\"");
     }
 
     @Test

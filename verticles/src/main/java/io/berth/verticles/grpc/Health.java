@@ -6,6 +6,7 @@ import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.Events;
 import io.berth.service.Loop;
 import io.berth.service.Method;
 import io.berth.service.Service;
@@ -16,18 +17,16 @@ import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.health.v1.HealthProto;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
-/** gRPC's standard health service. Like {@code /ready}, it needs no token, and says whether the leader answers. */
+/** gRPC's standard health service. It says what {@code /ready} does, and needs no token either. */
 final class Health {
     static final int REQUEST_BYTES = 1024;
 
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
     private static final long POLL_MS = 2000;
 
     /** Only a write shows that a watcher has gone. */
@@ -87,7 +86,7 @@ final class Health {
 
     private Future<HealthCheckResponse> status(String service) {
         Future<ServingStatus> status = names.contains(service)
-                ? bus.requestWithin(Addresses.STATUS, Addresses.NOTHING, PATIENCE)
+                ? bus.request(Events.READINESS, Addresses.NOTHING)
                         .map(ServingStatus.SERVING)
                         .otherwise(ServingStatus.NOT_SERVING)
                 : Future.succeededFuture(ServingStatus.SERVICE_UNKNOWN);

@@ -13,12 +13,12 @@ import io.berth.cluster.Roster;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.cluster.bus.Events;
+import io.berth.cluster.bus.Timeouts;
 import io.berth.config.Home;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MonitorVerticle extends VerticleBase {
     /** A leader that takes longer to answer from memory is as good as absent. */
-    private static final long STATUS_SECONDS = 2;
+    private static final Duration STATUS_PATIENCE = Duration.ofSeconds(2);
 
     /** Well within Prometheus's usual limit of ten seconds. */
     private static final Duration CENSUS_PATIENCE = Duration.ofSeconds(4);
@@ -70,14 +70,13 @@ public final class MonitorVerticle extends VerticleBase {
 
     private Future<SchedulerStatus> readiness() {
         if (status == null || status.isComplete()) {
-            status = bus.request(Addresses.STATUS, NOTHING)
-                    .timeout(STATUS_SECONDS, TimeUnit.SECONDS)
-                    .recover(failure -> Future.failedFuture(
-                            failure instanceof BerthException
-                                    ? failure
-                                    : new BerthException(
-                                            ErrorCode.UNAVAILABLE,
-                                            "the leader did not answer within " + STATUS_SECONDS + " s.")));
+            status = Timeouts.within(
+                    vertx,
+                    STATUS_PATIENCE,
+                    bus.request(Addresses.STATUS, NOTHING),
+                    () -> new BerthException(
+                            ErrorCode.UNAVAILABLE,
+                            "the leader did not answer within " + STATUS_PATIENCE.toSeconds() + " s."));
         }
         return status.map(answer -> {
             // While the only master drains, there is no better node to turn to.

@@ -40,6 +40,8 @@ public final class NodeJson {
                 .field("used_memory_mb", gpu.hasUsedMemoryMb() ? gpu.getUsedMemoryMb() : null)
                 .field("utilization_percent", gpu.hasUtilizationPercent() ? gpu.getUtilizationPercent() : null)
                 .field("reserved", gpu.getReserved())
+                .field("condition", gpu.getCondition().name())
+                .field("reason", gpu.getReason())
                 .key("holders")
                 .array(gpu.getHoldersList(), NodeJson::holder)
                 .endObject();
