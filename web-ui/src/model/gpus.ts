@@ -28,7 +28,7 @@ export function countConditions(nodes: readonly Node[]): Record<Condition, numbe
 }
 
 export function modelOf(gpu: Gpu): string {
-  return gpu.model.replace(/^NVIDIA (GeForce )?/, "") || `${gpu.vendor} GPU`;
+  return gpu.model.replace(/^NVIDIA (GeForce )?|^Unknown$/, "") || `${gpu.vendor} GPU`;
 }
 
 /** As in "4 × A100, 2 × T4". */

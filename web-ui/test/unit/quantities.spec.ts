@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { count, duration, instant, sentence, size } from "../../src/model/format";
+import { count, duration, instant, ranges, sentence, size } from "../../src/model/format";
 import { parseDecimal, parseMebibytes, parsePriority, parseRange, parseSeconds } from "../../src/model/quantities";
 
 test("durations, sizes and ranges are read as the command line reads them", () => {
@@ -30,6 +30,7 @@ test("amounts are written briefly", () => {
   ]);
   expect([512, 1536, 2 ** 21].map(size)).toEqual(["512 MiB", "1.5 GiB", "2 TiB"]);
   expect([0, 0.25, 1, 1200].map((gpus) => count(gpus, "GPU"))).toEqual(["0 GPUs", "0.25 GPU", "1 GPU", "1,200 GPUs"]);
+  expect(ranges([5, 0, 1, 2, 4])).toBe("5, 0–2, 4");
   expect(instant("1970-01-01T00:00:01.234567891Z")).toBe(1234);
 });
 

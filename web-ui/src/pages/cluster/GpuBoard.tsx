@@ -25,7 +25,7 @@ export function GpuBoard({ nodes, query }: { nodes: readonly Node[]; query: URLS
         <Empty icon="chip" title="No node has a GPU">
           <p>
             Berth finds NVIDIA cards through <code>nvidia-smi</code>. Declare others under <code>gpus</code> in{" "}
-            <code>config.yaml</code>, and restart the node. Jobs that need only CPUs run as it is.
+            <code>config.yaml</code>, and restart the node. Jobs that need only CPUs run without them.
           </p>
           <Button href={href(["nodes"])}>See the nodes</Button>
         </Empty>

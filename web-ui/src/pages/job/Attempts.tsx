@@ -1,4 +1,5 @@
 import type { Job } from "berth-api";
+import { ranges } from "../../model/format";
 import { attemptStatus, indexOf, kindOf } from "../../model/jobs";
 import { hrefWith } from "../../state/route";
 import { Badge } from "../../ui/Badge";
@@ -35,7 +36,7 @@ export function Attempts({ job, withLogs }: { job: Job; withLogs: boolean }) {
               <td>
                 <NodeLink name={attempt.node} />
               </td>
-              <td>{attempt.gpuIndices.join(", ") || "–"}</td>
+              <td>{ranges(attempt.gpuIndices) || "–"}</td>
               <td>{attempt.pid || "–"}</td>
               <td>{attempt.startTime && <Moment time={attempt.startTime} />}</td>
               <td class="numeric">{attempt.startTime && <Span from={attempt.startTime} to={attempt.endTime} />}</td>

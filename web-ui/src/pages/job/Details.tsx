@@ -1,5 +1,5 @@
 import type { Job } from "berth-api";
-import { count, duration, number, size } from "../../model/format";
+import { count, duration, number, ranges, size } from "../../model/format";
 import { gpuDemand, kindOf } from "../../model/jobs";
 import { href } from "../../state/route";
 import { NodeLink, UserLink } from "../../ui/Links";
@@ -26,7 +26,7 @@ export function Resources({ job }: { job: Job }) {
           [
             "Placed on",
             kind === "plain" &&
-              job.node && [<NodeLink name={job.node} />, indices?.length ? `, GPU ${indices.join(", ")}` : ""],
+              job.node && [<NodeLink name={job.node} />, indices?.length ? `, GPU ${ranges(indices)}` : ""],
           ],
         ]}
       />

@@ -1,5 +1,5 @@
 import type { Job } from "berth-api";
-import { brief, count, number, size } from "../../model/format";
+import { brief, count, number, ranges, size } from "../../model/format";
 import { gpuDemand, jobStatus, kindOf } from "../../model/jobs";
 import { href } from "../../state/route";
 import { Badge } from "../../ui/Badge";
@@ -85,7 +85,7 @@ function Detail({ job }: { job: Job }) {
     );
   }
   const attempt = job.attempts.at(-1);
-  const gpus = attempt?.gpuIndices.length ? `, GPU ${attempt.gpuIndices.join(", ")}` : "";
+  const gpus = attempt?.gpuIndices.length ? `, GPU ${ranges(attempt.gpuIndices)}` : "";
   const again = attempt && attempt.number > 1 ? `, attempt ${attempt.number}` : "";
   return (
     <span class="two-lines">

@@ -34,5 +34,5 @@ export async function downloadLog(source: LogSource): Promise<void> {
 
   for (const notice of [...notices].slice(0, 2)) toast("warn", notice);
   if (room < 0)
-    toast("warn", `Only the first ${MAX_MEBIBYTES} MiB were saved. For all of it, run: berth logs ${source.id}`);
+    toast("warn", `Only the first ${MAX_MEBIBYTES} MiB were saved. For all of it, run \`berth logs ${source.id}\`.`);
 }
