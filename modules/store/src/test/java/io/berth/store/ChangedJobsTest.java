@@ -14,34 +14,16 @@ import io.berth.api.bus.ChangeQuery;
 import io.berth.api.records.Changes;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.StoredJob;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ChangedJobsTest {
-    private LocalCluster cluster;
-    private History history;
-
-    @BeforeEach
-    void open(@TempDir Path directory) {
-        cluster = LocalCluster.running(directory, 1);
-        history = new History(cluster.file(0));
-    }
-
-    @AfterEach
-    void close() {
-        history.close();
-        cluster.close();
-    }
+class ChangedJobsTest extends OneHistory {
 
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3})

@@ -22,32 +22,13 @@ import io.berth.api.records.StoredJob;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.records.TokenRecord;
 import io.berth.api.v1.JobState;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class HistoryTest {
+class HistoryTest extends OneHistory {
     private static final JobRef ARRAY = JobRef.newBuilder().setJob(1).build();
     private static final ByteString LINES = ByteString.copyFromUtf8("first\nsecond\nlast\n");
-
-    private LocalCluster cluster;
-    private History history;
-
-    @BeforeEach
-    void open(@TempDir Path directory) {
-        cluster = LocalCluster.running(directory, 1);
-        history = new History(cluster.file(0));
-    }
-
-    @AfterEach
-    void close() {
-        history.close();
-        cluster.close();
-    }
 
     @Test
     void arrayInDetailShowsTenTasksWithFailuresFirstAndAtMostFiveOfAState() {

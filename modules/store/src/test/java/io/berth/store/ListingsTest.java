@@ -17,30 +17,12 @@ import io.berth.api.records.Changes;
 import io.berth.api.records.CommandList;
 import io.berth.api.records.JobRecord;
 import io.berth.api.v1.JobState;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class ListingsTest {
-    private LocalCluster cluster;
-    private History history;
-
-    @BeforeEach
-    void open(@TempDir Path directory) {
-        cluster = LocalCluster.running(directory, 1);
-        history = new History(cluster.file(0));
-    }
-
-    @AfterEach
-    void close() {
-        history.close();
-        cluster.close();
-    }
+class ListingsTest extends OneHistory {
 
     @Test
     void everyWordOfASearchIsTheIdOrPartOfTheNameUserOrCommand() {

@@ -4,6 +4,7 @@ import dev.cel.runtime.CelEvaluationException;
 import dev.cel.runtime.CelRuntime;
 import io.berth.api.v1.Ad;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A checked CEL expression over a node's ad. Immutable; two are equal if their text is. */
@@ -12,10 +13,17 @@ public final class Requirement {
 
     private final String text;
     private final CelRuntime.@Nullable Program program;
+    private final Function<Ad, Object> view;
     private final boolean readsSamples;
 
     Requirement(String text, CelRuntime.@Nullable Program program) {
+        this(text, program, ad -> ad);
+    }
+
+    /** The view is what the program is given as {@code ad}. */
+    Requirement(String text, CelRuntime.@Nullable Program program, Function<Ad, Object> view) {
         this.text = text;
+        this.view = view;
         this.program = program;
         this.readsSamples = text.contains("available_mem_mb") || text.contains("timestamp");
     }
@@ -26,7 +34,7 @@ public final class Requirement {
             return text.isEmpty();
         }
         try {
-            return Boolean.TRUE.equals(program.eval(Map.of("ad", ad)));
+            return Boolean.TRUE.equals(program.eval(Map.of("ad", view.apply(ad))));
         } catch (CelEvaluationException noMatch) {
             return false;
         }

@@ -19,6 +19,7 @@ import dev.cel.common.types.StructTypeReference;
 import dev.cel.parser.CelStandardMacro;
 import dev.cel.parser.CelUnparserFactory;
 import dev.cel.runtime.CelEvaluationException;
+import dev.cel.runtime.CelRuntime;
 import dev.cel.validator.CelValidator;
 import dev.cel.validator.CelValidatorFactory;
 import dev.cel.validator.validators.RegexLiteralValidator;
@@ -29,6 +30,7 @@ import io.berth.api.Text;
 import io.berth.api.v1.Ad;
 import io.berth.config.Spelling;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -124,7 +126,7 @@ public final class Requirements {
                     .filter(issue -> !MIXED_EQUALITY.matcher(issue.getMessage()).matches())
                     .findFirst();
             if (fault.isPresent()) {
-                throw refusal(explain(fault.get()));
+                return inTaschsDialect(text, checked.getErrors()).orElseThrow(() -> refusal(explain(fault.get())));
             }
             Cel cel = checked.hasError() ? Environments.UNTYPED : Environments.TYPED;
             CelAbstractSyntaxTree tree = (checked.hasError() ? cel.compile(text) : checked).getAst();
@@ -135,6 +137,22 @@ public final class Requirements {
             throw refusal(explain(invalid.getErrors().get(0)));
         } catch (CelEvaluationException invalid) {
             throw refusal("the requirement cannot be evaluated: " + invalid.getMessage());
+        }
+    }
+
+    /** Nothing checks the dialect's types, so a trial on a sample ad takes the place of that. */
+    private static Optional<Requirement> inTaschsDialect(String text, List<CelIssue> faults) {
+        if (!faults.stream().map(CelIssue::getMessage).allMatch(TaschDialect::explains)) {
+            return Optional.empty();
+        }
+        try {
+            CelRuntime.Program program = Environments.UNTYPED.createProgram(
+                    Environments.UNTYPED.compile(text).getAst());
+            return program.eval(Map.of("ad", TaschDialect.view(TaschDialect.SAMPLE))) instanceof Boolean
+                    ? Optional.of(new Requirement(text, program, TaschDialect::view))
+                    : Optional.empty();
+        } catch (CelValidationException | CelEvaluationException mistake) {
+            return Optional.empty();
         }
     }
 

@@ -46,6 +46,11 @@ class RequirementsTest {
             ad.labels.rack == 'a1'                                       ; true
             ad.labels.room == 'b'                                        ; false
             !has(ad.labels.room)                                         ; true
+            ad["os"] == 'linux' && 'cuda_version' in ad                  ; true
+            ad.total_memory_mb / 1024.0 >= 64.0                          ; true
+            ad.total_memory_mb / 1024.0 > 64.0                           ; false
+            ad.gpu_models != null && ad.gpu_memory_mb[0] * 0.5 > 40000   ; true
+            ad.cpu_cores in [4.0, 8.0]                                   ; true
             """)
     void judgesTheAd(String text, boolean expected) {
         assertThat(Requirements.compile(text).matches(AD)).isEqualTo(expected);
@@ -59,6 +64,8 @@ class RequirementsTest {
             ad.gpu_vendor == nvidia; 'nvidia' is not a known name (column 18). Fields start with 'ad.', and text needs quotes.
             ad.gpu_count >= '2'    ; '>=' does not apply to the types (int, string) (column 14)
             ad.gpu_count == '2'    ; '==' does not apply to the types (int, string) (column 14)
+            ad['gpu_cout'] > 0     ; does not apply to the types (berth.v1.Ad, string)
+            ad.os > 1.5            ; '>' does not apply to the types (string, double)
             ad.gpu_count           ; must be true or false, but this one has the type int
             ad.gpu_count >=        ; not valid CEL (column 16)
             ad.gpu_count = 1       ; not valid CEL (column 14)
@@ -66,6 +73,13 @@ class RequirementsTest {
             """)
     void refusesWithThePositionAndAFix(String text, String expected) {
         assertThatThrownBy(() -> Requirements.compile(text)).hasMessageContainingAll("BAD_REQUIREMENT", expected);
+    }
+
+    @Test
+    void listsOfANodeWithoutGpusAreNullAsInTasch() {
+        assertThat(Requirements.compile("ad.gpu_models == null").matches(Ad.getDefaultInstance()))
+                .isTrue();
+        assertThat(Requirements.compile("ad.gpu_models == null").matches(AD)).isFalse();
     }
 
     @Test
