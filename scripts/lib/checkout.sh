@@ -36,6 +36,11 @@ _berth_require_build_tools() {
     maven maven
 }
 
+# ESLint needs a later Node.js than the build does.
+_berth_has_node_for_checks() {
+  command -v npm >/dev/null && printf 'v20.19\n%s\n' "$(node --version)" | sort --version-sort --check=quiet
+}
+
 _berth_is_stale() {
   [[ -f $_berth_build/berth.jar && -f $_berth_build/begun ]] || return 0
   [[ -n $(find "$_berth_root"/{pom.xml,{modules/*,verticles}/{pom.xml,src/main}} \
