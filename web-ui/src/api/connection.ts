@@ -3,6 +3,9 @@ import { ApiError } from "./errors";
 
 const CALL_LIMIT_MS = 45_000;
 
+/** The node closes a socket that sends more. */
+const MESSAGE_BYTES = 4 << 20;
+
 interface Frame {
   id?: number;
   result?: unknown;
@@ -87,7 +90,11 @@ export class Connection {
 
   private write(frame: object): boolean {
     if (this.socket.readyState !== WebSocket.OPEN) return false;
-    this.socket.send(JSON.stringify({ jsonrpc: "2.0", ...frame }));
+    const text = JSON.stringify({ jsonrpc: "2.0", ...frame });
+    if (new TextEncoder().encode(text).length > MESSAGE_BYTES) {
+      throw new ApiError("TOO_LARGE", "That is more than a browser may send at once. Use the command line for it.");
+    }
+    this.socket.send(text);
     return true;
   }
 

@@ -1,4 +1,4 @@
-import type { Attempt, ExplanationVerdict, Job } from "berth-api";
+import type { Attempt, ExplanationVerdict, Job, TaskCounts } from "berth-api";
 import type { Caller } from "../api/session";
 import { count, size } from "./format";
 import type { Status } from "./status";
@@ -58,6 +58,25 @@ export function isTask(job: Job): boolean {
 export function kindOf(job: Job): "array" | "gang" | "plain" {
   if (job.array) return "array";
   return job.nodes > 0 ? "gang" : "plain";
+}
+
+/** An array's counts, or those of the ranks in a gang's latest attempt. */
+export function progressOf(job: Job): TaskCounts | undefined {
+  if (kindOf(job) !== "gang" || job.state === "QUEUED") return job.tasks;
+  const latest = job.attempts.reduce((highest, attempt) => Math.max(highest, attempt.number), 0);
+  const ranks = job.attempts.filter((attempt) => attempt.number === latest);
+  const running = ranks.filter((rank) => !rank.endTime).length;
+  const completed = ranks.filter((rank) => rank.exitCode === 0).length;
+  const rest = ranks.length - running - completed;
+  const cancelled = job.state === "CANCELLED" ? rest : 0;
+  return {
+    total: job.nodes,
+    queued: job.nodes - ranks.length,
+    running,
+    completed,
+    failed: rest - cancelled,
+    cancelled,
+  };
 }
 
 export function isOwn(item: { owner: string }, caller: Caller): boolean {

@@ -12,15 +12,29 @@ interface Props {
   code?: boolean;
   secret?: boolean;
   autofocus?: boolean;
+  readOnly?: boolean;
 }
 
-export function Field({ label, value, onInput, placeholder, hint, error, rows, code, secret, autofocus }: Props) {
+export function Field({
+  label,
+  value,
+  onInput,
+  placeholder,
+  hint,
+  error,
+  rows,
+  code,
+  secret,
+  autofocus,
+  readOnly,
+}: Props) {
   const id = useId();
   const shared = {
     id,
     value,
     placeholder,
     autofocus,
+    readOnly,
     class: code ? "code" : undefined,
     spellcheck: false,
     autocomplete: "off",

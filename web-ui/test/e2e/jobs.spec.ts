@@ -112,6 +112,37 @@ test("a gang's log is shown whole, or for one rank", async ({ page, node, visit 
   await expect(logLines(page)).toHaveText("[0] hello");
   await field(page, "Rank").selectOption("Rank 0");
   await expect(logLines(page)).toHaveText("hello");
+  await visit("/jobs?state=completed");
+  await expect(jobRows(page).first()).toContainText(/gang.*1 of 1 done/);
+});
+
+test("a range of the queue is selected whole, though most of it was never in sight", async ({ page, node, visit }) => {
+  const requests = Array.from({ length: 400 }, (_, index) => ({ name: `row-${index}`, command: "true", hold: true }));
+  await node.call("SubmitBatch", { requests });
+  await visit("/jobs");
+  await jobRows(page).nth(10).getByRole("checkbox").check();
+  await page.locator(".job-rows").evaluate((rows) => rows.scrollTo(0, rows.scrollHeight));
+  await jobRows(page)
+    .filter({ hasText: "row-399" })
+    .getByRole("checkbox")
+    .click({ modifiers: ["Shift"] });
+  await expect(page.getByRole("toolbar")).toContainText("390 jobs selected");
+});
+
+test("while a new filter has no answer, the old rows cannot be selected", async ({ page, node, visit }) => {
+  for (const name of ["wanted", "other"]) await node.submit({ name, command: "true", hold: true });
+  await visit("/jobs");
+  await expect(field(page, "Select all")).toBeVisible();
+  process.kill(node.pid, "SIGSTOP");
+  try {
+    await page.getByRole("searchbox").fill("wanted");
+    await expect(page.getByRole("grid").getByRole("checkbox")).toHaveCount(0, { timeout: 10_000 });
+    await expect(jobNames(page)).toHaveText(["wanted", "other"]);
+  } finally {
+    process.kill(node.pid, "SIGCONT");
+  }
+  await field(page, "Select all").click();
+  await expect(page.getByRole("toolbar")).toContainText("1 job selected");
 });
 
 test("markup in a name, a command or a log stays text", async ({ page, node, visit }) => {

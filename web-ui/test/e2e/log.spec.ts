@@ -66,12 +66,26 @@ test("scrolling back or searching pauses the log, and following again loses noth
   await expect(phase).toHaveText("Paused");
 });
 
+test("a log can neither wipe what came before, nor stop lines from wrapping, nor hang the page", async ({
+  page,
+  node,
+  visit,
+}) => {
+  const line = "=".repeat(300);
+  const codes = String.raw`\033[?7l\033[?7h\033[?1049h\033[?1049l\033c\033[3J\033[2000000000b\033[2000000000S`;
+  await visit(`/jobs/${await node.submit({ command: `echo first; printf '${codes}'; echo ${line}` })}`);
+  await expect(logLines(page)).toHaveText(`first${line}`);
+});
+
 test("a job that writes about 50 MB a second leaves the page usable", async ({ page, node, visit }) => {
   const burst =
     "yes 'a line of a very talkative job, which goes on for about eighty characters or so' | head -c 5000000";
   const id = await node.submit({
     command: `echo ready; ${node.gate("flood")}; for i in $(seq 60); do ${burst}; sleep 0.08; done; echo; echo the end; sleep 300`,
   });
+  let received = 0;
+  page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => (received += payload.length)));
+  await page.reload();
   await visit(`/jobs/${id}`);
   await expect(logLines(page)).toContainText("ready");
   node.open("flood");
@@ -80,5 +94,7 @@ test("a job that writes about 50 MB a second leaves the page usable", async ({ p
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
 
   await expect(logLines(page)).toContainText("the end");
-  expect(await logLines(page).locator("> div").count()).toBeLessThan(60);
+  // Of the 300 MB that it wrote.
+  expect(received).toBeGreaterThan(1e6);
+  expect(received).toBeLessThan(100e6);
 });

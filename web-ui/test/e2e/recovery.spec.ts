@@ -29,11 +29,23 @@ test("the page says that it is stale while the daemon is down, and then goes on 
   await expect(jobState(page)).toHaveText("Completed");
 });
 
-test("a node that falls silent without closing the socket is noticed", async ({ page, node, visit }) => {
+test("a quiet node stays live, and one that falls silent without closing the socket is noticed", async ({
+  page,
+  node,
+  visit,
+}) => {
   await page.clock.install();
+  const opening = page.waitForEvent("websocket");
   await page.reload();
+  const socket = await opening;
   await visit("/");
   await expect(linkState(page)).toHaveText("Live");
+  for (let round = 0; round < 3; round++) {
+    await socket.waitForEvent("framereceived", ({ payload }) => payload.includes('"method":"Watch"'));
+    await page.clock.fastForward(6_000);
+  }
+  expect(socket.isClosed()).toBe(false);
+
   process.kill(node.pid, "SIGSTOP");
   try {
     await expect(async () => {

@@ -26,7 +26,17 @@ test("an empty input leaves the default to the node, and a zero does not", () =>
 test("what is not edited is run again byte for byte", () => {
   const draft = draftOf(EARLIER);
   expect(draft).toMatchObject({ memory: "2G", cpus: "0", env: "A=1", priority: "" });
-  expect(requestOf({ ...draft, gpus: "2" }, EARLIER).request).toEqual({ ...EARLIER.request, gpus: 2 });
+  expect(requestOf({ ...draft, cpus: "2" }, EARLIER).request).toEqual({ ...EARLIER.request, cpus: 2 });
+});
+
+test("an edit is not overruled by an option that the form lacks", () => {
+  const gang: Origin = { command: "", request: { gpus: 2, forceGpus: [0, 1], nodes: 2, masterPort: 1234 } };
+  expect(requestOf({ ...draftOf(gang), gpus: "1", nodes: "" }, gang).request).toEqual({
+    gpus: 1,
+    forceGpus: [],
+    preferGpus: [],
+    masterPort: 0,
+  });
 });
 
 test("an edit replaces every form of the same thing", () => {

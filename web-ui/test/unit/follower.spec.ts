@@ -35,6 +35,21 @@ test("a character that is split between chunks survives the other stream's turn"
   expect(written.join("")).toBe("!█");
 });
 
+test("a progress bar on stderr does not draw over half a line of stdout", () => {
+  const { send, written } = rig();
+  send("loss=0.", 7);
+  send("\r10%", 7, "STDERR");
+  send("\r20%", 7, "STDERR");
+  expect(written.join("")).toBe("loss=0.\n\r10%\r20%");
+});
+
+test("a log that opens past its start says so, once", () => {
+  const { send, written } = rig();
+  send("", 900);
+  send("", 900);
+  expect(written).toEqual([expect.stringContaining("earlier output is left out")]);
+});
+
 test("a screen that falls behind stops the stream, which resumes where it was", () => {
   const { send, show, streams } = rig();
   send("x".repeat(3 << 20), 3 << 20);

@@ -1,7 +1,7 @@
 import { expect, test } from "@playwright/test";
 import type { ActivitySample, Gpu, Job, Node } from "berth-api";
 import { conditionOf } from "../../src/model/gpus";
-import { actionsOn } from "../../src/model/jobs";
+import { actionsOn, progressOf } from "../../src/model/jobs";
 import { perMinute, timelineOf } from "../../src/pages/cluster/activity";
 
 test("the actions follow from the job's state and the caller's rights", () => {
@@ -15,6 +15,25 @@ test("the actions follow from the job's state and the caller's rights", () => {
   expect(actions({ state: "COMPLETED" })).toBe("");
   expect(actions({ state: "FAILED" }, "bob")).toBe("");
   expect(actions({ state: "FAILED" }, "bob", true)).toBe("retry");
+});
+
+test("a gang's progress is that of the ranks in its latest attempt", () => {
+  const ended = { endTime: "2026-01-01T00:00:00Z" };
+  const attempts = [
+    { number: 1, ...ended, exitCode: 1 },
+    { number: 2 },
+    { number: 2, ...ended, exitCode: 0 },
+    { number: 2, ...ended, signal: 9 },
+  ];
+  expect(progressOf({ state: "RUNNING", nodes: 3, attempts } as Job)).toEqual({
+    total: 3,
+    queued: 0,
+    running: 1,
+    completed: 1,
+    failed: 1,
+    cancelled: 0,
+  });
+  expect(progressOf({ state: "QUEUED", nodes: 3, attempts } as Job)).toBeUndefined();
 });
 
 test("a GPU is free only if its node takes work, and its holders decide where it has no condition", () => {

@@ -2,6 +2,7 @@ import type { ActivitySample } from "berth-api";
 import { useMemo } from "preact/hooks";
 import { sentence } from "../../model/format";
 import { useQuery } from "../../state/query";
+import { Outdated } from "../../ui/States";
 import { perMinute, timelineOf } from "./activity";
 import { Chart, type Series } from "./Chart";
 
@@ -33,10 +34,13 @@ export function ActivityCharts({ hasGpus }: { hasGpus: boolean }) {
   const waiting = data ? "The first samples are being taken." : "Loading…";
   const shared = { times: charts.times, placeholder: error ? sentence(error.message) : waiting };
   return (
-    <div class="charts">
-      <Chart title={hasGpus ? "GPUs" : "CPUs"} series={charts.use} ceiling={charts.capacity} {...shared} />
-      <Chart title="Queue" series={charts.queue} {...shared} />
-      <Chart title="Tasks/min" series={charts.ended} {...shared} />
-    </div>
+    <>
+      <Outdated query={{ data, error }} />
+      <div class="charts">
+        <Chart title={hasGpus ? "GPUs" : "CPUs"} series={charts.use} ceiling={charts.capacity} {...shared} />
+        <Chart title="Queue" series={charts.queue} {...shared} />
+        <Chart title="Tasks/min" series={charts.ended} {...shared} />
+      </div>
+    </>
   );
 }

@@ -105,8 +105,9 @@ function shortId(holder: GpuHolder): string {
   return holder.task.replace(/\.0$/, "") || holder.job;
 }
 
+/** With its index, or the first task of an array would lead to the whole of it. */
 function hrefOf(holder: GpuHolder): string {
-  return href(["jobs", shortId(holder)]);
+  return href(["jobs", holder.task]);
 }
 
 function describe(holder: GpuHolder, jobNames: Props["jobNames"]): string {

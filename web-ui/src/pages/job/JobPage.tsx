@@ -51,7 +51,7 @@ export function JobPage({ id, query }: { id: string; query: URLSearchParams }) {
       >
         {own && (
           <Button icon="copy" href={href(["submit"], { from: parentOf(id) })}>
-            Run again
+            {isTask(job) ? "Run the whole job again" : "Run again"}
           </Button>
         )}
         <JobActions jobs={[job]} />

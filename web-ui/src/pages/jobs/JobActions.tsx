@@ -1,6 +1,6 @@
 import type { Job } from "berth-api";
 import { useState } from "preact/hooks";
-import { number } from "../../model/format";
+import { count, number, sum } from "../../model/format";
 import { actionsOn, isTask, type JobAction } from "../../model/jobs";
 import { parsePriority } from "../../model/quantities";
 import { link, useCaller } from "../../state/link";
@@ -40,6 +40,7 @@ export function JobActions({ jobs, onDone }: { jobs: Job[]; onDone?: () => void 
     else void run(action, targets);
   }
 
+  const arrayTasks = sum(asking?.targets ?? [], ({ tasks }) => (tasks ? tasks.queued + tasks.running : 0));
   const close = () => setAsking(undefined);
   return (
     <>
@@ -66,6 +67,7 @@ export function JobActions({ jobs, onDone }: { jobs: Job[]; onDone?: () => void 
             Running processes are told to end, and killed if they do not. The log is kept, and a cancelled job can be
             retried. {asking.targets.some(isTask) && "If this is a rank, its whole gang is cancelled."}
           </p>
+          {arrayTasks > 0 && <p>This ends whole arrays: {count(arrayTasks, "task")} in all.</p>}
         </Confirm>
       )}
       {asking?.action === "priority" && (

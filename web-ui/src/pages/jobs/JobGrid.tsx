@@ -19,11 +19,11 @@ interface Props {
   jobs: Job[];
   selection: Selection;
   onSee: (first: number, end: number) => void;
-  onSelectAll: () => void;
+  onSelectRows: (first: number, end: number) => void;
 }
 
 /** Draws only the rows in sight, however many there are. */
-export function JobGrid({ listKey, isQueue, total, offset, jobs, selection, onSee, onSelectAll }: Props) {
+export function JobGrid({ listKey, isQueue, total, offset, jobs, selection, onSee, onSelectRows }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
   const [cursor, setCursor] = useState(-1);
@@ -67,8 +67,7 @@ export function JobGrid({ listKey, isQueue, total, offset, jobs, selection, onSe
   });
 
   function pick(job: Job, row: number, withShift: boolean) {
-    const from = Math.max(0, Math.min(cursor, row) - offset);
-    if (withShift && cursor >= 0) selection.add(jobs.slice(from, Math.max(cursor, row) - offset + 1));
+    if (withShift && cursor >= 0) onSelectRows(Math.min(cursor, row), Math.max(cursor, row) + 1);
     else selection.toggle(job);
     setCursor(row);
   }
@@ -91,7 +90,7 @@ export function JobGrid({ listKey, isQueue, total, offset, jobs, selection, onSe
                 type="checkbox"
                 aria-label="Select all"
                 checked={anySelected}
-                onChange={anySelected ? selection.clear : onSelectAll}
+                onChange={anySelected ? selection.clear : () => onSelectRows(0, total)}
               />
             </label>
           )}

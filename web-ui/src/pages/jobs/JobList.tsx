@@ -1,3 +1,4 @@
+import type { Job } from "berth-api";
 import { useState } from "preact/hooks";
 import { count } from "../../model/format";
 import { useQuery } from "../../state/query";
@@ -39,16 +40,34 @@ export function JobList({ view, filter, pageToken }: Props) {
   const total = queue.data?.total ?? jobs.length;
   const older = history.data?.nextPageToken;
   const listKey = JSON.stringify([view.name, filter, pageToken]);
-  const selection = useSelection(listKey);
+  // The rows of the last filter stay in sight until those of this one come.
+  const { asked } = query;
+  const rowsAreCurrent =
+    asked?.states === view.states &&
+    asked.user === filter.user &&
+    asked.search === filter.search &&
+    (isQueue || history.asked?.pageToken === pageToken);
+  const offset = queue.asked?.offset ?? 0;
+  const selection = useSelection(listKey, rowsAreCurrent);
 
   function see(first: number, end: number) {
-    const offset = Math.max(0, Math.round(first / BLOCK) - 1) * BLOCK;
-    const pageSize = Math.max(2, Math.round(end / BLOCK) + 1) * BLOCK - offset;
-    if (offset !== range.offset || pageSize !== range.pageSize) setRange({ offset, pageSize });
+    const from = Math.max(0, Math.round(first / BLOCK) - 1) * BLOCK;
+    const pageSize = Math.max(2, Math.round(end / BLOCK) + 1) * BLOCK - from;
+    if (from !== range.offset || pageSize !== range.pageSize) setRange({ offset: from, pageSize });
   }
 
-  async function selectAll() {
-    selection.add(isQueue ? (await readQueue({ ...matching, pageSize: MAX_SELECTED })).jobs : jobs);
+  /** From row `first` up to `end`, reading those that are not at hand. */
+  async function selectRows(first: number, end: number) {
+    if (first >= offset && end <= offset + jobs.length) {
+      selection.add(jobs.slice(first - offset, end - offset));
+      return;
+    }
+    const found: Job[] = [];
+    for (let row = first; row < end && found.length < MAX_SELECTED; row += MAX_SELECTED) {
+      const page = await readQueue({ ...matching, offset: row, pageSize: Math.min(MAX_SELECTED, end - row) });
+      found.push(...page.jobs.filter(selection.allows));
+    }
+    selection.add(found);
   }
 
   return (
@@ -60,11 +79,11 @@ export function JobList({ view, filter, pageToken }: Props) {
             listKey={listKey}
             isQueue={isQueue}
             total={total}
-            offset={queue.asked?.offset ?? 0}
+            offset={offset}
             jobs={jobs}
             selection={selection}
             onSee={see}
-            onSelectAll={() => void selectAll().catch(toastFailure)}
+            onSelectRows={(first, end) => void selectRows(first, end).catch(toastFailure)}
           />
         ) : query.data && !query.loading ? (
           <NoJobs view={view} more={Boolean(older)} filtered={Boolean(filter.user || filter.search || pageToken)} />

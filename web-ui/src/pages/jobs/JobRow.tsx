@@ -1,6 +1,6 @@
 import type { Job } from "berth-api";
 import { brief, count, number, ranges, size } from "../../model/format";
-import { gpuDemand, jobStatus, kindOf } from "../../model/jobs";
+import { gpuDemand, jobStatus, kindOf, progressOf } from "../../model/jobs";
 import { href } from "../../state/route";
 import { Badge } from "../../ui/Badge";
 import { describeTasks, TaskBar } from "../../ui/Meter";
@@ -74,8 +74,8 @@ export function JobCells({ job, isQueue }: { job: Job; isQueue: boolean }) {
 }
 
 function Detail({ job }: { job: Job }) {
-  const { tasks } = job;
-  if (kindOf(job) !== "plain" && tasks && tasks.queued < tasks.total) {
+  const tasks = progressOf(job);
+  if (tasks && tasks.queued < tasks.total) {
     const explained = job.state === "QUEUED" || (kindOf(job) === "gang" && job.reason);
     return (
       <>

@@ -1,5 +1,5 @@
 import type { Job } from "berth-api";
-import { asApiError } from "../../api/errors";
+import { ApiError, asApiError } from "../../api/errors";
 import { count } from "../../model/format";
 import { type JobAction, parentOf } from "../../model/jobs";
 import { changedJobs } from "../../state/cluster";
@@ -49,7 +49,11 @@ export async function act(action: JobAction, jobs: Job[], priority?: number): Pr
 /** Returns the warnings. */
 async function send(action: JobAction, id: string, priority?: number): Promise<string[]> {
   if (action === "retry") return (await call("RetryJob", { id })).warnings;
-  if (action === "cancel") await call("CancelJob", { id });
-  else await call("UpdateJob", action === "priority" ? { id, priority } : { id, held: action === "hold" });
+  if (action === "cancel") {
+    if ((await call("CancelJob", { id })).alreadyEnded)
+      throw new ApiError("WRONG_STATE", `Job ${id} had already ended.`);
+    return [];
+  }
+  await call("UpdateJob", action === "priority" ? { id, priority } : { id, held: action === "hold" });
   return [];
 }

@@ -1,5 +1,5 @@
 import type { Job } from "berth-api";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { actionsOn } from "../../model/jobs";
 import { useCaller } from "../../state/link";
 import { useQuery } from "../../state/query";
@@ -18,18 +18,22 @@ export interface Selection {
 }
 
 /** It is emptied when the list becomes another, so that no action reaches jobs that a filter hides. */
-export function useSelection(listKey: string): Selection {
+export function useSelection(listKey: string, rowsAreCurrent: boolean): Selection {
   const caller = useCaller();
   const [chosen, setChosen] = useState<ReadonlyMap<string, Job>>(new Map());
   const clear = () => setChosen(new Map());
   useLayoutEffect(clear, [listKey]);
+  const latestKey = useRef(listKey);
+  latestKey.current = listKey;
 
   const reread = useQuery("ListJobs", chosen.size > 0 ? { ids: [...chosen.keys()] } : undefined, { follows: "jobs" });
   const fresh = new Map(reread.loading ? [] : reread.data?.jobs.map((job) => [job.id, job]));
 
-  const allows = (job: Job) => actionsOn(job, caller).length > 0;
+  const allows = (job: Job) => rowsAreCurrent && actionsOn(job, caller).length > 0;
   const add = (jobs: Job[]) =>
     setChosen((before) => {
+      // They may have been read for a list that is no longer shown.
+      if (latestKey.current !== listKey) return before;
       const all = new Map([...before, ...jobs.filter(allows).map((job) => [job.id, job] as const)]);
       return new Map([...all].slice(0, MAX_SELECTED));
     });

@@ -35,6 +35,7 @@ export class Follower {
   private unshown = 0;
   private catchingUp = false;
   private paused = false;
+  private stdoutLineIsOpen = false;
   /** One for each stream, since a chunk may end within a character. */
   private readonly decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
 
@@ -90,12 +91,14 @@ export class Follower {
   }
 
   private receive({ stream, data, next, notice }: LogChunk): void {
+    if (!this.position && next && !data && isPastTheStart(next))
+      this.parts.screen.note("earlier output is left out here, but is in the download");
     this.position = next ?? this.position;
     if (this.state.phase === "interrupted") this.report({ phase: "following", problem: undefined });
     if (this.state.blank && (data || notice)) this.report({ blank: false });
     if (notice) this.parts.screen.note(notice);
     if (!data) return;
-    const text = this.decoders[stream === "STDERR" ? "stderr" : "stdout"].decode(fromBase64(data), { stream: true });
+    const text = this.decode(data, stream === "STDERR" ? "stderr" : "stdout");
     this.unshown += text.length;
     if (this.unshown > MAX_UNSHOWN) {
       this.catchingUp = true;
@@ -109,8 +112,21 @@ export class Follower {
     });
   }
 
+  private decode(data: string, stream: "stdout" | "stderr"): string {
+    const text = this.decoders[stream].decode(fromBase64(data), { stream: true });
+    if (!text) return text;
+    // A buffered stdout stops within a line, which a progress bar on stderr would draw over.
+    const lineBreak = stream === "stderr" && this.stdoutLineIsOpen ? "\n" : "";
+    this.stdoutLineIsOpen = stream === "stdout" && !text.endsWith("\n");
+    return lineBreak + text;
+  }
+
   private report(change: Partial<LogState>): void {
     this.state = { ...this.state, ...change };
     this.parts.onState(this.state);
   }
+}
+
+function isPastTheStart({ stdoutOffset, stderrOffset, ranks }: LogPosition): boolean {
+  return stdoutOffset !== "0" || stderrOffset !== "0" || ranks.some(isPastTheStart);
 }

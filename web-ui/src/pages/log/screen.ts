@@ -9,6 +9,11 @@ export const KEPT_LINES = 10_000;
 
 const FONT_SIZE = 12;
 const HYPERLINK = 8;
+const ERASE_SCROLLBACK = 3;
+
+/** The commands that take a count of characters or lines. */
+const COUNTED = ["b", "S", "T", "L", "M", "@", "P", "X", "I", "Z"];
+const MAX_COUNT = 1000;
 
 // Programs choose their colours for a dark terminal, so the log is dark in both themes.
 const PALETTE = {
@@ -61,6 +66,7 @@ export class Screen {
     // Logs may hold any bytes, and each that it cannot parse would be an error in the console.
     logLevel: "off",
     scrollback: KEPT_LINES,
+    scrollOnEraseInDisplay: true,
     theme: { ...PALETTE, background: token("terminal") },
   });
 
@@ -77,11 +83,7 @@ export class Screen {
     terminal.loadAddon(this.finder);
     terminal.open(holder);
     terminal.textarea?.setAttribute("aria-label", "Log. The arrow and page keys scroll it.");
-    terminal.write("\x1b[?25l", () => {
-      // The private modes would let a log hide the scrollback, capture the mouse or show the cursor again.
-      terminal.parser.registerCsiHandler({ prefix: "?", final: "h" }, () => true);
-    });
-    terminal.parser.registerOscHandler(HYPERLINK, () => true);
+    terminal.write("\x1b[?25l", () => this.ignoreTakeovers());
     terminal.attachCustomKeyEventHandler((event) => {
       if (event.type === "keydown") this.scrollByKey(event);
       // The browser keeps every key, so Tab leaves the log.
@@ -121,6 +123,16 @@ export class Screen {
   dispose(): void {
     this.writer.stop();
     this.terminal.dispose();
+  }
+
+  private ignoreTakeovers(): void {
+    const { parser } = this.terminal;
+    // The private modes would hide the scrollback, capture the mouse, show the cursor or stop lines from wrapping.
+    for (const final of ["h", "l"]) parser.registerCsiHandler({ prefix: "?", final }, () => true);
+    parser.registerCsiHandler({ final: "J" }, ([part]) => part === ERASE_SCROLLBACK);
+    for (const final of COUNTED) parser.registerCsiHandler({ final }, ([times]) => Number(times) > MAX_COUNT);
+    parser.registerEscHandler({ final: "c" }, () => true);
+    parser.registerOscHandler(HYPERLINK, () => true);
   }
 
   private scrollByKey(event: KeyboardEvent): void {

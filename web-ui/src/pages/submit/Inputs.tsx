@@ -5,14 +5,18 @@ import { Icon } from "../../ui/Icon";
 import { Card } from "../../ui/Page";
 import type { Draft, Input } from "./draft";
 
+const DEFAULT_PRIORITY = "10";
+
 interface Props {
   draft: Draft;
   errors: Partial<Draft>;
   repeating: boolean;
+  /** The command stands for an earlier job's list of them. */
+  listed: boolean;
   onChange: (input: Input, value: string) => void;
 }
 
-export function Inputs({ draft, errors, repeating, onChange }: Props) {
+export function Inputs({ draft, errors, repeating, listed, onChange }: Props) {
   const field = (input: Input, label: string, more: Partial<ComponentProps<typeof Field>> = {}) => (
     <Field
       label={label}
@@ -43,7 +47,10 @@ export function Inputs({ draft, errors, repeating, onChange }: Props) {
             rows: 3,
             code: true,
             placeholder: "python train.py --epochs 10",
-            hint: "A line for the node's shell.",
+            readOnly: listed,
+            hint: listed
+              ? "The earlier job's whole list runs again. Change it with berth submit --from."
+              : "A line for the node's shell.",
           })}
           {field("name", "Name", { placeholder: repeating ? "" : "Optional" })}
           <div class="wide">
@@ -80,9 +87,11 @@ export function Inputs({ draft, errors, repeating, onChange }: Props) {
       <Section
         title="Order"
         about="Priority, retries and other jobs to wait for"
-        used={anyOf("after", "afterAny", "delay", "hold")}
+        used={
+          anyOf("retries", "after", "afterAny", "delay", "hold") || !["", DEFAULT_PRIORITY].includes(draft.priority)
+        }
       >
-        {field("priority", "Priority", { placeholder: "10", hint: "Lower runs first." })}
+        {field("priority", "Priority", { placeholder: DEFAULT_PRIORITY, hint: "Lower runs first." })}
         {field("retries", "Retries", { placeholder: "The node's default" })}
         {field("delay", "Delay", { hint: "Such as 30m." })}
         {field("after", "After these complete", { hint: "Job ids, with commas." })}

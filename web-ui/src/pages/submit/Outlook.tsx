@@ -7,7 +7,7 @@ import { useStore } from "../../state/store";
 import { Badge } from "../../ui/Badge";
 import { Icon } from "../../ui/Icon";
 import { Card } from "../../ui/Page";
-import { Note, Pending } from "../../ui/States";
+import { Note, Outdated, Pending } from "../../ui/States";
 import { Reasons } from "../job/Why";
 import type { Request } from "./draft";
 
@@ -28,6 +28,7 @@ export function Matches({ query: { data, error } }: { query: Query<"MatchNodes">
       aside={data && <output>{`${number(meeting.length)} of ${number(data.nodes.length)}`}</output>}
     >
       {!data && <Pending error={error} />}
+      <Outdated query={{ data, error }} />
       {data?.nodes.length === 0 && <p class="card-body muted">The cluster has no worker yet.</p>}
       <ul class="items matches">
         {[...meeting, ...others].map(({ node, meets, unmet }) => (
@@ -50,7 +51,9 @@ export function Matches({ query: { data, error } }: { query: Query<"MatchNodes">
 
 /** What the scheduler would do with the request now, by a dry run. */
 export function Forecast({ request }: { request: Request | undefined }) {
-  const { data, error } = useQuery("Submit", request && { ...request, dryRun: true });
+  const { data, error } = useQuery("Submit", request && { ...request, dryRun: true }, {
+    everyMs: request?.commandLines ? 60_000 : undefined,
+  });
   const explanation = error ? undefined : data?.explanation;
   return (
     <Card title="If submitted now" aside={explanation && <Badge status={VERDICTS[explanation.verdict]} />}>

@@ -75,6 +75,7 @@ export function SubmitForm({ origin, repeating }: { origin: Origin; repeating: b
           draft={draft}
           errors={{ require: badRequirement, ...Object.fromEntries(lasting) }}
           repeating={repeating}
+          listed={Boolean(request.commandLines)}
           onChange={(input, value) => setDraft((before) => ({ ...before, [input]: value }))}
         />
       </div>

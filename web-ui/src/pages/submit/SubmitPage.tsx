@@ -15,11 +15,16 @@ export function SubmitPage({ query }: { query: URLSearchParams }) {
   const origin = useRef<Origin | undefined>(id ? undefined : { request: {}, command: "" });
   const wanted = id && !origin.current ? { id } : undefined;
   const owner = useRef("");
+  const parents = useRef<string[]>([]);
   const submission = useQuery("GetSubmission", wanted);
   const job = useQuery("GetJob", wanted);
   if (submission.data && job.data) {
-    origin.current = { request: submission.data, command: job.data.command };
+    const { caller, cwd, rawCwd } = submission.data;
+    // Another user's shell does not come along, so its directory has to be named.
+    const request = caller || cwd || rawCwd ? submission.data : { ...submission.data, cwd: job.data.cwd };
+    origin.current = { request, command: job.data.command };
     owner.current = job.data.owner;
+    parents.current = [...job.data.after, ...job.data.afterAny];
   }
   const { user } = useCaller();
   const error = submission.error ?? job.error;
@@ -31,6 +36,11 @@ export function SubmitPage({ query }: { query: URLSearchParams }) {
         <Note tone="warn">
           That job belongs to {owner.current}. The new one will run under your account, {user}, and without their
           variables.
+        </Note>
+      )}
+      {parents.current.length > 0 && (
+        <Note tone="info">
+          That job waited for {parents.current.join(", ")}. The new one does not, unless you say so under Order.
         </Note>
       )}
       {origin.current ? (

@@ -42,6 +42,12 @@ const amount = (key: KeysOf<number>, parse: (text: string) => number, show: (val
   write: (value) => ({ [key]: value ? parse(value) : undefined }),
 });
 
+/** An edit also clears options that the form lacks, and that would overrule it. */
+const dropping = ({ read, write }: Binding, cleared: Request): Binding => ({
+  read,
+  write: (value) => ({ ...cleared, ...write(value) }),
+});
+
 const unlessZero = (value: number) => (value ? String(value) : "");
 const asDuration = (seconds: number) => (seconds ? duration(seconds, 4).replaceAll(" ", "") : "");
 const asSize = (mebibytes: number) => (mebibytes % 1024 ? `${mebibytes}M` : mebibytes ? `${mebibytes / 1024}G` : "");
@@ -56,7 +62,7 @@ const BINDINGS = {
     read: ({ cwd, rawCwd }) => cwd || textFromBase64(rawCwd ?? ""),
     write: (cwd) => ({ cwd, rawCwd: "" }),
   },
-  gpus: amount("gpus", parseDecimal, unlessZero),
+  gpus: dropping(amount("gpus", parseDecimal, unlessZero), { forceGpus: [], preferGpus: [] }),
   gpuModel: text("gpuModel"),
   gpuMemory: amount("gpuMemoryMb", parseMebibytes, asSize),
   gpuSlot: flag("gpuSlot"),
@@ -77,7 +83,7 @@ const BINDINGS = {
     write: (value) => ({ array: value ? parseRange(value) : undefined }),
   },
   maxRunning: amount("maxRunning", parseWhole, unlessZero),
-  nodes: amount("nodes", parseWhole, unlessZero),
+  nodes: dropping(amount("nodes", parseWhole, unlessZero), { masterPort: 0 }),
   env: {
     read: ({ env = {}, rawEnv = [] }) =>
       [...Object.entries(env).map((pair) => pair.join("=")), ...rawEnv.map(textFromBase64)].join("\n"),
@@ -130,6 +136,7 @@ export function carriedOver(request: Request): string[] {
     request.user && `the booking to ${request.user}`,
     request.forceGpus?.length && `forced GPUs ${request.forceGpus.join(", ")}`,
     request.preferGpus?.length && `preferred GPUs ${request.preferGpus.join(", ")}`,
+    request.masterPort && `the rendezvous port ${request.masterPort}`,
     request.warningSignal && `the warning signal ${request.warningSignal}`,
   ].filter((option): option is string => Boolean(option));
 }

@@ -9,6 +9,7 @@ import io.berth.api.records.GpuShare;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.v1.Gpu;
 import io.berth.api.v1.GpuHolder;
+import io.berth.api.v1.NodeState;
 import io.berth.scheduling.placement.GpuLedger;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.placement.NodeLedger;
@@ -38,7 +39,10 @@ final class NodeViews {
         }
         Map<String, Gpu.Builder> gpus = new LinkedHashMap<>();
         ledger.gpus().forEach(gpu -> gpus.put(gpu.device().getId(), describe(gpu)));
-        addSamples(node, gpus);
+        // Its last readings would pass for present ones.
+        if (node.state() != NodeState.UNREACHABLE) {
+            addSamples(node, gpus);
+        }
         addHolders(ledger, state, gpus);
         node.judgeGpus(gpus, state.now());
         gpus.values().forEach(view::addGpus);

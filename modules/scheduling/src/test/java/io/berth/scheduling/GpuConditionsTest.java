@@ -118,6 +118,9 @@ class GpuConditionsTest {
         measure(0, 0, ofMinutes(3));
         a.cutOff = true;
         cluster.advance(ofMinutes(3));
+        assertThat(card().hasUtilizationPercent())
+                .as("of a node that cannot be reached")
+                .isFalse();
         a.cutOff = false;
         measure(0, 0, ofMinutes(3));
         assertThat(card().getCondition()).isEqualTo(BUSY);
