@@ -147,11 +147,11 @@ class TaschScriptsIT {
     @Test
     void coresAndMemoryInTheRequirementAreReservedUnlessAnOptionSaysOtherwise() {
         String fits = submit("'ad.cpu_cores >= 1 && ad.total_memory_mb >= 512' 'echo fits'");
-        String overruled = submit("'ad.cpu_cores >= 2 && ad.total_memory_mb >= 512' true --cpus 0.5 --memory 0");
+        String overruled = submit("'ad.cpu_cores >= 2 && ad.total_memory_mb >= 512' true --cpus 0.5 --memory 64");
 
         awaitState(fits, "COMPLETED");
         assertThat(master.job(fits).getMap()).containsEntry("cpus", 1).containsEntry("memory_mb", 512);
-        assertThat(master.job(overruled).getMap()).containsEntry("cpus", 0.5).containsEntry("memory_mb", 0);
+        assertThat(master.job(overruled).getMap()).containsEntry("cpus", 0.5).containsEntry("memory_mb", 64);
     }
 
     @Test

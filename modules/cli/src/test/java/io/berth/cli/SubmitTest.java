@@ -178,13 +178,12 @@ class SubmitTest extends CommandFixture {
     }
 
     @Test
-    void onlyTaschsFormsReserveFromTheRequirementAndAGivenZeroIsSent() {
+    void onlyTaschsFormsReserveFromTheRequirement() {
         berth("jobs", "submit", "ad.cpu_cores >= 4", "true");
-        berth("jobs", "train", "true", "--memory", "0");
+        berth("jobs", "train", "true");
         berth("submit", "--require", "ad.cpu_cores >= 4", "true");
 
         assertThat(requests()).map(SubmitRequest::getReserveFromRequire).containsExactly(true, true, false);
-        assertThat(requests()).map(SubmitRequest::hasMemoryMb).containsExactly(false, true, false);
     }
 
     @Test

@@ -76,7 +76,7 @@ final class Submissions {
                         .setCommandLines(request.getCommandLines()))
                 .setDryRun(request.getDryRun())
                 .setCpusFromRequirement(request.getReserveFromRequire() && !request.hasCpus())
-                .setMemoryFromRequirement(request.getReserveFromRequire() && !request.hasMemoryMb())
+                .setMemoryFromRequirement(request.getReserveFromRequire() && request.getMemoryMb() == 0)
                 .setByAdmin(caller.admin());
         TimingRequests.addSchedule(command, request);
         return command.build();

@@ -44,9 +44,7 @@ final class SubmitEncoding {
         if (request.hasCpus()) {
             out.writeDouble(SubmitRequest.CPUS_FIELD_NUMBER, request.getCpus());
         }
-        if (request.hasMemoryMb()) {
-            out.writeUInt32(SubmitRequest.MEMORY_MB_FIELD_NUMBER, request.getMemoryMb());
-        }
+        out.writeUInt32(SubmitRequest.MEMORY_MB_FIELD_NUMBER, request.getMemoryMb());
         out.writeString(SubmitRequest.REQUIRE_FIELD_NUMBER, request.getRequire());
         out.writeUInt32(SubmitRequest.WALLTIME_SECONDS_FIELD_NUMBER, request.getWalltimeSeconds());
         out.writeBytes(SubmitRequest.RAW_CWD_FIELD_NUMBER, request.getRawCwd());

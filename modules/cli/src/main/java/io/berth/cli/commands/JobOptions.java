@@ -34,8 +34,7 @@ final class JobOptions {
             paramLabel = "SIZE",
             converter = Converters.Mebibytes.class,
             description = "Memory to reserve, such as 512M or 8G.")
-    @Nullable
-    Integer memoryMebibytes;
+    int memoryMebibytes;
 
     @Option(names = "--exclusive", description = "Share the node with no other job.")
     boolean exclusive;
@@ -163,9 +162,7 @@ final class JobOptions {
         if (cpus != null) {
             request.setCpus(cpus);
         }
-        if (memoryMebibytes != null) {
-            request.setMemoryMb(memoryMebibytes);
-        }
+        request.setMemoryMb(memoryMebibytes);
         if (priority != null) {
             request.setPriority(priority);
         }
