@@ -14,8 +14,11 @@ test("colours and progress bars are drawn, streams can be told apart, and a down
   await expect(logLines(page)).toContainText("step 99%");
   await expect(logLines(page)).not.toContainText("10%");
 
+  await expect(region(page, "Log")).toContainText("kept apart");
+
   await field(page, "Stream").selectOption("stderr");
   await expect(logLines(page)).toHaveText("complaint");
+  await expect(region(page, "Log")).not.toContainText("kept apart");
 
   await field(page, "Stream").selectOption("stdout");
   const saving = page.waitForEvent("download");

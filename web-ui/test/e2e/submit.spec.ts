@@ -85,3 +85,16 @@ test("a schedule is made, listed and removed", async ({ page, node, visit }) => 
   await expect(page.getByRole("heading", { name: "No schedules" })).toBeVisible();
   expect((await node.call("ListSchedules", {})).schedules).toEqual([]);
 });
+
+test("a draft outlasts a look at another page, but not its submission", async ({ page, visit }) => {
+  await visit("/submit");
+  await field(page, "Command").fill("echo drafted");
+  await page.getByRole("navigation").getByRole("link", { name: "Nodes" }).click();
+  await expect(field(page, "Command")).toHaveCount(0);
+  await page.goBack();
+  await expect(field(page, "Command")).toHaveValue("echo drafted");
+  await button(page, "Submit").click();
+  await expect(jobState(page)).toHaveText("Completed");
+  await visit("/submit");
+  await expect(field(page, "Command")).toHaveValue("");
+});

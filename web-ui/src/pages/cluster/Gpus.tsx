@@ -49,7 +49,9 @@ function Tile({ gpu, node, jobNames }: Props & { gpu: Gpu }) {
           holders.slice(0, MAX_HOLDERS).map((holder) => (
             <a key={holder.task} class="sharer" href={hrefOf(holder)} title={describe(holder, jobNames)}>
               <b class="clip">{jobNames.get(holder.job) ?? `Job ${holder.job}`}</b>
-              <span class="clip">{holder.user}</span>
+              <span class="clip">
+                {holders.some((other) => other.job === holder.job && other !== holder) ? holder.task : holder.user}
+              </span>{" "}
             </a>
           ))
         )}

@@ -125,6 +125,9 @@ export function LogView({ source, run, tools, children }: Props) {
           </Button>
         )}
       </div>
+      {state.mixed && (
+        <p class="log-caption">The two streams are kept apart, so stderr may show later here than it was written.</p>
+      )}
     </section>
   );
 }

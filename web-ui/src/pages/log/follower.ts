@@ -17,6 +17,8 @@ export interface LogState {
   phase: "following" | "paused" | "ended" | "interrupted" | "refused";
   /** Nothing has been written to the screen yet. */
   blank: boolean;
+  /** Both streams have had text. */
+  mixed?: boolean;
   problem?: string;
 }
 
@@ -36,6 +38,7 @@ export class Follower {
   private catchingUp = false;
   private paused = false;
   private stdoutLineIsOpen = false;
+  private readonly heard = new Set<string>();
   /** One for each stream, since a chunk may end within a character. */
   private readonly decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
 
@@ -115,6 +118,7 @@ export class Follower {
   private decode(data: string, stream: "stdout" | "stderr"): string {
     const text = this.decoders[stream].decode(fromBase64(data), { stream: true });
     if (!text) return text;
+    if (this.heard.add(stream).size > 1 && !this.state.mixed) this.report({ mixed: true });
     // A buffered stdout stops within a line, which a progress bar on stderr would draw over.
     const lineBreak = stream === "stderr" && this.stdoutLineIsOpen ? "\n" : "";
     this.stdoutLineIsOpen = stream === "stdout" && !text.endsWith("\n");

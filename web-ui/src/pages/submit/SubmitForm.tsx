@@ -2,21 +2,28 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { asApiError } from "../../api/errors";
 import { sentence } from "../../model/format";
 import { useSettled } from "../../state/hooks";
-import { call, link } from "../../state/link";
+import { call, link, useCaller } from "../../state/link";
 import { useQuery } from "../../state/query";
 import { go, href } from "../../state/route";
 import { useStore } from "../../state/store";
 import { Button } from "../../ui/Button";
 import { Note } from "../../ui/States";
 import { toast } from "../../ui/Toasts";
-import { carriedOver, draftOf, type Input, type Origin, type Request, requestOf } from "./draft";
+import { carriedOver, type Draft, draftOf, type Input, type Origin, type Request, requestOf } from "./draft";
 import { Inputs } from "./Inputs";
 import { Forecast, Matches } from "./Outlook";
+
+/** What was typed and not submitted, for the way back from another page. */
+let left: { address: string; user: string; draft: Draft } | undefined;
 
 export function SubmitForm({ origin, repeating }: { origin: Origin; repeating: boolean }) {
   const form = useRef<HTMLFormElement>(null);
   const live = useStore(link).state === "live";
-  const [draft, setDraft] = useState(() => draftOf(origin));
+  const { user } = useCaller();
+  const [address] = useState(location.hash);
+  const [draft, setDraft] = useState(() =>
+    left?.address === address && left.user === user ? left.draft : draftOf(origin),
+  );
   const [busy, setBusy] = useState(false);
   const [refused, setRefused] = useState<{ request: Request; message: string }>();
   // The key lasts as long as the draft, so a second try after a broken link cannot make a second job.
@@ -36,11 +43,16 @@ export function SubmitForm({ origin, repeating }: { origin: Origin; repeating: b
 
   useLayoutEffect(() => form.current?.querySelector("textarea")?.focus(), []);
 
+  useLayoutEffect(() => {
+    left = { address, user, draft };
+  }, [address, user, draft]);
+
   async function submit() {
     if (!ready) return;
     setBusy(true);
     try {
       const { id, schedule, warnings } = await call("Submit", { ...request, key: current.key });
+      left = undefined;
       toast("good", schedule ? `Made the schedule ${schedule.name}` : `Submitted job ${id}`);
       for (const warning of warnings) toast("warn", warning);
       go(href(schedule ? ["schedules"] : ["jobs", id]));

@@ -285,6 +285,21 @@ class ApiIT extends SharedNode {
     }
 
     @Test
+    void eachAddressOfANodeHasACookieOfItsOwnSoThatOneSignInDoesNotEndAnother() {
+        String token = JsonObject.of("token", owner.token()).encode();
+
+        assertThat(Stream.of("127.0.0.1", "localhost")
+                        .map(host -> new WebClient(
+                                        host + ":" + machine.endpoint().httpPort(), null)
+                                .send("POST", "/session", token))
+                        .map(answer -> answer.headers()
+                                .firstValue("set-cookie")
+                                .orElseThrow()
+                                .replaceFirst("=.*", "")))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
     void desktopIsGivenTheLinkInAPrivateFileAndNotOnACommandLine() throws IOException {
         machine.write("bin/xdg-open", "#!/bin/sh\necho \"$1 $(stat -c %a \"$1\") $(cat \"$1\")\" > opened\n")
                 .toFile()

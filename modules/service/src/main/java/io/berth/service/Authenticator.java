@@ -145,7 +145,7 @@ public final class Authenticator {
 
     private static Future<Caller> unknown() {
         return refused(
-                "that token is neither one of this cluster's nor the one in this node's $BERTH_HOME/token. Check BERTH_TOKEN, which overrides any other.");
+                "that token is neither one of this cluster's nor the one in this node's $BERTH_HOME/token. On the command line, BERTH_TOKEN overrides any other.");
     }
 
     private static Future<Caller> refused(String sentence) {

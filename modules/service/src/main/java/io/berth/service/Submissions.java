@@ -37,7 +37,7 @@ final class Submissions {
                 .addAllVariables(variables(request))
                 .setCwd(absolutePath(
                         request.getRawCwd().isEmpty() ? request.getCwdBytes() : request.getRawCwd(), "cwd"))
-                .setOutput(absolutePath(request.getOutput(), "output"))
+                .setOutput(absolutePath(request.getOutput(), "output, which JSON carries as base64,"))
                 .setCallerDirectory(absolutePath(request.getCaller().getDirectory(), "the caller's directory"));
         requireSize(
                 "the command, its directory and its variables", spec.build().getSerializedSize(), Limits.COMMAND_BYTES);

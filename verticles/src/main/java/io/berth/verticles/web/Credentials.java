@@ -22,15 +22,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Credentials {
     private static final int KEY_CHARACTERS = 32;
-    private static final int NODE_CHARACTERS = 8;
+    private static final int NAME_CHARACTERS = 8;
 
-    private final String cookieName;
+    private final String nodeId;
     private final boolean needsTls;
 
     Credentials(ServingNode node) {
-        // Several nodes on one machine, or behind tunnels to it, share its cookies.
-        this.cookieName = "berth-"
-                + Hashing.sha256().hashString(node.id(), UTF_8).toString().substring(0, NODE_CHARACTERS);
+        this.nodeId = node.id();
         this.needsTls =
                 node.entrance().tls().isPresent() && !node.entrance().access().plainHttp();
     }
@@ -45,7 +43,7 @@ final class Credentials {
     String of(HttpServerRequest request) {
         requirePrivacy(request);
         String header = request.getHeader(HttpHeaders.AUTHORIZATION);
-        Cookie cookie = request.getCookie(cookieName);
+        Cookie cookie = request.getCookie(cookieName(request));
         String key = request.getParam("key");
         return header != null || cookie == null || key == null ? header : Authenticator.header(cookie.getValue() + key);
     }
@@ -70,9 +68,16 @@ final class Credentials {
         setCookie(request, "", Duration.ZERO);
     }
 
+    /** A page keeps its key by scheme and port, which a cookie knows nothing of. Several nodes may share a tunnel, too. */
+    private String cookieName(HttpServerRequest request) {
+        String door =
+                nodeId + " " + request.getHeader(HttpHeaders.HOST) + " " + new Link(request.connection()).isEncrypted();
+        return "berth-" + Hashing.sha256().hashString(door, UTF_8).toString().substring(0, NAME_CHARACTERS);
+    }
+
     private void setCookie(HttpServerRequest request, String value, Duration life) {
         request.response()
-                .addCookie(Cookie.cookie(cookieName, value)
+                .addCookie(Cookie.cookie(cookieName(request), value)
                         .setPath("/")
                         .setMaxAge(life.toSeconds())
                         .setHttpOnly(true)

@@ -129,6 +129,9 @@ final class JsonRpc {
     private Future<String> call(JsonElement id, String name, JsonElement params, boolean batched) {
         Method<?, ?> method = RpcError.as(RpcError.METHOD_NOT_FOUND, () -> api.find(name));
         JsonApi.Call call = api.prepare(method, params);
+        if (streams.containsKey(id.toString())) {
+            throw RpcError.invalidRequest("a stream that is open has that id. It goes on; give this call another.");
+        }
         if (batched && call.streams()) {
             throw RpcError.invalidRequest(
                     name + " is a stream, which would hold up its batch's answer. Send it by itself.");
@@ -156,9 +159,10 @@ final class JsonRpc {
 
     private Sink<String> openStream(JsonElement id, String name, Promise<String> result) {
         String key = id.toString();
-        if (id.isJsonNull() || streams.putIfAbsent(key, result) != null) {
-            throw RpcError.invalidRequest("a stream needs an id that no open stream has.");
+        if (id.isJsonNull()) {
+            throw RpcError.invalidRequest("a stream needs an id.");
         }
+        streams.put(key, result);
         result.future().onComplete(done -> streams.remove(key));
         String opening = ENVELOPE + "\"method\":\"" + name + "\",\"params\":{\"id\":" + key + ",\"message\":";
         return message ->

@@ -6,29 +6,23 @@ import com.google.common.base.Utf8;
 import com.google.common.base.Verify;
 import com.google.gson.Gson;
 import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.Strictness;
 import com.google.gson.TypeAdapter;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
-import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.JsonFormat;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.Limits;
-import io.berth.api.Text;
 import io.berth.cluster.bus.Addresses;
-import io.berth.config.Spelling;
 import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.io.StringReader;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Reads and writes protobuf's JSON form, within the limits. It belongs to the web verticle's event loop. */
 final class ProtoJson {
@@ -36,7 +30,6 @@ final class ProtoJson {
             JsonFormat.printer().alwaysPrintFieldsWithNoPresence().omittingInsignificantWhitespace();
     private static final TypeAdapter<JsonElement> ELEMENTS = new Gson().getAdapter(JsonElement.class);
     private static final Pattern PLACE = Pattern.compile("at line \\d+ column \\d+");
-    private static final int QUOTED_CHARACTERS = 200;
 
     private Message lastMessage = Addresses.NOTHING;
     private String lastText = "{}";
@@ -83,7 +76,9 @@ final class ProtoJson {
         try {
             JsonFormat.parser().merge(json.toString(), request);
         } catch (InvalidProtocolBufferException invalid) {
-            throw new BerthException(ErrorCode.BAD_REQUEST, faultIn(prototype, json.getAsJsonObject(), invalid));
+            throw new BerthException(
+                    ErrorCode.BAD_REQUEST,
+                    FieldFaults.find(prototype, json.getAsJsonObject(), "").orElse("the request gives a field twice."));
         }
         return (Q) request.build();
     }
@@ -92,34 +87,6 @@ final class ProtoJson {
         return new BerthException(
                 ErrorCode.TOO_LARGE,
                 "the request is over the limit of " + Limits.JSON_BYTES + " bytes for JSON. Split it, or use gRPC.");
-    }
-
-    /** Protobuf's complaint seldom names the field, so each is tried alone. */
-    private static String faultIn(Message prototype, JsonObject json, InvalidProtocolBufferException ofWhole) {
-        Descriptor type = prototype.getDescriptorForType();
-        List<String> known = type.getFields().stream()
-                .flatMap(field -> Stream.of(field.getJsonName(), field.getName()))
-                .toList();
-        for (String name : json.keySet()) {
-            if (!known.contains(name)) {
-                return type.getName() + " has no field '" + Text.abbreviate(name, 40) + "'."
-                        + Spelling.nearest(Text.abbreviate(name, 40), known)
-                                .map(nearest -> " Did you mean '" + nearest + "'?")
-                                .orElse("");
-            }
-            JsonObject alone = new JsonObject();
-            alone.add(name, json.get(name));
-            try {
-                JsonFormat.parser().merge(alone.toString(), prototype.newBuilderForType());
-            } catch (InvalidProtocolBufferException invalid) {
-                return "the field '" + name + "' is not valid: " + quote(invalid);
-            }
-        }
-        return "the request is not a valid " + type.getName() + ": " + quote(ofWhole);
-    }
-
-    private static String quote(InvalidProtocolBufferException invalid) {
-        return Text.abbreviate(String.valueOf(invalid.getMessage()), QUOTED_CHARACTERS);
     }
 
     private static BerthException unreadable(String complaint) {

@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.Message;
 import io.berth.api.BerthException;
 import io.berth.api.v1.CancelJobResponse;
+import io.berth.api.v1.ListJobsRequest;
+import io.berth.api.v1.SubmitBatchRequest;
 import io.berth.api.v1.SubmitRequest;
 import io.vertx.core.buffer.Buffer;
 import java.util.Random;
@@ -28,13 +31,16 @@ class ProtoJsonTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            {"comand": "true"}                  | has no field 'comand'. Did you mean 'command'?
-            {"gpus": "two"}                     | the field 'gpus' is not valid
-            {"memoryMb": -1}                    | the field 'memoryMb' is not valid
-            {"memoryMb": 1e999999999}           | the field 'memoryMb' is not valid
-            {"priority": "1e-999999999"}        | the field 'priority' is not valid
-            {"argv": "true"}                    | the field 'argv' is not valid
-            {"memoryMb": 1, "memory_mb": 2}     | not a valid SubmitRequest
+            {"comand": "true"}                  | no field 'comand'. Did you mean 'command'?
+            {"gpus": "two"}                     | 'gpus' must be a number, got "two"
+            {"memoryMb": -1}                    | 'memoryMb' must be a whole number from 0
+            {"memoryMb": 1e999999999}           | 'memoryMb' must be a whole number from 0
+            {"priority": "1e-999999999"}        | 'priority' must be a whole number
+            {"argv": "true"}                    | 'argv' must be a list
+            {"memoryMb": 1, "memory_mb": 2}     | gives a field twice
+            {"output": "/tmp/out.log"}          | 'output' must be base64
+            {"array": {"lats": 3}}              | no field 'array.lats'. Did you mean 'last'?
+            {"env": ["A=1"]}                    | 'env' must be an object
             {'command': 'true'}                 | not valid JSON at line 1 column 3
             {"command": "true"} x               | not valid JSON
             {"command": "true",}                | not valid JSON
@@ -43,6 +49,15 @@ class ProtoJsonTest {
             """)
     void faultIsNamed(String json, String complaint) {
         assertThatThrownBy(() -> read(json)).hasMessageContainingAll("BAD_REQUEST", complaint);
+    }
+
+    @Test
+    void faultInAListIsNamedWithItsPlace() {
+        assertThatThrownBy(
+                        () -> read(SubmitBatchRequest.getDefaultInstance(), "{\"requests\": [{}, {\"gpus\": \"x\"}]}"))
+                .hasMessageContaining("'requests[1].gpus' must be a number");
+        assertThatThrownBy(() -> read(ListJobsRequest.getDefaultInstance(), "{\"states\": [\"running\"]}"))
+                .hasMessageContaining("'states[0]' must be one of QUEUED, RUNNING,");
     }
 
     @Test
@@ -69,6 +84,10 @@ class ProtoJsonTest {
     }
 
     private static SubmitRequest read(String json) {
-        return ProtoJson.toRequest(SubmitRequest.getDefaultInstance(), ProtoJson.read(Buffer.buffer(json)));
+        return read(SubmitRequest.getDefaultInstance(), json);
+    }
+
+    private static <Q extends Message> Q read(Q prototype, String json) {
+        return ProtoJson.toRequest(prototype, ProtoJson.read(Buffer.buffer(json)));
     }
 }

@@ -188,7 +188,11 @@ public final class Requirements {
             return "'" + types.group(1).replaceAll("[_@]", "") + "' does not apply to the types " + types.group(2)
                     + where + ". `berth nodes --json` shows what each field holds.";
         }
-        return "the requirement is not valid CEL" + where + ": " + Text.abbreviate(issue.getMessage(), 200);
+        // What the parser expected is a list of its grammar's tokens.
+        String complaint = issue.getMessage().contains("'<EOF>' expecting")
+                ? "it ends too early."
+                : issue.getMessage().replaceFirst(" expecting \\{.*", "");
+        return "the requirement is not valid CEL" + where + ": " + Text.abbreviate(complaint, 200);
     }
 
     private static String position(CelSourceLocation location, int shift) {

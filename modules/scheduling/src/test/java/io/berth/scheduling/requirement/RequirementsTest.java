@@ -67,7 +67,7 @@ class RequirementsTest {
             ad['gpu_cout'] > 0     ; does not apply to the types (berth.v1.Ad, string)
             ad.os > 1.5            ; '>' does not apply to the types (string, double)
             ad.gpu_count           ; must be true or false, but this one has the type int
-            ad.gpu_count >=        ; not valid CEL (column 16)
+            ad.gpu_count >=        ; not valid CEL (column 16): it ends too early.
             ad.gpu_count = 1       ; not valid CEL (column 14)
             ad.name.matches('(')   ; (column 17): Regex validation failed
             """)
