@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
+@Lengthy
 class FairnessIT extends OwnNode {
     @Test
     void secondUserGetsTheNextGpuAndUsageSurvivesARestart() throws Exception {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
+@Lengthy
 class ManyJobsIT extends SharedNode {
     @Test
     void arrayRunsEachIndexAndItsLogsComeInOrder() {

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
+@Lengthy
 class SharingIT extends OwnNode {
     @Test
     void sharesFillACardAndAWholeCardJobNeverOverlapsThem() throws Exception {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
+@Lengthy
 class StorageIT extends OwnNode {
     @Test
     void damagedDatabaseIsLeftAloneAndANewOneReusesNoId() throws Exception {
