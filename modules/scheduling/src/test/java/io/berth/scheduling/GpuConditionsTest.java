@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.records.GpuSample;
 import io.berth.api.v1.Gpu;
+import io.berth.api.v1.NodeState;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -129,6 +130,21 @@ class GpuConditionsTest {
 
         Gpu asked = cluster.scheduler.census(cluster.now).getWorkers(0).getGpus(0);
         assertThat(asked.getCondition()).as("with the same old sample").isEqualTo(BUSY);
+    }
+
+    @Test
+    void cardOfAWorkerThatReportsButCannotHearIsNotCalledSick() {
+        measure(0, 0, SAMPLE_PAUSE);
+        cluster.losingOrders = true;
+        cluster.submit(gpus(1));
+
+        for (int report = 0; report < 4; report++) {
+            cluster.now += 3000;
+            cluster.report(a, true);
+        }
+
+        assertThat(cluster.nodeViews.get("a").getState()).isEqualTo(NodeState.UNREACHABLE);
+        assertThat(card().getCondition()).isEqualTo(BUSY);
     }
 
     private void measure(int percent, int memoryMb, Duration time) {

@@ -140,7 +140,7 @@ public final class Node {
         gpuWatches.keySet().retainAll(gpusById.keySet());
         gpusById.forEach((id, gpu) -> {
             GpuWatch watch = gpuWatches.computeIfAbsent(id, unseen -> new GpuWatch());
-            if (isRegistered()) {
+            if (state() != NodeState.UNREACHABLE) {
                 watch.judge(gpu, sample, now);
             } else {
                 watch.startOver();
