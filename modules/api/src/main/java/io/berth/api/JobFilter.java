@@ -7,16 +7,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Which jobs a list asks for, by state, user and the words of a search, and in which order. */
 public final class JobFilter implements Predicate<JobRecord> {
+    private static final Pattern SPACES = Pattern.compile("\\s+");
+
     private final JobQuery query;
     private final List<String> words;
 
     public JobFilter(JobQuery query) {
         this.query = query;
-        this.words = Pattern.compile("\\s+")
-                .splitAsStream(query.getSearch().toLowerCase(Locale.ROOT))
+        this.words = SPACES.splitAsStream(query.getSearch().toLowerCase(Locale.ROOT))
                 .filter(word -> !word.isEmpty())
                 .distinct()
                 .toList();
@@ -32,6 +34,14 @@ public final class JobFilter implements Predicate<JobRecord> {
     /** Of ids. */
     public Comparator<Long> order() {
         return query.getNewestFirst() ? Comparator.reverseOrder() : Comparator.naturalOrder();
+    }
+
+    /** Those that come after the query's last page, in its order. */
+    public List<Long> remaining(Stream<Long> ids) {
+        Comparator<Long> order = order();
+        return ids.filter(id -> query.getAfterId() == 0 || order.compare(id, query.getAfterId()) > 0)
+                .sorted(order)
+                .toList();
     }
 
     private boolean hasWords(JobRecord job) {

@@ -33,7 +33,7 @@ public final class Limits {
     /** Any slower, and the rest after one piece of a log would outlast the silence that clients allow. */
     public static final int SLOWEST_LOG_BYTES_PER_SECOND = 128 << 10;
 
-    /** Each of these four is for one port. */
+    /** For each port, as are the connections and the buffered bytes. */
     public static final int OPEN_CALLS = 4096;
 
     public static final int CONNECTIONS = 2048;

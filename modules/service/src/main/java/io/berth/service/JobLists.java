@@ -6,6 +6,7 @@ import io.berth.api.JobStates;
 import io.berth.api.Limits;
 import io.berth.api.bus.JobQuery;
 import io.berth.api.bus.JobRef;
+import io.berth.api.bus.QueuePage;
 import io.berth.api.bus.QueueQuery;
 import io.berth.api.bus.StoredJobs;
 import io.berth.api.bus.TaskQuery;
@@ -76,18 +77,7 @@ final class JobLists {
                 .build();
         return bus.request(Reads.QUEUE, query)
                 .compose(order -> withIds(query.getFilter(), order.getIdsList())
-                        .compose(page -> presenter.wholeJobs(page.getJobsList()).map(jobs -> {
-                            int next = request.getOffset()
-                                    + (page.getMore()
-                                            ? order.getIdsList().indexOf(page.getLastId()) + 1
-                                            : order.getIdsCount());
-                            ListQueueResponse.Builder response = ListQueueResponse.newBuilder()
-                                    .setTotal(order.getTotal())
-                                    .setNextOffset(Integer.compareUnsigned(next, order.getTotal()) < 0 ? next : 0);
-                            jobs.forEach(job -> response.addJobs(job.toBuilder()
-                                    .setQueuePosition(order.getPositionsOrDefault(Ids.parseJob(job.getId()), 0))));
-                            return response.build();
-                        })));
+                        .compose(page -> present(order, page, request.getOffset())));
     }
 
     Future<ListTasksResponse> tasks(ListTasksRequest request) {
@@ -148,17 +138,24 @@ final class JobLists {
                         bus.request(Addresses.QUERY_JOBS, recent).map(ended -> merge(List.of(current, ended), query)));
     }
 
+    /** The page has those of the order's jobs that are still live, as far as they fitted. */
+    private Future<ListQueueResponse> present(QueuePage order, StoredJobs page, int offset) {
+        int next = offset + (page.getMore() ? order.getIdsList().indexOf(page.getLastId()) + 1 : order.getIdsCount());
+        ListQueueResponse.Builder response = ListQueueResponse.newBuilder()
+                .setTotal(order.getTotal())
+                .setNextOffset(Integer.compareUnsigned(next, order.getTotal()) < 0 ? next : 0);
+        return presenter.wholeJobs(page.getJobsList()).map(jobs -> {
+            jobs.forEach(job -> response.addJobs(
+                    job.toBuilder().setQueuePosition(order.getPositionsOrDefault(Ids.parseJob(job.getId()), 0))));
+            return response.build();
+        });
+    }
+
     private Future<StoredJobs> named(JobQuery query, List<String> ids) {
         Checks.requireCount("ids", ids.size(), Limits.PAGE_SIZE);
-        Comparator<Long> order = new JobFilter(query).order();
         return withIds(
                 query,
-                ids.stream()
-                        .map(Ids::parseJob)
-                        .distinct()
-                        .filter(id -> query.getAfterId() == 0 || order.compare(id, query.getAfterId()) > 0)
-                        .sorted(order)
-                        .toList());
+                new JobFilter(query).remaining(ids.stream().map(Ids::parseJob).distinct()));
     }
 
     private Future<StoredJobs> withIds(JobQuery query, List<Long> ids) {

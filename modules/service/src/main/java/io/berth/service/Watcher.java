@@ -37,7 +37,7 @@ final class Watcher {
     /** The tick whose news has all been sent. */
     private ChangeFeed.Tick sent = new ChangeFeed.Tick(-1, -1, -1);
 
-    private String notice = "";
+    private boolean interrupted;
 
     Watcher(ChangeFeed feed, WatchRequest request, Sink<WatchEvent> events) {
         Checks.require(
@@ -103,7 +103,7 @@ final class Watcher {
 
     private Future<Optional<WatchEvent>> news(ChangeFeed.Tick tick) {
         // After a failure nothing is known to be current.
-        boolean all = !notice.isEmpty();
+        boolean all = interrupted;
         Future<ChangeFeed.Page> jobs = !request.getWithoutJobs() && (all || tick.jobs() != sent.jobs())
                 ? feed.changes(changes.build())
                 : Future.succeededFuture(
@@ -118,7 +118,7 @@ final class Watcher {
             }
             boolean owed =
                     all || tick.beats() != sent.beats() || !event.getAllFields().isEmpty();
-            notice = "";
+            interrupted = false;
             sent = jobs.result().more() ? new ChangeFeed.Tick(-1, tick.nodes(), tick.beats()) : tick;
             if (!request.getWithoutJobs()) {
                 ChangeCursor next = jobs.result().next();
@@ -144,9 +144,9 @@ final class Watcher {
         if (!(failure instanceof BerthException refusal) || refusal.code() != ErrorCode.UNAVAILABLE) {
             return Future.failedFuture(failure);
         }
-        notice = refusal.sentence();
+        interrupted = true;
         return events.write(WatchEvent.newBuilder()
-                        .setNotice(notice)
+                        .setNotice(refusal.sentence())
                         .setSnapshot(isInSnapshot())
                         .build())
                 .compose(written -> feed.after(tick));

@@ -17,7 +17,6 @@ import io.berth.api.records.JobRecord;
 import io.berth.api.records.StoredJob;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.Node;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -55,16 +54,12 @@ public final class LiveView {
     /** In the query's order, each with those of its tasks that have not ended; an array with none. */
     public StoredJobs jobs(JobQuery query) {
         JobFilter filter = new JobFilter(query);
-        Comparator<Long> order = filter.order();
+
         return read(maps -> {
-            List<Long> ids = maps.jobs().keySet().stream()
-                    .filter(id -> id != EpochMaps.FULL)
-                    .filter(id -> query.getAfterId() == 0 || order.compare(id, query.getAfterId()) > 0)
-                    .sorted(order)
-                    .toList();
+            List<Long> ids = filter.remaining(maps.jobs().keySet().stream().filter(id -> id != EpochMaps.FULL));
             Page page = new Page(query.getLimit());
             for (List<Long> some : Lists.partition(ids, JOBS_PER_FETCH)) {
-                Map<Long, byte[]> fetched = new TreeMap<>(order);
+                Map<Long, byte[]> fetched = new TreeMap<>(filter.order());
                 fetched.putAll(maps.jobs().getAll(new HashSet<>(some)));
                 for (byte[] bytes : fetched.values()) {
                     JobRecord job = parse(JobRecord.parser(), bytes);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * copy of it serves. It belongs to the scheduler verticle's event loop.
  */
 final class QueueReader {
-    /** A second for 100,000 jobs, which take about a hundredth of that to copy. */
+    /** A second for 100,000 jobs. */
     private static final int JOBS_PER_MILLISECOND_KEPT = 100;
 
     private final Context context;

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 final class Browser {
     private Browser() {}
 
-    /** Does nothing without a desktop. Returns what went wrong, if anything did. */
+    /** Does nothing without a desktop. Returns what to tell the user. */
     static Optional<String> open(String link, Map<String, String> environment, Home home) {
         List<String> command = new ArrayList<>(opener(environment));
         if (command.isEmpty()) {

@@ -139,6 +139,7 @@ final class JobOptions {
                 .setCaller(context(caller))
                 .setName(name)
                 .setUser(user)
+                .setMemoryMb(memoryMebibytes)
                 .setExclusive(exclusive)
                 .setPrefer(preference)
                 .setWalltimeSeconds(Math.toIntExact(walltime.toSeconds()))
@@ -162,7 +163,7 @@ final class JobOptions {
         if (cpus != null) {
             request.setCpus(cpus);
         }
-        request.setMemoryMb(memoryMebibytes);
+
         if (priority != null) {
             request.setPriority(priority);
         }
