@@ -15,6 +15,7 @@
     <module>modules/scheduling</module>
     <module>modules/runner</module>
     <module>modules/hardware</module>
+    <module>modules/batch</module>
     <module>modules/store</module>
     <module>modules/cluster</module>
     <module>modules/service</module>

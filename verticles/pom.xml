@@ -41,6 +41,11 @@
     </dependency>
     <dependency>
       <groupId>io.berth</groupId>
+      <artifactId>berth-batch</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
       <artifactId>berth-web-ui</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

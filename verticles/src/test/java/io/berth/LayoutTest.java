@@ -33,6 +33,7 @@ class LayoutTest {
                 "cluster",
                 "runner",
                 "hardware",
+                "batch",
                 "scheduling",
                 "api",
                 "config")) {
@@ -45,6 +46,8 @@ class LayoutTest {
                 .whereLayer("cli")
                 .mayOnlyBeAccessedByLayers("main", "verticles")
                 .whereLayer("cli")
+                .mayOnlyAccessLayers("batch", "api", "config")
+                .whereLayer("batch")
                 .mayOnlyAccessLayers("api", "config")
                 .whereLayer("service")
                 .mayOnlyAccessLayers("store", "cluster", "scheduling", "api", "config")

@@ -27,6 +27,7 @@ public record Policy(
         Duration ageing,
         Duration nodeTimeout,
         Duration gangTimeout,
+        Duration preferWait,
         int firstJobId) {
 
     private static final int MOST_RETRIES = 100;
@@ -71,6 +72,7 @@ public record Policy(
                 root.get("ageing", "aging").map(Value::duration).orElse(Duration.ofHours(1)),
                 root.get("node_timeout").map(Policy::nodeTimeout).orElse(Duration.ofMinutes(5)),
                 root.get("gang_timeout").map(Value::duration).orElse(Duration.ofMinutes(5)),
+                root.get("prefer_wait").map(Value::duration).orElse(Duration.ofMinutes(5)),
                 root.get("first_job_id")
                         .map(value -> Math.max(1, value.wholeNumber(Integer.MAX_VALUE)))
                         .orElse(1));

@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
  * @param trustAllUsers whether a worker that cannot change accounts runs everyone's jobs, and not only admins'
  * @param keepLogs zero is for ever, as for {@code keepHistory}
  * @param cpus empty if it is to be detected, as for {@code memoryMb} and {@code gpus}
+ * @param gpuBusyMemoryMb a card that no job holds is taken to be an outsider's from this much in use; 0 is never
  * @param maxJobs tasks at once on this node; 0 is no limit
  * @param metricsPrefix without the underscore that follows it
  */
@@ -42,10 +43,13 @@ public record Settings(
         OptionalLong memoryMb,
         Optional<List<DeclaredGpu>> gpus,
         GpuOffer gpuOffer,
+        long gpuBusyMemoryMb,
         int maxJobs,
         Map<String, String> labels,
         JobEndHooks onJobEnd,
-        String metricsPrefix) {
+        String metricsPrefix,
+        List<PoolSettings> pools,
+        Optional<Shadow> shadow) {
 
     private static final Pattern CPU_COUNT = Pattern.compile("(?=.*[1-9])\\d{1,6}(\\.\\d{1,3})?");
     private static final Pattern LABEL_NAME = Pattern.compile("[A-Za-z0-9._/-]{1,128}");
@@ -93,12 +97,15 @@ public record Settings(
                 root.get("memory").stream().mapToLong(Settings::memory).findFirst(),
                 root.get("gpus").map(value -> DeclaredGpu.readAll(value, root)),
                 GpuOffer.read(root),
+                root.get("gpu_busy_memory").map(Value::mebibytes).orElse(2048L),
                 root.get("max_jobs")
                         .map(value -> value.wholeNumber(Integer.MAX_VALUE))
                         .orElse(0),
                 checkedLabels(root.openMapping("labels")),
                 JobEndHooks.read(root.section("on_job_end")),
-                root.get("metrics_prefix").map(Settings::metricsPrefix).orElse("berth"));
+                root.get("metrics_prefix").map(Settings::metricsPrefix).orElse("berth"),
+                PoolSettings.readAll(root),
+                Shadow.read(root));
     }
 
     static long memory(Value value) {
@@ -118,7 +125,7 @@ public record Settings(
         return Double.parseDouble(value.matching(CPU_COUNT, "a number from 0.001 to 999999, such as 16 or 0.5"));
     }
 
-    private static Map<String, String> checkedLabels(Map<String, Value> written) {
+    static Map<String, String> checkedLabels(Map<String, Value> written) {
         Map<String, String> labels = new TreeMap<>();
         written.forEach((name, value) -> {
             if (!LABEL_NAME.matcher(name).matches()) {

@@ -67,6 +67,15 @@ record Value(String key, String origin, Content content) {
         return (int) number;
     }
 
+    int positiveNumber(int max) {
+        String expected = "a whole number from 1 to " + max;
+        int number = wholeNumber(max, expected);
+        if (number == 0) {
+            throw isNot(expected);
+        }
+        return number;
+    }
+
     /** The choice that was written, in any letter case. */
     String oneOf(String... choices) {
         String expected = "one of " + String.join(", ", choices);

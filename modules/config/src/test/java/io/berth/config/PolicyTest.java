@@ -48,6 +48,7 @@ class PolicyTest {
                         Duration.ZERO,
                         Duration.ofSeconds(30),
                         Duration.ofHours(1),
+                        Duration.ofMinutes(5),
                         1000));
     }
 

@@ -8,6 +8,7 @@ import io.berth.api.records.Exit;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.TaskRecord;
 import io.berth.config.Durations;
+import io.berth.config.Sizes;
 import java.time.Duration;
 
 /** The reason of a job whose attempt ended badly. */
@@ -29,6 +30,9 @@ final class Endings {
         return switch (exit.getStopCause()) {
             case STOP_WALLTIME ->
                 "walltime of " + Durations.format(Duration.ofMillis(job.getWalltimeMs())) + " exceeded; " + outcome;
+            case STOP_MEMORY ->
+                "killed: used more than its "
+                        + Sizes.formatMebibytes(attempt.getGrant().getMemoryMb()) + " on " + attempt.getNode();
             case STOP_SHUTDOWN -> "killed by `berth stop --kill`; " + outcome;
             case NOT_STOPPED, STOP_CANCELLED, UNRECOGNIZED ->
                 outcome + shellHint(job, exit) + (task.getRetriesUsed() > 0 ? ", after " + retries : "");
