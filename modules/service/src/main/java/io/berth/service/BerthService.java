@@ -21,6 +21,7 @@ import io.berth.api.v1.GetJobRequest;
 import io.berth.api.v1.GetSubmissionRequest;
 import io.berth.api.v1.ListJobsRequest;
 import io.berth.api.v1.ListNodesRequest;
+import io.berth.api.v1.ListPoolsRequest;
 import io.berth.api.v1.ListQueueRequest;
 import io.berth.api.v1.ListSchedulesRequest;
 import io.berth.api.v1.ListTasksRequest;
@@ -31,6 +32,7 @@ import io.berth.api.v1.MatchNodesRequest;
 import io.berth.api.v1.RemoveScheduleRequest;
 import io.berth.api.v1.RemoveScheduleResponse;
 import io.berth.api.v1.ResumeNodeRequest;
+import io.berth.api.v1.ResumePoolRequest;
 import io.berth.api.v1.RetryJobRequest;
 import io.berth.api.v1.RevokeTokenRequest;
 import io.berth.api.v1.SettleTaskRequest;
@@ -47,6 +49,7 @@ import io.berth.api.v1.WatchRequest;
 import io.berth.cluster.bus.Address;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.PoolAddresses;
 import io.berth.cluster.bus.Reads;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -163,6 +166,12 @@ public final class BerthService {
                         ResumeNodeRequest.getDefaultInstance(),
                         nodes::resume,
                         (request, answer) -> "resumed " + request.getName()),
+                Method.unary("ListPools", ListPoolsRequest.getDefaultInstance(), asking(PoolAddresses.LIST)),
+                Method.audited(
+                        "ResumePool",
+                        ResumePoolRequest.getDefaultInstance(),
+                        nodes::resumePool,
+                        (request, answer) -> "resumed the pool " + request.getName()),
                 Method.audited(
                         "StopNode",
                         StopNodeRequest.getDefaultInstance(),

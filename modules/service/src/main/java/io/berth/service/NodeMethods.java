@@ -1,5 +1,7 @@
 package io.berth.service;
 
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
 import io.berth.api.Limits;
 import io.berth.api.bus.SetDrained;
 import io.berth.api.v1.DrainNodeRequest;
@@ -10,10 +12,13 @@ import io.berth.api.v1.MatchNodesResponse;
 import io.berth.api.v1.Node;
 import io.berth.api.v1.ResumeNodeRequest;
 import io.berth.api.v1.ResumeNodeResponse;
+import io.berth.api.v1.ResumePoolRequest;
+import io.berth.api.v1.ResumePoolResponse;
 import io.berth.api.v1.StopNodeRequest;
 import io.berth.api.v1.StopNodeResponse;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.PoolAddresses;
 import io.berth.scheduling.requirement.Requirement;
 import io.berth.scheduling.requirement.Requirements;
 import io.berth.store.LiveView;
@@ -21,7 +26,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
 
-/** The methods about nodes. Anyone may list them; only an admin changes one. */
+/** The methods about nodes and pools. Anyone may list them; only an admin changes one. */
 final class NodeMethods {
     private final Vertx vertx;
     private final Bus bus;
@@ -75,6 +80,19 @@ final class NodeMethods {
                         Addresses.SET_DRAINED,
                         command(caller, request.getName()).build())
                 .map(ResumeNodeResponse.getDefaultInstance());
+    }
+
+    Future<ResumePoolResponse> resumePool(Caller caller, ResumePoolRequest request) {
+        caller.requireAdmin("resume a pool");
+        String name = Checks.label(request.getName(), "pool's name");
+        return bus.request(PoolAddresses.LIST, Addresses.NOTHING)
+                .compose(listed -> listed.getPoolsList().stream()
+                        .filter(pool -> pool.getName().equals(name))
+                        .findFirst()
+                        .map(pool -> bus.request(PoolAddresses.resume(pool.getNode()), request))
+                        .orElseThrow(() -> new BerthException(
+                                ErrorCode.NOT_FOUND,
+                                "there is no pool named '" + name + "'; `berth pools` lists them.")));
     }
 
     Future<StopNodeResponse> stop(Caller caller, StopNodeRequest request) {
