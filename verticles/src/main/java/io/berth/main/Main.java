@@ -30,4 +30,9 @@ public final class Main implements NodeCommands {
     public BerthCommand invite() {
         return new InviteCommand();
     }
+
+    @Override
+    public BerthCommand hardware() {
+        return new HardwareCommand();
+    }
 }

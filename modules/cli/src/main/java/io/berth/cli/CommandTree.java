@@ -13,11 +13,13 @@ import io.berth.cli.commands.LoginCommand;
 import io.berth.cli.commands.LogoutCommand;
 import io.berth.cli.commands.LogsCommand;
 import io.berth.cli.commands.NodesCommand;
+import io.berth.cli.commands.PoolsCommand;
 import io.berth.cli.commands.PriorityCommand;
 import io.berth.cli.commands.ReleaseCommand;
 import io.berth.cli.commands.ReleaseGpusCommand;
 import io.berth.cli.commands.RemoveScheduleCommand;
 import io.berth.cli.commands.ResumeCommand;
+import io.berth.cli.commands.ResumePoolCommand;
 import io.berth.cli.commands.RetryCommand;
 import io.berth.cli.commands.RevokeTokenCommand;
 import io.berth.cli.commands.RunCommand;
@@ -58,6 +60,8 @@ final class CommandTree {
                     "wait",
                     "nodes",
                     "gpus",
+                    "pools",
+                    "hardware",
                     "usage",
                     "schedules",
                     "ui",
@@ -88,13 +92,19 @@ final class CommandTree {
             List.of("create", "list", "revoke"),
             "berth gpus",
             List.of("release"),
+            "berth pools",
+            List.of("resume"),
             "berth schedules",
             List.of("remove"));
 
     /** What help lists for the commands that are built only when named, since they load the daemon's code. */
     private static final Map<String, String> SUMMARIES = Map.of(
-            "berth setup", "Configure this machine, or join it to a cluster.",
-            "berth nodes invite", "Print one line that lets another machine join.");
+            "berth hardware",
+            "Show what this machine has, with no node running.",
+            "berth setup",
+            "Configure this machine, or join it to a cluster.",
+            "berth nodes invite",
+            "Print one line that lets another machine join.");
 
     private final NodeCommands node;
 
@@ -126,6 +136,9 @@ final class CommandTree {
             case "berth nodes resume" -> new ResumeCommand();
             case "berth gpus" -> new GpusCommand();
             case "berth gpus release" -> new ReleaseGpusCommand();
+            case "berth pools" -> new PoolsCommand();
+            case "berth pools resume" -> new ResumePoolCommand();
+            case "berth hardware" -> node.hardware();
             case "berth usage" -> new UsageCommand();
             case "berth schedules" -> new SchedulesCommand();
             case "berth schedules remove" -> new RemoveScheduleCommand();

@@ -19,4 +19,7 @@ public interface NodeCommands {
 
     /** A new {@code berth nodes invite}. */
     BerthCommand invite();
+
+    /** A new {@code berth hardware}. */
+    BerthCommand hardware();
 }

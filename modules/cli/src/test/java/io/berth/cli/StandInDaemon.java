@@ -13,4 +13,9 @@ interface StandInDaemon extends NodeCommands {
     default BerthCommand invite() {
         throw new AssertionError("invite was built although nobody named it");
     }
+
+    @Override
+    default BerthCommand hardware() {
+        return setup();
+    }
 }

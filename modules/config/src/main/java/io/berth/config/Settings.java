@@ -24,6 +24,7 @@ import java.util.regex.Pattern;
  * @param keepLogs zero is for ever, as for {@code keepHistory}
  * @param cpus empty if it is to be detected, as for {@code memoryMb} and {@code gpus}
  * @param gpuBusyMemoryMb a card that no job holds is taken to be an outsider's from this much in use; 0 is never
+ * @param cgroups whether attempts get cgroups of their own where those can be written
  * @param maxJobs tasks at once on this node; 0 is no limit
  * @param metricsPrefix without the underscore that follows it
  */
@@ -44,6 +45,7 @@ public record Settings(
         Optional<List<DeclaredGpu>> gpus,
         GpuOffer gpuOffer,
         long gpuBusyMemoryMb,
+        boolean cgroups,
         int maxJobs,
         Map<String, String> labels,
         JobEndHooks onJobEnd,
@@ -98,6 +100,7 @@ public record Settings(
                 root.get("gpus").map(value -> DeclaredGpu.readAll(value, root)),
                 GpuOffer.read(root),
                 root.get("gpu_busy_memory").map(Value::mebibytes).orElse(2048L),
+                root.get("cgroups").map(Value::flag).orElse(true),
                 root.get("max_jobs")
                         .map(value -> value.wholeNumber(Integer.MAX_VALUE))
                         .orElse(0),

@@ -26,6 +26,8 @@ import io.berth.api.v1.ListJobsRequest;
 import io.berth.api.v1.ListJobsResponse;
 import io.berth.api.v1.ListNodesRequest;
 import io.berth.api.v1.ListNodesResponse;
+import io.berth.api.v1.ListPoolsRequest;
+import io.berth.api.v1.ListPoolsResponse;
 import io.berth.api.v1.ListSchedulesRequest;
 import io.berth.api.v1.ListSchedulesResponse;
 import io.berth.api.v1.ListTokensRequest;
@@ -34,10 +36,13 @@ import io.berth.api.v1.ListUsageRequest;
 import io.berth.api.v1.ListUsageResponse;
 import io.berth.api.v1.LogChunk;
 import io.berth.api.v1.Node;
+import io.berth.api.v1.Pool;
 import io.berth.api.v1.RemoveScheduleRequest;
 import io.berth.api.v1.RemoveScheduleResponse;
 import io.berth.api.v1.ResumeNodeRequest;
 import io.berth.api.v1.ResumeNodeResponse;
+import io.berth.api.v1.ResumePoolRequest;
+import io.berth.api.v1.ResumePoolResponse;
 import io.berth.api.v1.RetryJobRequest;
 import io.berth.api.v1.RetryJobResponse;
 import io.berth.api.v1.RevokeTokenRequest;
@@ -166,6 +171,15 @@ public final class BerthClient {
 
     public void resumeNode(String name) {
         repeatable("ResumeNode", ResumeNodeRequest.newBuilder().setName(name).build(), ResumeNodeResponse.parser());
+    }
+
+    public List<Pool> listPools() {
+        return repeatable("ListPools", ListPoolsRequest.getDefaultInstance(), ListPoolsResponse.parser())
+                .getPoolsList();
+    }
+
+    public void resumePool(String name) {
+        repeatable("ResumePool", ResumePoolRequest.newBuilder().setName(name).build(), ResumePoolResponse.parser());
     }
 
     public SignInCode createSignInCode() {
