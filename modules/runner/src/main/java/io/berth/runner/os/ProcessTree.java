@@ -26,4 +26,15 @@ public interface ProcessTree {
      * @return false if none is left
      */
     boolean kill();
+
+    /**
+     * Called about once a second while the attempt runs, and once after its last process has gone. The supervisor keeps
+     * the highest of each measure, and ends an attempt whose memory is over its limit.
+     */
+    default Usage usage() {
+        return Usage.UNKNOWN;
+    }
+
+    /** Frees what the system holds for the attempt. It is the last call, and no process is left. */
+    default void release() {}
 }

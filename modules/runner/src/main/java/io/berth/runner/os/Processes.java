@@ -2,6 +2,7 @@ package io.berth.runner.os;
 
 import com.google.protobuf.ByteString;
 import io.berth.api.records.Exit;
+import io.berth.api.v1.Enforcement;
 import io.berth.runner.wire.HoldState;
 import io.berth.runner.wire.ProcessSpec;
 import java.util.List;
@@ -33,6 +34,11 @@ public interface Processes {
 
     /** Kills what earlier attempts left behind unrecognised. No attempt may be running. */
     void killStrays();
+
+    /** Its {@code memory} is "watch" if the trees report their present memory and nothing else caps it. */
+    default Enforcement enforcement() {
+        return Enforcement.newBuilder().setKill("tracking").build();
+    }
 
     sealed interface Outcome {
         /** The spec's, or its fallback's if that was used. */
