@@ -4,6 +4,7 @@ import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
+import io.berth.api.v1.Enforcement;
 import io.berth.runner.wire.HereAnswer;
 import io.berth.runner.wire.ProcessSpec;
 import java.util.List;
@@ -46,5 +47,8 @@ public interface Supervisor extends AutoCloseable {
 
         /** The link broke, or could not be made, and is being tried again. Jobs run on. */
         void onDisconnected(String why);
+
+        /** How the node holds jobs to their grants. It comes before each {@link #onConnected}. */
+        default void onEnforcement(Enforcement enforcement) {}
     }
 }

@@ -5,6 +5,7 @@ import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
+import io.berth.api.v1.Enforcement;
 import io.berth.runner.link.Connection;
 import io.berth.runner.logs.LogFiles;
 import io.berth.runner.wire.HereAnswer;
@@ -180,10 +181,13 @@ final class SupervisorClient implements Supervisor {
                 });
         List<AttemptStatus> all = new ArrayList<>();
         try {
-            for (Report next = opened.receive(Report.parser()); !next.getReady(); ) {
+            Report next = opened.receive(Report.parser());
+            while (!next.getReady()) {
                 all.add(next.getKnown());
                 next = opened.receive(Report.parser());
             }
+            Enforcement enforcement = next.getEnforcement();
+            tell(() -> listener.onEnforcement(enforcement));
         } catch (IOException e) {
             throw greeted.isDone()
                     ? new IOException("the supervisor did not answer within " + GREETING_SECONDS + " s", e)

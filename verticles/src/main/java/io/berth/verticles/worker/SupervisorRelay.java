@@ -1,6 +1,7 @@
 package io.berth.verticles.worker;
 
 import io.berth.api.records.AttemptStatus;
+import io.berth.api.v1.Enforcement;
 import io.berth.runner.Supervisor;
 import io.vertx.core.Context;
 import java.util.ArrayList;
@@ -41,6 +42,11 @@ final class SupervisorRelay implements Supervisor.Listener {
     @Override
     public void onDisconnected(String why) {
         relay(listener -> listener.onDisconnected(why));
+    }
+
+    @Override
+    public void onEnforcement(Enforcement enforcement) {
+        relay(listener -> listener.onEnforcement(enforcement));
     }
 
     private void relay(Consumer<Supervisor.Listener> event) {

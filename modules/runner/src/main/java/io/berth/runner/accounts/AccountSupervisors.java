@@ -8,6 +8,7 @@ import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
+import io.berth.api.v1.Enforcement;
 import io.berth.runner.Supervisor;
 import io.berth.runner.linux.Linux;
 import io.berth.runner.wire.HereAnswer;
@@ -316,6 +317,11 @@ public final class AccountSupervisors implements Supervisor {
         @Override
         public void onDisconnected(String why) {
             tell(() -> listener.onDisconnected(why));
+        }
+
+        @Override
+        public void onEnforcement(Enforcement enforcement) {
+            tell(() -> listener.onEnforcement(enforcement));
         }
 
         private void awaitGreetings() {

@@ -90,7 +90,10 @@ final class Attempts {
         for (Attempt attempt : byId.values()) {
             reports.accept(Report.newBuilder().setKnown(attempt.status()).build());
         }
-        reports.accept(Report.newBuilder().setReady(true).build());
+        reports.accept(Report.newBuilder()
+                .setReady(true)
+                .setEnforcement(processes.enforcement())
+                .build());
         return true;
     }
 
