@@ -15,6 +15,7 @@ import io.berth.api.ErrorCode;
 import io.berth.api.v1.Ad;
 import io.berth.api.v1.Attempt;
 import io.berth.api.v1.CancelJobResponse;
+import io.berth.api.v1.Enforcement;
 import io.berth.api.v1.Gpu;
 import io.berth.api.v1.GpuHolder;
 import io.berth.api.v1.Job;
@@ -230,7 +231,12 @@ class ReportsTest extends CommandFixture {
                         .setCpuCores(16)
                         .setTotalMemoryMb(65536)
                         .setGpuCount(2)
+                        .setPool("hpc")
                         .setCudaVersion("12.4"))
+                .setEnforcement(Enforcement.newBuilder()
+                        .setCpu("cgroup1")
+                        .setMemory("watch")
+                        .setKill("cgroup1"))
                 .setLoadAverage(1.5)
                 .setRunningTasks(1)
                 .setCpus(16)
@@ -241,6 +247,8 @@ class ReportsTest extends CommandFixture {
                         .setMemoryMb(81920)
                         .setUsedMemoryMb(1536)
                         .setUtilizationPercent(87)
+                        .setTemperatureCelsius(71)
+                        .setCondition(Gpu.Condition.BUSY)
                         .setReserved(1)
                         .addHolders(GpuHolder.newBuilder().setJob("7").setUser("ada")))
                 .addGpus(Gpu.newBuilder()
@@ -254,25 +262,31 @@ class ReportsTest extends CommandFixture {
                 answer(ListNodesResponse.newBuilder().addNodes(gpuNode).build()));
 
         assertThat(berth("nodes").stdout())
-                .containsIgnoringWhitespaces("gpu-1 READY both,leader linux amd64 1.50 1 0.3/16 0G/64G 1/2 2x H100 -");
+                .containsIgnoringWhitespaces(
+                        "gpu-1 READY both,leader linux amd64 1.50 1 0.3/16 0G/64G 1/2 hpc cgroup1(cpu,kill)+watch(memory) 2x H100 -");
         assertThat(berth("nodes", "--long").stdout()).isEqualTo("""
                 Node: gpu-1
                   OS: linux | Arch: amd64 | Cores: 16 | Memory: 65536MB | GPUs: 2
                   GPU 0: H100 (81920MB)
-                  GPU 1: H100 (0MB)
+                  GPU 1: H100 (memory unknown)
                   CUDA: 12.4
+                  Pool: hpc
+                  Enforces: cgroup1(cpu,kill)+watch(memory)
                 """);
         assertThat(berth("gpus").stdout()).isEqualTo("""
-                NODE   GPU  MODEL  RESERVED  BUSY  MEMORY    HOLDERS
-                -----  ---  -----  --------  ----  --------  -------
-                gpu-1  0    H100   100%      87%   1.5G/80G  7 (ada)
-                gpu-1  1    H100   0%        -     -         -
+                NODE   GPU  MODEL  RESERVED  BUSY  MEMORY    TEMP  CONDITION  HOLDERS  REASON
+                -----  ---  -----  --------  ----  --------  ----  ---------  -------  ------
+                gpu-1  0    H100   100%      87%   1.5G/80G  71C   BUSY       7 (ada)  -
+                gpu-1  1    H100   0%        -     -         -     SICK       -        lost
                 """);
-        assertThat(berth("nodes", "--json").stdout()).contains("\"leader\": true", "\"rack\": \"a1\"");
+        assertThat(berth("nodes", "--json").stdout())
+                .contains("\"leader\": true", "\"rack\": \"a1\"", "\"pool\": \"hpc\"", "\"memory\": \"watch\"");
         assertThat(berth("gpus", "--json").stdout())
                 .contains(
                         "\"memory_mb\": 81920",
                         "\"memory_mb\": null",
+                        "\"temperature_celsius\": 71",
+                        "\"temperature_celsius\": null",
                         "\"condition\": \"SICK\"",
                         "\"reason\": \"lost\"");
     }

@@ -90,7 +90,7 @@ class SchedulingTest extends CommandFixture {
     void aSharedGpuShowsEachJobOnce() {
         serveTwoNodes();
 
-        assertThat(berth("gpus").stdout()).contains("  7 (ada, 2 tasks, 50%), 8 (ada, 25%)\n", "  9 (ada)\n");
+        assertThat(berth("gpus").stdout()).contains("  7 (ada, 2 tasks, 50%), 8 (ada, 25%)  -\n", "  9 (ada)  ");
     }
 
     @Test

@@ -38,6 +38,8 @@ class UsageTest extends CommandFixture {
                 "jobs priority",
                 "jobs update",
                 "gpus release",
+                "pools",
+                "pools resume",
                 "usage",
                 "schedules",
                 "schedules remove",

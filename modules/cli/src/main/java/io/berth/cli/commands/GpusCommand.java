@@ -11,9 +11,10 @@ import picocli.CommandLine.Mixin;
 @Command(
         description = {
             "List the GPUs and the jobs that hold them.",
-            "RESERVED is what Berth has granted; BUSY and MEMORY are the real use."
+            "RESERVED is what Berth has granted; BUSY, MEMORY and TEMP are measured.",
+            "A card whose CONDITION is OUTSIDER or SICK takes no new job, and REASON says why."
         },
-        footer = {"  berth gpus", "  berth gpus --json | jq 'map(select(.reserved == 0)) | length'"})
+        footer = {"  berth gpus", "  berth gpus --json | jq 'map(select(.condition == \"FREE\")) | length'"})
 public final class GpusCommand implements BerthCommand {
     @Mixin
     JsonOption json = new JsonOption();

@@ -10,7 +10,11 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-        description = {"List the nodes.", "CPUS, MEMORY and GPUS show what is reserved, out of what there is."},
+        description = {
+            "List the nodes.",
+            "CPUS, MEMORY and GPUS show what is reserved, out of what there is.",
+            "POOL is the pool of a pilot. ENFORCES is how the node holds jobs to their grants."
+        },
         footer = {"  berth nodes", "  berth nodes --json | jq '.[].ad'    # what --require sees"})
 public final class NodesCommand implements BerthCommand {
     @Option(names = "--long", description = "Each node's hardware on lines of its own, as Tasch shows it.")

@@ -1,6 +1,7 @@
 package io.berth.cli.output;
 
 import io.berth.api.v1.Ad;
+import io.berth.api.v1.Enforcement;
 import io.berth.api.v1.Gpu;
 import io.berth.api.v1.GpuHolder;
 import io.berth.api.v1.Node;
@@ -24,6 +25,7 @@ public final class NodeJson {
                 .field("reserved_cpus", node.getReservedCpus())
                 .field("memory_mb", node.getMemoryMb())
                 .field("reserved_memory_mb", node.getReservedMemoryMb());
+        enforcement(json.key("enforcement"), node.getEnforcement());
         ad(json.key("ad"), node.getAd());
         json.key("gpus").array(NodeGpu.allOf(List.of(node)), NodeJson::gpu).endObject();
     }
@@ -39,11 +41,20 @@ public final class NodeJson {
                 .field("memory_mb", gpu.hasMemoryMb() ? gpu.getMemoryMb() : null)
                 .field("used_memory_mb", gpu.hasUsedMemoryMb() ? gpu.getUsedMemoryMb() : null)
                 .field("utilization_percent", gpu.hasUtilizationPercent() ? gpu.getUtilizationPercent() : null)
+                .field("temperature_celsius", gpu.hasTemperatureCelsius() ? gpu.getTemperatureCelsius() : null)
                 .field("reserved", gpu.getReserved())
                 .field("condition", gpu.getCondition().name())
                 .field("reason", gpu.getReason())
                 .key("holders")
                 .array(gpu.getHoldersList(), NodeJson::holder)
+                .endObject();
+    }
+
+    private static void enforcement(Json json, Enforcement enforcement) {
+        json.beginObject()
+                .field("cpu", enforcement.getCpu())
+                .field("memory", enforcement.getMemory())
+                .field("kill", enforcement.getKill())
                 .endObject();
     }
 
@@ -76,6 +87,7 @@ public final class NodeJson {
                 .array(ad.getGpuMemoryMbList(), Json::number)
                 .field("cuda_version", ad.getCudaVersion())
                 .field("rocm_version", ad.getRocmVersion())
+                .field("pool", ad.getPool())
                 .endObject();
     }
 }

@@ -3,10 +3,12 @@ package io.berth.cli.output;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
 import io.berth.api.Text;
 import io.berth.api.v1.Ad;
+import io.berth.api.v1.Enforcement;
 import io.berth.api.v1.Gpu;
 import io.berth.api.v1.GpuHolder;
 import io.berth.api.v1.Node;
@@ -15,7 +17,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** Nodes and GPUs for people to read. A pair such as 3/8 is the part taken and the whole. */
 public final class NodeText {
@@ -33,6 +37,8 @@ public final class NodeText {
                 .column("CPUS", node -> rounded(node.getReservedCpus()) + "/" + rounded(node.getCpus()))
                 .column("MEMORY", node -> gibibytes(node.getReservedMemoryMb()) + "/" + gibibytes(node.getMemoryMb()))
                 .column("GPUS", NodeText::reservedGpus)
+                .column("POOL", node -> node.getAd().getPool())
+                .column("ENFORCES", node -> enforced(node.getEnforcement()))
                 .column("GPU_MODELS", NodeText::models)
                 .column("REASON", Node::getReason);
     }
@@ -48,7 +54,13 @@ public final class NodeText {
                         row -> row.gpu().getReserved() == 0 ? Color.GREEN : Color.CYAN)
                 .column("BUSY", row -> utilization(row.gpu()))
                 .column("MEMORY", row -> memory(row.gpu()))
-                .column("HOLDERS", row -> holders(row.gpu()));
+                .column("TEMP", row -> temperature(row.gpu()))
+                .column(
+                        "CONDITION",
+                        row -> row.gpu().getCondition().name(),
+                        row -> color(row.gpu().getCondition()))
+                .column("HOLDERS", row -> holders(row.gpu()))
+                .column("REASON", row -> row.gpu().getReason());
     }
 
     /** Under Tasch's labels. */
@@ -59,7 +71,8 @@ public final class NodeText {
         lines.add("  OS: " + ad.getOs() + " | Arch: " + ad.getArchitecture() + " | Cores: " + ad.getCpuCores()
                 + " | Memory: " + ad.getTotalMemoryMb() + "MB | GPUs: " + ad.getGpuCount());
         for (Gpu gpu : node.getGpusList()) {
-            lines.add("  GPU " + gpu.getIndex() + ": " + gpu.getModel() + " (" + gpu.getMemoryMb() + "MB)");
+            String memory = gpu.hasMemoryMb() ? gpu.getMemoryMb() + "MB" : "memory unknown";
+            lines.add("  GPU " + gpu.getIndex() + ": " + gpu.getModel() + " (" + memory + ")");
         }
         if (!ad.getCudaVersion().isEmpty()) {
             lines.add("  CUDA: " + ad.getCudaVersion());
@@ -67,11 +80,32 @@ public final class NodeText {
         if (!ad.getRocmVersion().isEmpty()) {
             lines.add("  ROCm: " + ad.getRocmVersion());
         }
+        if (!ad.getPool().isEmpty()) {
+            lines.add("  Pool: " + ad.getPool());
+        }
+        String enforced = enforced(node.getEnforcement());
+        if (!enforced.isEmpty()) {
+            lines.add("  Enforces: " + enforced);
+        }
         return lines.stream().map(Printable::line).collect(joining("\n"));
     }
 
     private static String load(Node node) {
         return node.hasLoadAverage() ? String.format(Locale.ROOT, "%.2f", node.getLoadAverage()) : "";
+    }
+
+    /** One word, in which each means is followed by what it holds a job to: {@code cgroup1(cpu,kill)+watch(memory)}. */
+    private static String enforced(Enforcement enforcement) {
+        return Stream.of(
+                        Map.entry("cpu", enforcement.getCpu()),
+                        Map.entry("memory", enforcement.getMemory()),
+                        Map.entry("kill", enforcement.getKill()))
+                .filter(limit -> !limit.getValue().isEmpty())
+                .collect(groupingBy(Map.Entry::getValue, LinkedHashMap::new, mapping(Map.Entry::getKey, joining(","))))
+                .entrySet()
+                .stream()
+                .map(means -> means.getKey() + "(" + means.getValue() + ")")
+                .collect(joining("+"));
     }
 
     private static String reservedGpus(Node node) {
@@ -91,11 +125,16 @@ public final class NodeText {
         return gpu.hasUtilizationPercent() ? gpu.getUtilizationPercent() + "%" : "";
     }
 
+    private static String temperature(Gpu gpu) {
+        return gpu.hasTemperatureCelsius() ? gpu.getTemperatureCelsius() + "C" : "";
+    }
+
     private static String memory(Gpu gpu) {
-        if (!gpu.hasMemoryMb()) {
+        if (!gpu.hasMemoryMb() && !gpu.hasUsedMemoryMb()) {
             return "";
         }
-        return (gpu.hasUsedMemoryMb() ? gibibytes(gpu.getUsedMemoryMb()) : "-") + "/" + gibibytes(gpu.getMemoryMb());
+        return (gpu.hasUsedMemoryMb() ? gibibytes(gpu.getUsedMemoryMb()) : "-") + "/"
+                + (gpu.hasMemoryMb() ? gibibytes(gpu.getMemoryMb()) : "-");
     }
 
     /** One entry for each job, since an array may have many tasks on a card. */
@@ -125,7 +164,7 @@ public final class NodeText {
         return Math.round(share * 100) + "%";
     }
 
-    private static String gibibytes(long mebibytes) {
+    static String gibibytes(long mebibytes) {
         return Text.number(Math.round(mebibytes * 10 / 1024.0) / 10.0) + "G";
     }
 
@@ -138,6 +177,15 @@ public final class NodeText {
             case READY -> Color.GREEN;
             case DRAINING -> Color.YELLOW;
             default -> Color.RED;
+        };
+    }
+
+    private static Color color(Gpu.Condition condition) {
+        return switch (condition) {
+            case FREE -> Color.GREEN;
+            case IDLE, OUTSIDER -> Color.YELLOW;
+            case SICK -> Color.RED;
+            default -> Color.CYAN;
         };
     }
 }
