@@ -156,15 +156,14 @@ final class RunningNode implements AutoCloseable {
                 vertx,
                 new MonitorVerticle(bus, member.roster(), meters, settings.metricsPrefix(), home, shutdown::hasBegun),
                 ThreadingModel.EVENT_LOOP);
-        DiskSpace disk = new DiskSpace(home.directory(), settings.minFreeDiskMb());
-        storage.ifPresent(opened -> startMaster(member, opened, disk));
+
+        storage.ifPresent(opened -> startMaster(member, opened));
         machine.ifPresent(detecting -> {
             Machine detected =
                     detecting.orTimeout(STEP_SECONDS, TimeUnit.SECONDS).join();
             deploy(
                     vertx,
-                    new WorkerVerticle(
-                            bus, home, settings, nodeId, location.advertised(), detected, disk, Clock.systemUTC()),
+                    new WorkerVerticle(bus, home, settings, nodeId, location.advertised(), detected, Clock.systemUTC()),
                     ThreadingModel.WORKER);
         });
         Joining.awaitLeader(member.roster()).ifPresent(warnings::add);
@@ -196,7 +195,8 @@ final class RunningNode implements AutoCloseable {
         return new Storage(disk, history);
     }
 
-    private void startMaster(ClusterMember member, Storage storage, DiskSpace space) {
+    private void startMaster(ClusterMember member, Storage storage) {
+        DiskSpace space = new DiskSpace(home.directory(), settings.minFreeDiskMb());
         Bus bus = member.bus();
         Publisher publisher = new Publisher(member.hazelcast());
         List.of(

@@ -23,6 +23,10 @@ public final class Machine {
      * @param installedGpus also those that the node does not offer, which a job's libraries count all the same
      */
     public record Snapshot(NodeRecord node, NodeSample sample, List<GpuDevice> installedGpus) {
+        public Snapshot withNode(NodeRecord changed) {
+            return new Snapshot(changed, sample, installedGpus);
+        }
+
         public Optional<GpuDevice> offeredGpu(String id) {
             return node.getGpusList().stream()
                     .filter(gpu -> gpu.getId().equals(id))

@@ -6,7 +6,7 @@ import io.berth.api.bus.WorkerReport;
 import io.vertx.core.Future;
 
 /** A worker's line to the leader. Messages may be lost or repeated; the worker copes with both. */
-interface SchedulerLink {
+public interface SchedulerLink {
     interface Listener {
         void onOrders(WorkerOrders orders);
 

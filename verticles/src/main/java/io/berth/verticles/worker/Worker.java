@@ -92,6 +92,10 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
         return ledger.running();
     }
 
+    boolean holdsNothing() {
+        return ledger.all().isEmpty();
+    }
+
     /** Asks for no more work. Completes when nothing runs and the leader knows it. */
     Future<Void> drain() {
         draining = true;
