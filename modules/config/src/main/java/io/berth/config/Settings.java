@@ -24,6 +24,7 @@ import java.util.regex.Pattern;
  * @param keepLogs zero is for ever, as for {@code keepHistory}
  * @param cpus empty if it is to be detected, as for {@code memoryMb} and {@code gpus}
  * @param gpuBusyMemoryMb a card that no job holds is taken to be an outsider's from this much in use; 0 is never
+ * @param probeTimeout for one run of a vendor's tool
  * @param cgroups whether attempts get cgroups of their own where those can be written
  * @param maxJobs tasks at once on this node; 0 is no limit
  * @param metricsPrefix without the underscore that follows it
@@ -45,6 +46,7 @@ public record Settings(
         Optional<List<DeclaredGpu>> gpus,
         GpuOffer gpuOffer,
         long gpuBusyMemoryMb,
+        Duration probeTimeout,
         boolean cgroups,
         int maxJobs,
         Map<String, String> labels,
@@ -100,6 +102,7 @@ public record Settings(
                 root.get("gpus").map(value -> DeclaredGpu.readAll(value, root)),
                 GpuOffer.read(root),
                 root.get("gpu_busy_memory").map(Value::mebibytes).orElse(2048L),
+                root.get("probe_timeout").map(Settings::probeTimeout).orElse(Duration.ofSeconds(20)),
                 root.get("cgroups").map(Value::flag).orElse(true),
                 root.get("max_jobs")
                         .map(value -> value.wholeNumber(Integer.MAX_VALUE))
@@ -117,6 +120,14 @@ public record Settings(
             throw value.isNot("a size above 0");
         }
         return mebibytes;
+    }
+
+    private static Duration probeTimeout(Value value) {
+        Duration timeout = value.duration();
+        if (timeout.isZero() || timeout.compareTo(Duration.ofMinutes(2)) > 0) {
+            throw value.isNot("a duration from 1s to 2m");
+        }
+        return timeout;
     }
 
     private static String metricsPrefix(Value value) {

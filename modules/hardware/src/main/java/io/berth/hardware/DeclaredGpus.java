@@ -1,32 +1,35 @@
 package io.berth.hardware;
 
-import io.berth.api.records.GpuDevice;
+import io.berth.api.records.GpuSample;
 import io.berth.config.DeclaredGpu;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /** The GPUs that the settings declare, taken on trust and never measured. */
-final class DeclaredGpus implements GpuProbe {
-    private final GpuReport report;
-
-    DeclaredGpus(List<DeclaredGpu> declared) {
-        this.report = GpuReport.unmeasured(IntStream.range(0, declared.size())
-                .mapToObj(index -> device(index, declared.get(index)))
-                .toList());
+record DeclaredGpus(List<DeclaredGpu> declared) implements GpuProbe {
+    @Override
+    public String name() {
+        return "the configuration";
     }
 
     @Override
-    public GpuReport read() {
-        return report;
+    public Optional<String> absence() {
+        return Optional.empty();
     }
 
-    private static GpuDevice device(int index, DeclaredGpu declared) {
-        GpuDevice.Builder device = GpuDevice.newBuilder()
-                .setId("declared-" + index)
-                .setIndex(index)
-                .setVendor(declared.vendor())
-                .setModel(declared.model().isEmpty() ? "Unknown" : declared.model());
-        declared.memoryMb().ifPresent(mebibytes -> device.setMemoryMb(Math.toIntExact(mebibytes)));
-        return device.build();
+    @Override
+    public Reading read() {
+        return new Reading(
+                IntStream.range(0, declared.size()).mapToObj(this::card).toList());
+    }
+
+    private Card card(int index) {
+        DeclaredGpu gpu = declared.get(index);
+        OptionalInt memoryMb =
+                gpu.memoryMb().stream().mapToInt(Math::toIntExact).findFirst();
+        return new Card(
+                Card.device(gpu.vendor(), "declared-" + index, gpu.model(), memoryMb), GpuSample.newBuilder(), "");
     }
 }

@@ -3,9 +3,12 @@ package io.berth.hardware;
 import static java.util.stream.Collectors.joining;
 
 import io.berth.api.records.GpuDevice;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Tells a job's libraries which GPUs are its own. This guides a job that cooperates; it does not confine one that
@@ -21,6 +24,11 @@ public final class GpuBinding {
             "ZE_ENABLE_PCI_ID_DEVICE_ORDER",
             // The forerunner of ONEAPI_DEVICE_SELECTOR. SYCL runtimes that know both refuse to start if both are set.
             "SYCL_DEVICE_FILTER");
+
+    /** Every variable that decides which devices a process sees. */
+    static final Set<String> VARIABLES = Stream.concat(
+                    OTHER_MASKS.stream(), Arrays.stream(Stack.values()).map(stack -> stack.variable))
+            .collect(Collectors.toUnmodifiableSet());
 
     private enum Stack {
         CUDA("CUDA_VISIBLE_DEVICES", "", ""),
@@ -65,7 +73,7 @@ public final class GpuBinding {
         OTHER_MASKS.forEach(variables::remove);
         for (Stack stack : Stack.values()) {
             if (stack.drivesAnyOf(granted)) {
-                variables.put(stack.variable, stack.listPrefix + commaList(ordinals(stack, onNode, granted)));
+                variables.put(stack.variable, stack.listPrefix + selectors(stack, onNode, granted));
             } else if (mustHide(stack, onNode, granted)) {
                 variables.put(stack.variable, stack.hideAll);
             } else {
@@ -76,7 +84,11 @@ public final class GpuBinding {
             // CUDA's own order puts the fastest card first.
             variables.put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
         }
-        variables.put("BERTH_GPU_IDS", commaList(granted.stream().mapToInt(GpuDevice::getIndex)));
+        variables.put(
+                "BERTH_GPU_IDS",
+                granted.stream()
+                        .map(device -> Integer.toString(device.getIndex()))
+                        .collect(joining(",")));
     }
 
     // CUDA is closed off even where no card of its kind is known, except to a job on HIP, which reads that variable
@@ -85,17 +97,18 @@ public final class GpuBinding {
         return stack.drivesAnyOf(onNode) || (stack == Stack.CUDA && !Stack.HIP.drivesAnyOf(granted));
     }
 
-    /** A node numbers all of its cards together, whereas each stack counts only its own. */
-    private static IntStream ordinals(Stack stack, List<GpuDevice> onNode, List<GpuDevice> granted) {
+    private static String selectors(Stack stack, List<GpuDevice> onNode, List<GpuDevice> granted) {
         return granted.stream()
                 .filter(device -> Stack.of(device) == stack)
-                .mapToInt(device -> device.getIndex()
-                        - (int) onNode.stream()
-                                .filter(other -> Stack.of(other) != stack && other.getIndex() < device.getIndex())
-                                .count());
+                .map(device ->
+                        device.getSelector().isEmpty() ? Long.toString(place(device, onNode)) : device.getSelector())
+                .collect(joining(","));
     }
 
-    private static String commaList(IntStream indices) {
-        return indices.mapToObj(Integer::toString).collect(joining(","));
+    /** A node numbers all of its cards together, whereas each vendor's libraries count only their own. */
+    private static long place(GpuDevice device, List<GpuDevice> onNode) {
+        return onNode.stream()
+                .filter(other -> other.getVendor().equals(device.getVendor()) && other.getIndex() < device.getIndex())
+                .count();
     }
 }

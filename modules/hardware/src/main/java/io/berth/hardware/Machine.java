@@ -7,6 +7,7 @@ import io.berth.api.v1.Ad;
 import io.berth.config.GpuOffer;
 import io.berth.config.Settings;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -35,45 +36,58 @@ public final class Machine {
     }
 
     private final Host host;
-    private final GpuProbe gpuProbe;
+    private final GpuSurvey survey;
     private final GpuOffer offer;
     private final NodeRecord withoutGpus;
 
-    private Machine(Settings settings, Host host, GpuProbe gpuProbe) {
+    private Machine(Settings settings, Host host, GpuSurvey survey) {
         this.host = host;
-        this.gpuProbe = gpuProbe;
+        this.survey = survey;
         this.offer = settings.gpuOffer();
         this.withoutGpus = describe(settings, host);
     }
 
     /** Reads what never changes, and throws a {@code ConfigException} if the settings name cards that are not there. */
     public static Machine detect(Settings settings) {
-        return detect(settings, NvidiaSmi.onSearchPath(System.getenv("PATH")));
+        Platform platform = Platform.ofThisProcess(settings.probeTimeout());
+        return detect(settings, platform, GpuSurvey.sourcesOn(platform));
     }
 
-    static Machine detect(Settings settings, GpuProbe unlessDeclared) {
-        GpuProbe probe = settings.gpus().<GpuProbe>map(DeclaredGpus::new).orElse(unlessDeclared);
+    static Machine detect(Settings settings, Platform platform, List<GpuSource> unlessDeclared) {
+        List<GpuSource> sources = settings.gpus()
+                .map(declared -> List.of(new GpuSource(new DeclaredGpus(declared))))
+                .orElse(unlessDeclared);
+        GpuSurvey survey = new GpuSurvey(sources, platform.timeLimit());
         if (settings.gpuOffer().namesCards()) {
-            GpuReport gpus = probe.read();
+            GpuSurvey.Findings gpus = survey.take();
             // A tool that fails says nothing about the settings, and must not keep the node from its running jobs.
-            if (gpus.problem().isEmpty()) {
-                settings.gpuOffer().checkAgainst(gpus.devices().size());
+            if (gpus.probes().stream().noneMatch(probe -> probe.status() == ProbeResult.Status.FAILED)) {
+                settings.gpuOffer().checkAgainst(gpus.cards().size());
             }
         }
-        return new Machine(settings, new Host(), probe);
+        return new Machine(settings, new Host(), survey);
     }
 
-    /** Takes at most about 20 seconds. GPUs that cannot be read are reported in the sample, never thrown. */
+    /**
+     * Takes at most one and a half times {@code probe_timeout}, and next to no time over a tool that is known to hang.
+     * GPUs that cannot be read are reported in the sample, never thrown.
+     */
     public Snapshot sample() {
-        GpuReport installed = gpuProbe.read();
-        GpuReport gpus = installed.offered(offer);
+        GpuSurvey.Findings gpus = survey.take();
+        List<Card> installed = gpus.cards().stream().map(Inventory.Entry::card).toList();
+        List<Card> offered = installed.stream()
+                .filter(card -> offer.allows(card.device().getIndex()))
+                .toList();
         NodeSample.Builder sample = NodeSample.newBuilder()
                 .setTime(System.currentTimeMillis())
                 .setAvailableMemoryMb((int) Math.min(host.availableMemoryMb(), withoutGpus.getMemoryMb()))
-                .addAllGpus(gpus.samples())
                 .setGpuProblem(gpus.problem());
+        offered.forEach(card -> sample.addGpus(card.sample()));
         host.loadAverage().ifPresent(sample::setLoadAverage);
-        return new Snapshot(withGpus(gpus), sample.build(), installed.devices());
+        return new Snapshot(
+                withGpus(offered, gpus.versionsByVendor()),
+                sample.build(),
+                installed.stream().map(Card::device).toList());
     }
 
     private static NodeRecord describe(Settings settings, Host host) {
@@ -97,12 +111,17 @@ public final class Machine {
                 .build();
     }
 
-    private NodeRecord withGpus(GpuReport gpus) {
-        List<GpuDevice> devices = gpus.devices();
+    private NodeRecord withGpus(List<Card> offered, Map<String, String> versionsByVendor) {
+        List<GpuDevice> devices = offered.stream()
+                .map(card -> card.device().toBuilder()
+                        .setSlots(offer.slots(card.device().getIndex()))
+                        .build())
+                .toList();
         Ad.Builder ad = withoutGpus.getAd().toBuilder()
                 .setGpuCount(devices.size())
                 .setGpuVendor(devices.isEmpty() ? "" : devices.get(0).getVendor())
-                .setCudaVersion(gpus.cudaVersion());
+                .setCudaVersion(versionsByVendor.getOrDefault("nvidia", ""))
+                .setRocmVersion(versionsByVendor.getOrDefault("amd", ""));
         devices.forEach(device -> ad.addGpuModels(device.getModel()).addGpuMemoryMb(device.getMemoryMb()));
         return withoutGpus.toBuilder().setAd(ad).addAllGpus(devices).build();
     }

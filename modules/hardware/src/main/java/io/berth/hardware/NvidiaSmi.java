@@ -1,92 +1,126 @@
 package io.berth.hardware;
 
-import io.berth.api.Text;
-import java.io.File;
-import java.time.Duration;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Asks nvidia-smi for the NVIDIA GPUs. While it fails, the cards last seen stay in the report, beside the reason. */
+/** Asks nvidia-smi for the NVIDIA GPUs. One run serves a healthy machine without MIG. */
 final class NvidiaSmi implements GpuProbe {
-    private static final Logger log = LoggerFactory.getLogger(NvidiaSmi.class);
-
-    /** Without persistence mode, a healthy driver takes several seconds to wake each card. */
-    private static final Duration TIME_LIMIT = Duration.ofSeconds(20);
-
-    /** A card takes up to about 100 KiB. */
-    private static final int MAX_OUTPUT_BYTES = 16 << 20;
-
-    private static final int MAX_QUOTED_CHARACTERS = 200;
+    private static final Logger LOG = LoggerFactory.getLogger(NvidiaSmi.class);
     private static final String NO_DEVICES = "No devices were found";
+    private static final Pattern LOST_CARD =
+            Pattern.compile("(?im)^Unable to \\w+ the device handle for GPU ?(?:\\d+: )?(" + PciAddress.FORM + ")");
 
-    private final String searchPath;
-    private final ToolRunner runner;
-    private GpuReport last = GpuReport.NONE;
+    private final Tool tool;
+    private final Map<String, Map<String, Integer>> linksById = new HashMap<>();
 
-    NvidiaSmi(String searchPath, Duration timeLimit) {
-        this.searchPath = searchPath;
-        this.runner = new ToolRunner(timeLimit, MAX_OUTPUT_BYTES);
-    }
-
-    static NvidiaSmi onSearchPath(@Nullable String searchPath) {
-        return new NvidiaSmi(searchPath == null ? "/usr/bin" : searchPath, TIME_LIMIT);
+    NvidiaSmi(Platform platform) {
+        this.tool = platform.os().equals("windows")
+                ? platform.tool("nvidia-smi", "C:\\Windows\\System32", "C:\\Program Files\\NVIDIA Corporation\\NVSMI")
+                : platform.tool("nvidia-smi", "/usr/lib/wsl/lib");
     }
 
     @Override
-    public GpuReport read() {
+    public String name() {
+        return "nvidia-smi";
+    }
+
+    @Override
+    public Optional<String> absence() {
+        return tool.absence();
+    }
+
+    @Override
+    public Reading read() throws ProbeException {
+        ToolRunner.Result result = tool.run("-q", "-x");
+        if (result.output().strip().equals(NO_DEVICES)) {
+            return Reading.NONE;
+        }
+        List<Card> lost = lostCards(result.output());
+        // The exit code also tells of troubles that leave the report whole, such as a corrupt infoROM.
+        if (result.exitCode() == 0 || result.output().contains("</nvidia_smi_log>")) {
+            NvidiaXml report = NvidiaXml.parse(result.output());
+            List<Card> cards =
+                    report.cards(report.hasSlices() ? NvidiaListing.parse(tool.output("-L")) : NvidiaListing.NONE);
+            return new Reading(linked(inBusOrder(cards, lost)), report.cudaVersion(), "");
+        }
+        if (lost.isEmpty()) {
+            throw new ProbeException(result.failure());
+        }
+        return readOneByOne(lost, result.failure());
+    }
+
+    /** Only what precedes or follows the report counts, because a process can be given any name. */
+    private static List<Card> lostCards(String output) {
+        return LOST_CARD
+                .matcher(output.replaceFirst("(?s)<nvidia_smi_log.*</nvidia_smi_log>", ""))
+                .results()
+                .map(line -> PciAddress.in(line.group(1)))
+                .distinct()
+                .map(address -> Card.lost(NvidiaXml.VENDOR, address, "has fallen off the bus"))
+                .toList();
+    }
+
+    /** Many drivers report on no card once one is lost, yet still list the others and answer for each. */
+    private Reading readOneByOne(List<Card> lost, String failure) throws ProbeException {
+        String output = tool.run("-L").output();
+        NvidiaListing listing = NvidiaListing.parse(output);
+        List<Card> cards = new ArrayList<>();
+        String cudaVersion = "";
+        for (String uuid : listing.slicesByCard().keySet()) {
+            ToolRunner.Result one = tool.run("-q", "-x", "-i", uuid);
+            if (one.exitCode() == 0) {
+                NvidiaXml report = NvidiaXml.parse(one.output());
+                cards.addAll(report.cards(listing));
+                cudaVersion = report.cudaVersion();
+            }
+        }
+        return new Reading(linked(inBusOrder(inBusOrder(cards, lost), lostCards(output))), cudaVersion, failure);
+    }
+
+    private static List<Card> inBusOrder(List<Card> cards, List<Card> lost) {
+        Stream<Card> unlisted = lost.stream()
+                .filter(gone -> cards.stream().noneMatch(card -> card.address().equals(gone.address())));
+        return Stream.concat(cards.stream(), unlisted)
+                .sorted(Comparator.comparing(Card::address, PciAddress.BUS_ORDER))
+                .toList();
+    }
+
+    private List<Card> linked(List<Card> cards) {
+        List<String> ids = cards.stream()
+                .map(card -> card.isSlice() ? card.device().getParent() : card.id())
+                .distinct()
+                .toList();
+        if (ids.size() > 1 && !ids.contains("") && !linksById.keySet().containsAll(ids)) {
+            learnLinks(ids);
+        }
+        return cards.stream()
+                .map(card ->
+                        card.with(card.device().toBuilder().putAllLinks(linksById.getOrDefault(card.id(), Map.of()))))
+                .toList();
+    }
+
+    /** Once for each set of cards, and not again if it fails: the wiring does not change, and jobs can do without. */
+    private void learnLinks(List<String> ids) {
+        ids.forEach(id -> linksById.putIfAbsent(id, Map.of()));
         try {
-            last = query();
+            Topology topology = Topology.ofNvidiaMatrix(tool.output("topo", "-m"));
+            if (topology.size() == ids.size()) {
+                Map<Integer, String> idsByNumber =
+                        IntStream.range(0, ids.size()).boxed().collect(Collectors.toMap(number -> number, ids::get));
+                idsByNumber.forEach((number, id) -> linksById.put(id, topology.links(number, idsByNumber)));
+            }
         } catch (ProbeException e) {
-            String problem = "nvidia-smi " + e.getMessage() + ". Run it by hand to check the driver.";
-            if (!problem.equals(last.problem())) {
-                log.warn("Cannot read the GPUs: {}", problem);
-            }
-            last = last.failing(problem);
+            LOG.info("The links between the GPUs are unknown: nvidia-smi topo -m {}", e.getMessage());
         }
-        return last;
-    }
-
-    private GpuReport query() throws ProbeException {
-        Optional<File> program = locate();
-        if (program.isEmpty()) {
-            // It vanishes for a while when the driver is upgraded.
-            if (!last.devices().isEmpty()) {
-                throw new ProbeException("is no longer on the PATH");
-            }
-            return GpuReport.NONE;
-        }
-        ToolRunner.Result result = runner.run(List.of(program.get().getPath(), "-q", "-x"));
-        String output = result.output().strip();
-        // A lost card can bring the same line, but after another that names the fault.
-        if (output.equals(NO_DEVICES)) {
-            return GpuReport.NONE;
-        }
-        if (result.exitCode() != 0) {
-            throw new ProbeException("exited with code " + result.exitCode() + complaint(output));
-        }
-        return NvidiaXml.parse(output);
-    }
-
-    /** Looking costs a few system calls, so a machine without the tool starts no process, yet notices an install. */
-    private Optional<File> locate() {
-        String name = Host.os().equals("windows") ? "nvidia-smi.exe" : "nvidia-smi";
-        return Arrays.stream(searchPath.split(File.pathSeparator))
-                .filter(directory -> !directory.isEmpty())
-                .map(directory -> new File(directory, name))
-                .filter(file -> file.isFile() && file.canExecute())
-                .findFirst();
-    }
-
-    private static String complaint(String output) {
-        return output.lines()
-                .map(line -> line.replaceAll("\\p{Cntrl}", " ").strip())
-                .filter(line -> !line.isEmpty() && !line.startsWith("<"))
-                .findFirst()
-                .map(line -> " (" + Text.abbreviate(line, MAX_QUOTED_CHARACTERS) + ")")
-                .orElse("");
     }
 }

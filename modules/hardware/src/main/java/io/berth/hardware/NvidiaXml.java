@@ -2,163 +2,99 @@ package io.berth.hardware;
 
 import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuSample;
-import java.io.StringReader;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.OptionalInt;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import javax.xml.stream.XMLInputFactory;
-import javax.xml.stream.XMLStreamConstants;
-import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamReader;
 
-/** Reads the output of {@code nvidia-smi -q -x}, of any driver version. Pure: it opens no file or address. */
+/** Reads the output of {@code nvidia-smi -q -x}, of any driver version. Pure. */
 final class NvidiaXml {
+    static final String VENDOR = "nvidia";
+
     private static final String ROOT = "<nvidia_smi_log";
 
     /** Any user can name a process, and so must not be able to spoil the document with the name. */
     private static final Pattern PROCESS_NAME = Pattern.compile("(?s)<process_name>.*?</process_name>");
 
-    // Where it has no value, the tool writes words such as "N/A", "[N/A]" and "Unknown Error".
     private static final Pattern UUID = Pattern.compile("[\\w-]+");
     private static final Pattern VERSION = Pattern.compile("\\d+(\\.\\d+)*");
-    private static final Pattern MEBIBYTES = Pattern.compile("(\\d{1,9}) ?Mi?B");
-    private static final Pattern PERCENT = Pattern.compile("(\\d{1,3}) ?%");
+    private static final Pattern SHARES_HOST_MEMORY = Pattern.compile("\\b(GB10|Orin|Thor)\\b");
 
-    /** A {@code gpu} element, with the text beneath it by path, such as {@code fb_memory_usage/total}. */
-    private record Card(String pciAddress, Map<String, String> fields) {
-        String text(String path) {
-            return fields.getOrDefault(path, "");
-        }
+    private final Element report;
 
-        OptionalInt number(String path, Pattern form) {
-            Matcher number = form.matcher(text(path));
-            return number.matches() ? OptionalInt.of(Integer.parseInt(number.group(1))) : OptionalInt.empty();
-        }
+    private NvidiaXml(Element report) {
+        this.report = report;
     }
 
-    private NvidiaXml() {}
+    static boolean isIn(String output) {
+        return output.contains(ROOT);
+    }
 
-    static GpuReport parse(String output) throws ProbeException {
-        // Starting at the root leaves out the DTD, and any warning that was printed first.
-        int root = output.indexOf(ROOT);
-        if (root < 0) {
+    static NvidiaXml parse(String output) throws ProbeException {
+        if (!isIn(output)) {
             throw new ProbeException("wrote no XML report");
         }
-        Map<String, String> header = new HashMap<>();
-        List<Card> cards = new ArrayList<>();
-        try {
-            XMLStreamReader xml =
-                    open(PROCESS_NAME.matcher(output.substring(root)).replaceAll(""));
-            xml.nextTag();
-            while (nextChild(xml)) {
-                if (xml.getLocalName().equals("gpu")) {
-                    Card card = new Card(
-                            Objects.requireNonNullElse(xml.getAttributeValue(null, "id"), ""), new HashMap<>());
-                    readElement(xml, "", card.fields());
-                    cards.add(card);
-                } else {
-                    readElement(xml, xml.getLocalName(), header);
-                }
-            }
-        } catch (XMLStreamException e) {
-            throw new ProbeException("wrote XML that is cut short or malformed", e);
-        }
-        cards.sort((a, b) -> Arrays.compare(pciOrder(a), pciOrder(b)));
-        return report(cards, cudaVersion(header));
+        // Starting at the root leaves out the DTD, and any warning that was printed first.
+        String document = PROCESS_NAME
+                .matcher(output.substring(output.indexOf(ROOT)))
+                .replaceAll(name -> NvidiaProcesses.markOf(name.group()));
+        return new NvidiaXml(XmlReports.parse(document));
     }
 
-    private static XMLStreamReader open(String document) throws XMLStreamException {
-        XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
-        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-        factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
-        factory.setProperty(XMLInputFactory.IS_COALESCING, true);
-        factory.setProperty("jdk.xml.maxElementDepth", "32");
-        return factory.createXMLStreamReader(new StringReader(document));
-    }
-
-    /** False at the end of the parent. */
-    private static boolean nextChild(XMLStreamReader xml) throws XMLStreamException {
-        do {
-            xml.next();
-        } while (!xml.isStartElement() && !xml.isEndElement());
-        return xml.isStartElement();
-    }
-
-    /** Reads to the end of the current element. */
-    private static void readElement(XMLStreamReader xml, String path, Map<String, String> fields)
-            throws XMLStreamException {
-        while (xml.next() != XMLStreamConstants.END_ELEMENT) {
-            if (xml.isStartElement()) {
-                readElement(xml, path.isEmpty() ? xml.getLocalName() : path + "/" + xml.getLocalName(), fields);
-            } else if (xml.isCharacters()) {
-                fields.putIfAbsent(path, xml.getText().strip());
-            }
-        }
-    }
-
-    /** Domain, bus, device and function. Drivers differ in the width and case of the digits. */
-    private static String[] pciOrder(Card card) {
-        return Arrays.stream(card.pciAddress().toUpperCase(Locale.ROOT).split("[:.]"))
-                .map(hex -> "0".repeat(Math.max(0, 8 - hex.length())) + hex)
-                .toArray(String[]::new);
-    }
-
-    private static String cudaVersion(Map<String, String> header) {
+    String cudaVersion() {
         return Stream.of("cuda_version", "cuda_umd_version")
-                .map(name -> header.getOrDefault(name, ""))
+                .map(report::text)
                 .filter(VERSION.asMatchPredicate())
                 .findFirst()
                 .orElse("");
     }
 
-    private static GpuReport report(List<Card> cards, String cudaVersion) throws ProbeException {
-        List<GpuDevice> devices = new ArrayList<>();
-        List<GpuSample> samples = new ArrayList<>();
-        for (Card card : cards) {
-            String id = identify(card, cards);
-            devices.add(device(card, id, devices.size()));
-            samples.add(sample(card, id));
-        }
-        return new GpuReport(devices, samples, cudaVersion, "");
+    boolean hasSlices() {
+        return report.all("gpu").anyMatch(MigSlices::isOn);
     }
 
-    /** The UUID, with the PCI address as well if another card claims the same one. */
-    private static String identify(Card card, List<Card> cards) throws ProbeException {
-        String uuid = card.text("uuid");
-        // To skip the card would shift the others' indices, and to name it afresh could grant it twice.
+    /**
+     * In the report's order, with its slices in the place of a card that has MIG on.
+     *
+     * @param listing names the slices, which the report does not
+     */
+    List<Card> cards(NvidiaListing listing) {
+        List<Card> cards = new ArrayList<>();
+        for (Element gpu : report.all("gpu").toList()) {
+            Card whole = whole(gpu);
+            cards.addAll(MigSlices.isOn(gpu) && !whole.isLost() ? MigSlices.of(whole, gpu, listing) : List.of(whole));
+        }
+        return cards;
+    }
+
+    private Card whole(Element gpu) {
+        String address = PciAddress.in(gpu.text("id"));
+        String uuid = gpu.text("uuid");
+        // To name it afresh could grant it twice.
         if (!UUID.matcher(uuid).matches()) {
-            throw new ProbeException("gave no UUID for the GPU at " + card.pciAddress());
+            return Card.lost(VENDOR, address, NvidiaHealth.fault(gpu).orElse("does not tell the driver its UUID"));
         }
-        long claimants =
-                cards.stream().filter(other -> other.text("uuid").equals(uuid)).count();
-        return claimants == 1 ? uuid : uuid + "@" + card.pciAddress();
-    }
+        boolean unique = report.all("gpu")
+                        .filter(other -> other.text("uuid").equals(uuid))
+                        .count()
+                == 1;
+        String model = gpu.text("product_name");
+        GpuDevice.Builder device = Card.device(
+                        VENDOR,
+                        unique ? uuid : uuid + "@" + gpu.text("id"),
+                        model,
+                        gpu.number("fb_memory_usage", "total"))
+                .setSelector(unique ? uuid : "")
+                .setUnifiedMemory(SHARES_HOST_MEMORY.matcher(model).find());
 
-    private static GpuDevice device(Card card, String id, int index) {
-        String model = card.text("product_name");
-        GpuDevice.Builder device = GpuDevice.newBuilder()
-                .setId(id)
-                .setIndex(index)
-                .setVendor("nvidia")
-                .setModel(model.isEmpty() ? "Unknown" : model);
-        card.number("fb_memory_usage/total", MEBIBYTES).stream()
-                .filter(size -> size > 0)
-                .forEach(device::setMemoryMb);
-        return device.build();
-    }
-
-    private static GpuSample sample(Card card, String id) {
-        GpuSample.Builder sample = GpuSample.newBuilder().setGpuId(id);
-        card.number("fb_memory_usage/used", MEBIBYTES).ifPresent(sample::setUsedMemoryMb);
-        card.number("utilization/gpu_util", PERCENT).ifPresent(sample::setUtilizationPercent);
-        return sample.build();
+        GpuSample.Builder sample = GpuSample.newBuilder();
+        gpu.number("fb_memory_usage", "used").ifPresent(sample::setUsedMemoryMb);
+        gpu.number("utilization", "gpu_util").ifPresent(sample::setUtilizationPercent);
+        gpu.number("temperature", "gpu_temp").ifPresent(sample::setTemperatureCelsius);
+        NvidiaHealth.fault(gpu)
+                .ifPresentOrElse(
+                        sample::setFault, () -> NvidiaHealth.caution(gpu).ifPresent(sample::setUnread));
+        NvidiaProcesses.addTo(sample, gpu, process -> true);
+        return new Card(device, sample, address);
     }
 }

@@ -3,7 +3,9 @@ package io.berth.hardware;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.berth.api.Text;
 import io.berth.config.Durations;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -19,8 +21,26 @@ import org.jspecify.annotations.Nullable;
  * none is started while the last one lingers. Used by one thread at a time.
  */
 final class ToolRunner {
+    /** An NVIDIA card takes up to about 100 KiB. */
+    private static final int MAX_OUTPUT_BYTES = 16 << 20;
+
+    private static final int MAX_QUOTED_CHARACTERS = 200;
+
     /** {@code output} holds both streams. */
-    record Result(int exitCode, String output) {}
+    record Result(int exitCode, String output) {
+        /** A clause that quotes the tool's complaint. Of a Python traceback, that is the last line. */
+        String failure() {
+            List<String> lines = output.lines()
+                    .map(line -> line.replaceAll("\\p{Cntrl}", " ").strip())
+                    .filter(line -> line.length() > 1 && !line.startsWith("<"))
+                    .toList();
+            if (lines.isEmpty()) {
+                return "exited with code " + exitCode;
+            }
+            String complaint = lines.get(lines.get(0).startsWith("Traceback") ? lines.size() - 1 : 0);
+            return "exited with code " + exitCode + " (" + Text.abbreviate(complaint, MAX_QUOTED_CHARACTERS) + ")";
+        }
+    }
 
     private record Run(Process process, Future<byte[]> output) {
         boolean lingers() {
@@ -29,25 +49,35 @@ final class ToolRunner {
     }
 
     private final Duration timeLimit;
-    private final int maxOutputBytes;
     private @Nullable Run last;
 
-    ToolRunner(Duration timeLimit, int maxOutputBytes) {
+    ToolRunner(Duration timeLimit) {
         this.timeLimit = timeLimit;
-        this.maxOutputBytes = maxOutputBytes;
+    }
+
+    static String silence(Duration time) {
+        return "has not answered for " + Durations.format(time);
     }
 
     Result run(List<String> command) throws ProbeException {
+        return run(command, true);
+    }
+
+    String firstLine(List<String> command) throws ProbeException {
+        return run(command, false).output();
+    }
+
+    private Result run(List<String> command, boolean toTheEnd) throws ProbeException {
         if (last != null && last.lingers()) {
-            throw new ProbeException(
-                    "is still stuck from an earlier call (pid " + last.process().pid() + ")");
+            throw new ProbeException(silence(timeLimit) + " and cannot be killed (pid "
+                    + last.process().pid() + ")");
         }
-        Run run = start(command);
+        Run run = start(command, toTheEnd);
         last = run;
         try {
-            return finish(run);
+            return finish(run, toTheEnd);
         } catch (TimeoutException e) {
-            throw new ProbeException("did not answer within " + Durations.format(timeLimit), e);
+            throw new ProbeException(silence(timeLimit), e);
         } catch (ExecutionException e) {
             throw new ProbeException("could not be read: " + e.getCause(), e);
         } catch (InterruptedException e) {
@@ -58,10 +88,13 @@ final class ToolRunner {
         }
     }
 
-    private Run start(List<String> command) throws ProbeException {
+    private static Run start(List<String> command, boolean toTheEnd) throws ProbeException {
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        // Some tools obey the masks and some do not. Berth needs every card from each, and applies the masks itself.
+        builder.environment().keySet().removeAll(GpuBinding.VARIABLES);
         Process process;
         try {
-            process = new ProcessBuilder(command).redirectErrorStream(true).start();
+            process = builder.start();
         } catch (IOException e) {
             throw new ProbeException("could not be started: " + e.getMessage(), e);
         }
@@ -69,7 +102,7 @@ final class ToolRunner {
         FutureTask<byte[]> output = new FutureTask<>(() -> {
             process.getOutputStream().close();
             try (InputStream stream = process.getInputStream()) {
-                return stream.readNBytes(maxOutputBytes + 1);
+                return toTheEnd ? stream.readNBytes(MAX_OUTPUT_BYTES + 1) : readLine(stream);
             }
         });
         Thread reader = new Thread(output, "berth-probe-output");
@@ -78,11 +111,25 @@ final class ToolRunner {
         return new Run(process, output);
     }
 
-    private Result finish(Run run) throws ProbeException, ExecutionException, InterruptedException, TimeoutException {
+    private static byte[] readLine(InputStream stream) throws IOException {
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        for (int next = stream.read();
+                next >= 0 && next != '\n' && line.size() <= MAX_OUTPUT_BYTES;
+                next = stream.read()) {
+            line.write(next);
+        }
+        return line.toByteArray();
+    }
+
+    private Result finish(Run run, boolean toTheEnd)
+            throws ProbeException, ExecutionException, InterruptedException, TimeoutException {
         long deadline = System.nanoTime() + timeLimit.toNanos();
         byte[] output = run.output().get(timeLimit.toNanos(), NANOSECONDS);
-        if (output.length > maxOutputBytes) {
-            throw new ProbeException("wrote more than " + maxOutputBytes + " bytes");
+        if (output.length > MAX_OUTPUT_BYTES) {
+            throw new ProbeException("wrote more than " + MAX_OUTPUT_BYTES + " bytes");
+        }
+        if (!toTheEnd) {
+            kill(run.process());
         }
         if (!run.process().waitFor(deadline - System.nanoTime(), NANOSECONDS)) {
             throw new TimeoutException();

@@ -1,7 +1,5 @@
 package io.berth.hardware;
 
-import static io.berth.hardware.Samples.card;
-import static io.berth.hardware.Samples.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -14,6 +12,8 @@ import io.berth.config.ConfigException;
 import io.berth.config.Home;
 import io.berth.config.Settings;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -22,9 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class MachineTest {
-    private static final GpuProbe FORBIDDEN = () -> {
-        throw new AssertionError("Declared GPUs need no tool");
-    };
+    private static final GpuProbe UNASKED = new ScriptedProbe("tool", ScriptedProbe.card("nvidia", "GPU-a", 1));
 
     @TempDir
     Path home;
@@ -32,7 +30,7 @@ class MachineTest {
     @Test
     void describesThisMachine() {
         long before = System.currentTimeMillis();
-        Machine machine = detect(Map.of("BERTH_NODE_NAME", "n1", "BERTH_LABELS_RACK", "a1"), () -> GpuReport.NONE);
+        Machine machine = detect(Map.of("BERTH_NODE_NAME", "n1", "BERTH_LABELS_RACK", "a1"), new ScriptedProbe("tool"));
         Machine.Snapshot snapshot = machine.sample();
         NodeRecord node = snapshot.node();
         Ad ad = node.getAd();
@@ -60,7 +58,7 @@ class MachineTest {
                 "BERTH_CPUS", "2.5",
                 "BERTH_MEMORY", "8M",
                 "BERTH_GPUS", "[{vendor: amd, model: MI210, memory: 64G}, {vendor: amd}]");
-        Machine.Snapshot snapshot = detect(declared, FORBIDDEN).sample();
+        Machine.Snapshot snapshot = detect(declared, UNASKED).sample();
         NodeRecord node = snapshot.node();
 
         assertThat(node.getCpuMillis()).isEqualTo(2500);
@@ -77,20 +75,22 @@ class MachineTest {
 
     @Test
     void declaringNoGpusTurnsDetectionOff() {
-        assertThat(detect(Map.of("BERTH_GPUS", "0"), FORBIDDEN).sample().node().getGpusList())
+        assertThat(detect(Map.of("BERTH_GPUS", "0"), UNASKED).sample().node().getGpusList())
                 .isEmpty();
     }
 
     @Test
-    void detectedGpusAndTheirProblemReachTheSnapshot() throws Exception {
-        GpuReport failing =
-                NvidiaXml.parse(report(card("00000000:01:00.0", "GPU-a"))).failing("It broke.");
-        Machine.Snapshot snapshot = detect(Map.of(), () -> failing).sample();
+    void detectedGpusAndTheirProblemReachTheSnapshot() {
+        ScriptedProbe probe = new ScriptedProbe("tool", ScriptedProbe.card("nvidia", "GPU-a", 1));
+        Machine machine = detect(Map.of(), probe);
+        machine.sample();
+        probe.fails("broke");
+        Machine.Snapshot snapshot = machine.sample();
 
         assertThat(snapshot.node().getAd().getGpuCount()).isEqualTo(1);
         assertThat(snapshot.node().getAd().getGpuVendor()).isEqualTo("nvidia");
         assertThat(snapshot.node().getAd().getCudaVersion()).isEqualTo("12.4");
-        assertThat(snapshot.sample().getGpuProblem()).isEqualTo("It broke.");
+        assertThat(snapshot.sample().getGpuProblem()).startsWith("tool broke.");
     }
 
     @Test
@@ -104,7 +104,7 @@ class MachineTest {
                 "[4, 3, 0, 2]",
                 "BERTH_MAX_JOBS",
                 "5");
-        Machine.Snapshot snapshot = detect(env, FORBIDDEN).sample();
+        Machine.Snapshot snapshot = detect(env, UNASKED).sample();
 
         assertThat(snapshot.node().getGpusList())
                 .extracting(GpuDevice::getIndex, GpuDevice::getSlots)
@@ -121,7 +121,7 @@ class MachineTest {
     @ParameterizedTest
     @CsvSource({"'', 1", "3, 3"})
     void oneNumberOfSlotsServesEveryCard(String setting, int slots) {
-        Machine machine = detect(Map.of("BERTH_GPUS", "2", "BERTH_GPU_SLOTS", setting), FORBIDDEN);
+        Machine machine = detect(Map.of("BERTH_GPUS", "2", "BERTH_GPU_SLOTS", setting), UNASKED);
 
         assertThat(machine.sample().node().getGpusList())
                 .extracting(GpuDevice::getSlots)
@@ -136,20 +136,22 @@ class MachineTest {
             0 | BERTH_GPU_ALLOW | 0         | gpu_allow names GPU 0, but no GPUs are declared or found.
             """)
     void settingForCardsThatAreNotThereIsRefused(String cards, String variable, String value, String complaint) {
-        assertThatThrownBy(() -> detect(Map.of("BERTH_GPUS", cards, variable, value), FORBIDDEN))
+        assertThatThrownBy(() -> detect(Map.of("BERTH_GPUS", cards, variable, value), UNASKED))
                 .isInstanceOf(ConfigException.class)
                 .hasMessageStartingWith(complaint);
     }
 
     @Test
     void brokenToolDoesNotMakeTheSettingsWrong() {
-        Machine machine = detect(Map.of("BERTH_GPU_ALLOW", "[2]"), () -> GpuReport.NONE.failing("It broke."));
+        Machine machine = detect(Map.of("BERTH_GPU_ALLOW", "[2]"), new ScriptedProbe("tool").fails("broke"));
 
-        assertThat(machine.sample().sample().getGpuProblem()).isEqualTo("It broke.");
+        assertThat(machine.sample().sample().getGpuProblem()).startsWith("tool broke.");
     }
 
     private Machine detect(Map<String, String> env, GpuProbe probe) {
         return Machine.detect(
-                Settings.load(Home.at(home), Optional.empty(), env).settings(), probe);
+                Settings.load(Home.at(home), Optional.empty(), env).settings(),
+                new Platform("linux", home, env, Duration.ofSeconds(60)),
+                List.of(new GpuSource(probe)));
     }
 }

@@ -18,6 +18,7 @@ final class Samples {
                 <fb_memory_usage><total>24576 MiB</total><used>300 MiB</used></fb_memory_usage>
                 <bar1_memory_usage><total>256 MiB</total><used>2 MiB</used></bar1_memory_usage>
                 <utilization><gpu_util>17 %</gpu_util><memory_util>3 %</memory_util></utilization>
+                <temperature><gpu_temp>52 C</gpu_temp></temperature>
                 """);
     }
 

@@ -1,0 +1,141 @@
+package io.berth.hardware;
+
+import io.berth.api.records.GpuDevice;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Every card that has been seen since the start, under an index that stays its own. A card that is lost or cannot be
+ * read stays, with a clause that says so, since a job may hold it. Pure, and used by one thread at a time.
+ */
+final class Inventory {
+    /**
+     * @param source which of the sources reports it
+     * @param ordinal what its vendor's libraries call it, or the card that it is a slice of, at present
+     * @param firstOrdinal the same when it was first seen, which is what an inherited mask meant
+     */
+    record Entry(Card card, int source, String probe, int ordinal, int firstOrdinal) {
+        Entry with(Card changed) {
+            return new Entry(changed, source, probe, ordinal, firstOrdinal);
+        }
+    }
+
+    private final SortedMap<Integer, Entry> byIndex = new TreeMap<>();
+
+    void update(int source, GpuSource.Outcome outcome) {
+        List<Card> seen = outcome.reading().map(Reading::cards).orElse(List.of()).stream()
+                .flatMap(card -> card.isLost() ? identify(source, card) : Stream.of(card))
+                .toList();
+        Set<String> seenIds = seen.stream().map(Card::id).collect(Collectors.toSet());
+        Set<String> seenAddresses = seen.stream().map(Card::address).collect(Collectors.toSet());
+        Map<Integer, Entry> vacated = new TreeMap<>();
+        for (int index : List.copyOf(byIndex.keySet())) {
+            Entry entry = Objects.requireNonNull(byIndex.get(index));
+            Card card = entry.card();
+            if (entry.source() != source || seenIds.contains(card.id())) {
+                continue;
+            }
+            if (!card.address().isEmpty() && seenAddresses.contains(card.address())) {
+                // It was swapped for another, or cut into other slices.
+                vacated.put(index, byIndex.remove(index));
+            } else {
+                byIndex.put(
+                        index,
+                        entry.with(outcome.gap()
+                                .map(gap -> card.unread("cannot be read: " + gap))
+                                .orElseGet(() -> card.faulty("has disappeared"))));
+            }
+        }
+        Map<String, Integer> ordinals = ordinals(seen);
+        for (Card card : seen.stream()
+                .sorted(Comparator.comparing(Card::address, PciAddress.BUS_ORDER))
+                .toList()) {
+            int index = indexFor(card, vacated);
+            int ordinal = ordinals.getOrDefault(card.id(), 0);
+            Entry before = byIndex.getOrDefault(index, vacated.get(index));
+            boolean samePlace = before != null && before.card().address().equals(card.address());
+            int firstOrdinal = before != null && samePlace ? before.firstOrdinal() : ordinal;
+            byIndex.put(index, new Entry(card, source, outcome.probe(), ordinal, firstOrdinal));
+        }
+    }
+
+    /** By index. Each device has its index, and a selector only where its vendor's cards cannot go by their places. */
+    List<Entry> entries() {
+        List<Entry> entries = new ArrayList<>();
+        Map<String, Boolean> goByPlace = new HashMap<>();
+        byIndex.forEach((index, entry) -> {
+            GpuDevice.Builder device = entry.card().device().toBuilder().setIndex(index);
+            if (goByPlace.computeIfAbsent(device.getVendor(), this::canGoByPlace)) {
+                device.clearSelector();
+            } else if (device.getSelector().isEmpty()) {
+                device.setSelector(Integer.toString(entry.ordinal()));
+            }
+            entries.add(entry.with(entry.card().with(device)));
+        });
+        return entries;
+    }
+
+    /** A library may or may not count a faulty card, and counts no slice. */
+    private boolean canGoByPlace(String vendor) {
+        List<Entry> own = byIndex.values().stream()
+                .filter(entry -> entry.card().vendor().equals(vendor))
+                .toList();
+        return IntStream.range(0, own.size()).allMatch(place -> {
+            Card card = own.get(place).card();
+            return own.get(place).ordinal() == place
+                    && !card.isSlice()
+                    && card.sample().getFault().isEmpty();
+        });
+    }
+
+    /** What was at its address. If nothing is known to have been, it still holds its place among the indices. */
+    private Stream<Card> identify(int source, Card lost) {
+        List<Card> known = byIndex.values().stream()
+                .filter(entry ->
+                        entry.source() == source && entry.card().address().equals(lost.address()))
+                .map(entry -> entry.card().faulty(lost.sample().getFault()))
+                .toList();
+        return known.isEmpty()
+                ? Stream.of(lost.with(lost.device().toBuilder().setId(lost.vendor() + "@" + lost.address())))
+                : known.stream();
+    }
+
+    private static Map<String, Integer> ordinals(List<Card> cards) {
+        Map<String, Map<String, Integer>> wholeCardsByVendor = new HashMap<>();
+        Map<String, Integer> ordinals = new HashMap<>();
+        for (Card card : cards) {
+            Map<String, Integer> wholeCards =
+                    wholeCardsByVendor.computeIfAbsent(card.vendor(), vendor -> new HashMap<>());
+            String whole = card.isSlice() ? card.device().getParent() : card.id();
+            wholeCards.putIfAbsent(whole, wholeCards.size());
+            ordinals.put(card.id(), wholeCards.get(whole));
+        }
+        return ordinals;
+    }
+
+    /** Its own, or one that its address had, or else the lowest that nothing has a claim to. */
+    private int indexFor(Card card, Map<Integer, Entry> vacated) {
+        Stream<Map.Entry<Integer, Entry>> own = byIndex.entrySet().stream()
+                .filter(held -> held.getValue().card().id().equals(card.id()));
+        Stream<Map.Entry<Integer, Entry>> inherited = vacated.entrySet().stream()
+                .filter(held ->
+                        held.getValue().card().address().equals(card.address()) && !byIndex.containsKey(held.getKey()));
+        return Stream.concat(own, inherited)
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElseGet(() -> IntStream.iterate(0, index -> index + 1)
+                        .filter(index -> !byIndex.containsKey(index) && !vacated.containsKey(index))
+                        .findFirst()
+                        .orElseThrow());
+    }
+}

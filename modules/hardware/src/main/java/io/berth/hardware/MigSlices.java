@@ -1,0 +1,72 @@
+package io.berth.hardware;
+
+import io.berth.api.records.GpuProcess;
+import io.berth.api.records.GpuSample;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** Turns a card that has MIG on into its slices, which are all that a job can use of it. Pure. */
+final class MigSlices {
+    private static final String GPU_INSTANCE = "gpu_instance_id";
+    private static final String COMPUTE_INSTANCE = "compute_instance_id";
+
+    private MigSlices() {}
+
+    static boolean isOn(Element gpu) {
+        return gpu.text("mig_mode", "current_mig").equals("Enabled");
+    }
+
+    static List<Card> of(Card whole, Element gpu, NvidiaListing listing) {
+        List<Element> slices = gpu.at("mig_devices").all("mig_device").toList();
+        if (slices.isEmpty()) {
+            return List.of(whole.unread("has MIG on, but no slices"));
+        }
+        return slices.stream().map(slice -> slice(whole, gpu, slice, listing)).toList();
+    }
+
+    private static Card slice(Card whole, Element gpu, Element slice, NvidiaListing listing) {
+        Optional<NvidiaListing.Slice> listed =
+                listing.slice(gpu.text("uuid"), slice.number("index").orElse(-1));
+        // CUDA also knows a slice by this older name.
+        String uuid = listed.map(NvidiaListing.Slice::uuid)
+                .orElse("MIG-" + gpu.text("uuid") + "/" + slice.text(GPU_INSTANCE) + "/"
+                        + slice.text(COMPUTE_INSTANCE));
+        String model = whole.device().getModel() + " MIG "
+                + listed.map(NvidiaListing.Slice::profile).orElse("");
+
+        // The compute instances of one GPU instance each report the whole of the memory that they share.
+        int sharers = (int) gpu.at("mig_devices")
+                .all("mig_device")
+                .filter(other -> agree(GPU_INSTANCE, slice, other))
+                .count();
+        OptionalInt memoryMb = slice.number("fb_memory_usage", "total").stream()
+                .map(total -> total / sharers)
+                .findFirst();
+
+        GpuSample.Builder sample = whole.sample().toBuilder()
+                .clearUsedMemoryMb()
+                .clearUtilizationPercent()
+                .clearProcesses()
+                .clearGraphicsMemoryMb();
+        NvidiaProcesses.addTo(
+                sample, gpu, process -> agree(GPU_INSTANCE, slice, process) && agree(COMPUTE_INSTANCE, slice, process));
+        if (sharers == 1) {
+            slice.number("fb_memory_usage", "used").ifPresent(sample::setUsedMemoryMb);
+        } else {
+            sample.setUsedMemoryMb(sample.getProcessesList().stream()
+                    .mapToInt(GpuProcess::getMemoryMb)
+                    .sum());
+        }
+        return new Card(
+                Card.device(whole.vendor(), uuid, model, memoryMb)
+                        .setSelector(uuid)
+                        .setParent(whole.id()),
+                sample,
+                whole.address());
+    }
+
+    private static boolean agree(String field, Element one, Element other) {
+        return one.text(field).equals(other.text(field));
+    }
+}
