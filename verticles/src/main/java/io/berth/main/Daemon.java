@@ -48,7 +48,7 @@ final class Daemon {
                 OtherNodes.warning().ifPresent(warnings::add);
             }
             warnings.forEach(LOG::warn);
-            HomeFiles.rememberHttpPort(home, node.gateways().httpPort());
+            HomeFiles.rememberPort(home.httpPortFile(), node.gateways().httpPort());
             long pid = ProcessHandle.current().pid();
             new Endpoint(
                             pid,

@@ -5,6 +5,7 @@ import com.google.common.base.Throwables;
 import io.berth.config.ConfigException;
 import io.berth.config.Home;
 import java.io.IOException;
+import java.io.UnsupportedEncodingException;
 import java.time.temporal.ChronoUnit;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.ErrorManager;
@@ -29,7 +30,13 @@ final class DaemonLog {
 
     private DaemonLog() {}
 
-    static void open(Home home, boolean alsoToStderr) {
+    /** For a pilot, whose batch system keeps what it prints. */
+    static void openOnStderr() {
+        setLevels();
+        add(new ConsoleHandler());
+    }
+
+    private static void setLevels() {
         LogManager.getLogManager().reset();
         Logger.getLogger("").setLevel(Level.WARNING);
         BERTH.setLevel(Level.INFO);
@@ -39,6 +46,10 @@ final class DaemonLog {
         BUS.setLevel(Level.SEVERE);
         // It warns when Vert.x looks a gauge up by registering it again, which does no harm.
         METERS.setLevel(Level.SEVERE);
+    }
+
+    static void open(Home home, boolean alsoToStderr) {
+        setLevels();
         try {
             String pattern = home.daemonLog().toString().replace("%", "%%").replaceFirst("0$", "%g");
             add(new FileHandler(pattern, FILE_BYTES, FILES, true));
@@ -50,8 +61,12 @@ final class DaemonLog {
         }
     }
 
-    private static void add(Handler handler) throws IOException {
-        handler.setEncoding("UTF-8");
+    private static void add(Handler handler) {
+        try {
+            handler.setEncoding("UTF-8");
+        } catch (UnsupportedEncodingException impossible) {
+            throw new IllegalStateException("every Java runtime has UTF-8", impossible);
+        }
         handler.setFormatter(new OneLine());
         handler.setErrorManager(new Silent());
         Logger.getLogger("").addHandler(handler);

@@ -50,9 +50,9 @@ final class HomeFiles {
     }
 
     /** 0 if there was none. */
-    static int lastHttpPort(Home home) {
+    static int lastPort(Path file) {
         try {
-            String text = Files.readString(home.httpPortFile()).strip();
+            String text = Files.readString(file).strip();
             return text.matches("[0-9]{1,5}") && Integer.parseInt(text) <= HostPort.HIGHEST_PORT
                     ? Integer.parseInt(text)
                     : 0;
@@ -61,10 +61,10 @@ final class HomeFiles {
         }
     }
 
-    /** So that a dashboard which is open finds the node again after a restart. */
-    static void rememberHttpPort(Home home, int port) {
-        if (port != lastHttpPort(home)) {
-            PrivateFiles.writeAtomically(home.httpPortFile(), (port + "\n").getBytes(UTF_8));
+    /** So that pilots, and a dashboard which is open, find the node again after a restart. */
+    static void rememberPort(Path file, int port) {
+        if (port != lastPort(file)) {
+            PrivateFiles.writeAtomically(file, (port + "\n").getBytes(UTF_8));
         }
     }
 }

@@ -29,6 +29,15 @@ record ListenPorts(int gossip, int bus, int grpc, int http) {
         return choose(settings, false);
     }
 
+    /** Pilots know only the port that they were told, so the last one comes before a new one. */
+    static int forPilots(Settings settings, int lastPort) {
+        Port port = settings.ports().pilots();
+        return choose(
+                settings.membership().bindAddress(),
+                port.number() == 0 ? new Port(port.key(), lastPort, false) : port,
+                true);
+    }
+
     private static ListenPorts choose(Settings settings, boolean useDefaults) {
         Ports ports = settings.ports();
         Port gossip = ports.gossip();

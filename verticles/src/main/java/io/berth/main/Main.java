@@ -35,4 +35,9 @@ public final class Main implements NodeCommands {
     public BerthCommand hardware() {
         return new HardwareCommand();
     }
+
+    @Override
+    public BerthCommand pilot() {
+        return new PilotCommand();
+    }
 }

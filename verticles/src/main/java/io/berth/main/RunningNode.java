@@ -21,6 +21,7 @@ import io.berth.store.Disk;
 import io.berth.store.History;
 import io.berth.store.LiveView;
 import io.berth.store.Publisher;
+import io.berth.verticles.bridge.BridgeVerticle;
 import io.berth.verticles.journal.JournalVerticle;
 import io.berth.verticles.monitor.ActivityVerticle;
 import io.berth.verticles.monitor.Meters;
@@ -36,12 +37,14 @@ import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.net.BindException;
+import java.nio.file.Files;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -71,7 +74,10 @@ final class RunningNode implements AutoCloseable {
     static RunningNode start(Home home, Settings settings, Shutdown shutdown) {
         try {
             return start(
-                    home, settings, shutdown, ListenPorts.preferringDefaults(settings, HomeFiles.lastHttpPort(home)));
+                    home,
+                    settings,
+                    shutdown,
+                    ListenPorts.preferringDefaults(settings, HomeFiles.lastPort(home.httpPortFile())));
         } catch (RuntimeException failure) {
             if (Throwables.getCausalChain(failure).stream().noneMatch(BindException.class::isInstance)) {
                 throw failure;
@@ -179,6 +185,31 @@ final class RunningNode implements AutoCloseable {
                 location.bind(),
                 ports,
                 verticle -> deploy(vertx, verticle, ThreadingModel.EVENT_LOOP));
+        startPools(member, keys, location);
+    }
+
+    /** The logs of a pool's pilots are served also when the pool is no more. */
+    private void startPools(ClusterMember member, NodeKeys keys, Location location) {
+        boolean hasPools = settings.pools().stream().anyMatch(pool -> pool.runsOn(settings.nodeName()));
+        if (!hasPools && !Files.isDirectory(home.pilotLogs())) {
+            return;
+        }
+        int lastPort = HomeFiles.lastPort(home.pilotPortFile());
+        OptionalInt port = hasPools ? OptionalInt.of(ListenPorts.forPilots(settings, lastPort)) : OptionalInt.empty();
+        BridgeVerticle bridge = new BridgeVerticle(member.bus(), home, settings, keys, location, port);
+        deploy(member.vertx(), bridge, ThreadingModel.EVENT_LOOP);
+        if (!hasPools) {
+            return;
+        }
+        HomeFiles.rememberPort(home.pilotPortFile(), bridge.port());
+        if (lastPort != 0 && lastPort != bridge.port()) {
+            warnings.add("Pilots now connect to port " + bridge.port() + ", so any that were told " + lastPort
+                    + " will give up. Set ports.pilots to keep one port.");
+        }
+        if (settings.membership().isLoopbackOnly()) {
+            warnings.add(
+                    "This node listens only on loopback, so pilots on other machines cannot reach it. Set bind_addr.");
+        }
     }
 
     /** Only the home that made the cluster's authority may make its first database. Any other new one is blank. */

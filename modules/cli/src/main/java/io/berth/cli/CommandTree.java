@@ -70,7 +70,8 @@ final class CommandTree {
                     "logout",
                     "setup",
                     "start",
-                    "stop"),
+                    "stop",
+                    "pilot"),
             "berth jobs",
             List.of(
                     "submit",
@@ -106,6 +107,9 @@ final class CommandTree {
             "berth nodes invite",
             "Print one line that lets another machine join.");
 
+    /** Only pools run it, so neither help nor a suggestion names it. */
+    private static final String HIDDEN = "berth pilot";
+
     private final NodeCommands node;
 
     CommandTree(NodeCommands node) {
@@ -139,6 +143,7 @@ final class CommandTree {
             case "berth pools" -> new PoolsCommand();
             case "berth pools resume" -> new ResumePoolCommand();
             case "berth hardware" -> node.hardware();
+            case "berth pilot" -> node.pilot();
             case "berth usage" -> new UsageCommand();
             case "berth schedules" -> new SchedulesCommand();
             case "berth schedules remove" -> new RemoveScheduleCommand();
@@ -192,6 +197,9 @@ final class CommandTree {
     private void addAll(CommandLine parent, List<String> arguments) {
         for (String name : childrenOf(parent)) {
             String summary = SUMMARIES.get(pathOf(parent, name));
+            if (HIDDEN.equals(pathOf(parent, name)) && !arguments.contains(name)) {
+                continue;
+            }
             if (summary == null || arguments.contains(name)) {
                 addAll(add(parent, name), arguments);
             } else {

@@ -22,4 +22,7 @@ public interface NodeCommands {
 
     /** A new {@code berth hardware}. */
     BerthCommand hardware();
+
+    /** A new {@code berth pilot}. */
+    BerthCommand pilot();
 }

@@ -18,4 +18,9 @@ interface StandInDaemon extends NodeCommands {
     default BerthCommand hardware() {
         return setup();
     }
+
+    @Override
+    default BerthCommand pilot() {
+        throw new AssertionError("pilot was built although nobody named it");
+    }
 }

@@ -109,6 +109,11 @@ public final class Home {
         return directory.resolve("logs");
     }
 
+    /** The copies of the logs of this node's pilots, in a folder for each. */
+    public Path pilotLogs() {
+        return directory.resolve("pilot-logs");
+    }
+
     public Path workDirectories() {
         return directory.resolve("work");
     }
@@ -133,6 +138,10 @@ public final class Home {
 
     public Path httpPortFile() {
         return directory.resolve("http-port");
+    }
+
+    public Path pilotPortFile() {
+        return directory.resolve("pilot-port");
     }
 
     public Path nativeLibraries() {

@@ -4,8 +4,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** A node's four ports. No two that were read from a configuration have the same number, unless it is 0. */
-public record Ports(Port gossip, Port bus, Port grpc, Port metrics) {
+/** A node's ports. No two that were read from a configuration have the same number, unless it is 0. */
+public record Ports(Port gossip, Port bus, Port grpc, Port metrics, Port pilots) {
     private static final int HIGHEST = 65_535;
 
     static Ports read(Section section) {
@@ -14,7 +14,8 @@ public record Ports(Port gossip, Port bus, Port grpc, Port metrics) {
                 claims.claim("ports.gossip", section.get("gossip"), 7946),
                 claims.claim("ports.bus", section.get("bus", "zmq"), 5555),
                 claims.claim("ports.grpc", section.get("grpc"), 50051),
-                claims.claim("ports.metrics", section.get("metrics"), 9090));
+                claims.claim("ports.metrics", section.get("metrics"), 9090),
+                claims.claim("ports.pilots", section.get("pilots"), 0));
     }
 
     private static final class Claims {

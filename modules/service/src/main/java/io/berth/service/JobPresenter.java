@@ -134,6 +134,7 @@ final class JobPresenter {
         ReadLog read = ReadLog.newBuilder()
                 .setId(Ids.attempt(task.getJob(), task.getIndex(), attempt.getNumber()))
                 .setOwner(owner)
+                .setNodeId(attempt.getNodeId())
                 .setTailBytes(Limits.KEPT_TAIL_BYTES)
                 .build();
         return bus.requestWithin(Addresses.logs(attempt.getNodeId()), read, OUTPUT_PATIENCE)

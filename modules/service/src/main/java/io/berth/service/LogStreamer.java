@@ -116,6 +116,7 @@ final class LogStreamer {
         ReadLog.Builder read = ReadLog.newBuilder()
                 .setId(Ids.attempt(subject.job().getId(), subject.index().orElse(0), attempt.getNumber()))
                 .setOwner(subject.job().getOwner())
+                .setNodeId(attempt.getNodeId())
                 .setStreamValue(request.getStreamValue())
                 .setStdoutOffset(position.getStdoutOffset())
                 .setStderrOffset(position.getStderrOffset())

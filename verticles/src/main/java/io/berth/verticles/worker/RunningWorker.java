@@ -125,7 +125,7 @@ public final class RunningWorker {
         return worker.registered();
     }
 
-    String problem() {
+    public String problem() {
         return worker.problem();
     }
 

@@ -1,6 +1,7 @@
 package io.berth.cluster.bus;
 
 import com.google.protobuf.Empty;
+import io.berth.api.Pilots;
 import io.berth.api.bus.Batch;
 import io.berth.api.bus.CancelJob;
 import io.berth.api.bus.DiskCall;
@@ -123,6 +124,18 @@ public final class Addresses {
     public static final Address<JobIds, Empty> JOBS_CHANGED =
             new Address<>("events.jobs", JobIds.getDefaultInstance(), NOTHING);
 
+    /** Served by a bridge for all of its pilots. {@link #orders} and {@link #logs} find the right one. */
+    public static final Address<WorkerOrders, Empty> PILOT_ORDERS =
+            new Address<>("bridge.orders", WorkerOrders.getDefaultInstance(), NOTHING, Routes::self);
+
+    public static final Address<ReadLog, LogRead> PILOT_LOGS =
+            new Address<>("bridge.logs", ReadLog.getDefaultInstance(), LogRead.getDefaultInstance(), Routes::self);
+
+    private static final Address<WorkerOrders, Empty> WORKER_ORDERS =
+            new Address<>("worker.orders", WorkerOrders.getDefaultInstance(), NOTHING);
+    private static final Address<ReadLog, LogRead> WORKER_LOGS =
+            new Address<>("worker.logs", ReadLog.getDefaultInstance(), LogRead.getDefaultInstance());
+
     private Addresses() {}
 
     public static Address<DiskCall, DiskReply> disk(int master) {
@@ -130,11 +143,13 @@ public final class Addresses {
     }
 
     public static Address<WorkerOrders, Empty> orders(String nodeIdOrName) {
-        return new Address<>("worker.orders", WorkerOrders.getDefaultInstance(), NOTHING).onNode(nodeIdOrName);
+        return Pilots.poolNodeOf(nodeIdOrName)
+                .map(PILOT_ORDERS::onNode)
+                .orElseGet(() -> WORKER_ORDERS.onNode(nodeIdOrName));
     }
 
     public static Address<ReadLog, LogRead> logs(String nodeId) {
-        return new Address<>("worker.logs", ReadLog.getDefaultInstance(), LogRead.getDefaultInstance()).onNode(nodeId);
+        return Pilots.poolNodeOf(nodeId).map(PILOT_LOGS::onNode).orElseGet(() -> WORKER_LOGS.onNode(nodeId));
     }
 
     public static Address<DrainWorker, WorkerDrained> drain(String node) {

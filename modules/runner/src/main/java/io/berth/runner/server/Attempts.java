@@ -162,6 +162,10 @@ final class Attempts {
         }
     }
 
+    synchronized void stopAll() {
+        List.copyOf(running).forEach(attempt -> stop(attempt.status().getId(), StopCause.STOP_SHUTDOWN));
+    }
+
     synchronized void setWalltime(AttemptId id, long walltimeMs) {
         Attempt attempt = byId.get(Ids.format(id));
         if (attempt != null && !attempt.hasEnded()) {

@@ -28,15 +28,18 @@ public final class Server {
     private final Attempts attempts;
     private final Starter starter;
     private final OutputFile output;
+    private final boolean tethered;
     private final @Nullable Deputy deputy;
     private final ThreadPoolExecutor writer =
             new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
 
-    private Server(Processes processes, Attempts attempts, OutputFile output, @Nullable Deputy deputy) {
+    private Server(
+            Processes processes, Attempts attempts, OutputFile output, boolean tethered, @Nullable Deputy deputy) {
         this.processes = processes;
         this.attempts = attempts;
         this.starter = new Starter(processes, attempts);
         this.output = output;
+        this.tethered = tethered;
         this.deputy = deputy;
         // Now, because a job may use up the account's processes before a daemon connects.
         writer.prestartCoreThread();
@@ -61,7 +64,7 @@ public final class Server {
             attempts.recover();
             Transport.Acceptor acceptor = system.transport(directory).listen();
             Deputy deputy = logs.map(files -> new Deputy(files, output)).orElse(null);
-            Server server = new Server(processes, attempts, output, deputy);
+            Server server = new Server(processes, attempts, output, Tether.holds(directory), deputy);
             new Thread(server::reap, "reaper").start();
             new Thread(() -> server.serveDaemons(acceptor), "requests").start();
             attempts.keepDeadlinesUntilIdle();
@@ -108,6 +111,9 @@ public final class Server {
             output.print("Lost the daemon: " + e);
         }
         attempts.disconnect();
+        if (tethered) {
+            attempts.stopAll();
+        }
         if (deputy != null) {
             deputy.onDaemonLeft();
         }
