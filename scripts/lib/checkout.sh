@@ -4,15 +4,17 @@
 _berth_root=${_berth_scripts:?}/..
 _berth_build=$_berth_root/target/berth
 
-# Usage: _berth_missing WHAT DEBIAN_PACKAGE FEDORA_PACKAGE
+# Usage: _berth_missing WHAT DEBIAN_PACKAGE FEDORA_PACKAGE HOMEBREW_PACKAGE
 _berth_missing() {
   printf 'berth: %s\n  Debian, Ubuntu: sudo apt-get install %s\n  Fedora, RHEL:   sudo dnf install %s\n' \
     "$1" "$2" "$3" >&2
+  printf '  macOS:          brew install %s\n' "$4" >&2
   exit 1
 }
 
 _berth_missing_jdk() {
-  _berth_missing "$1; Berth needs a JDK of version 17 or later." openjdk-17-jdk-headless java-17-openjdk-devel
+  _berth_missing "$1; Berth needs a JDK of version 17 or later." openjdk-17-jdk-headless java-17-openjdk-devel \
+    openjdk@17
 }
 
 _berth_find_java() {
@@ -33,7 +35,7 @@ _berth_require_build_tools() {
   ((version >= 17)) || _berth_missing_jdk "$_berth_java is version $version"
   [[ $modules == *jdk.compiler@* ]] || _berth_missing_jdk "$_berth_java has no compiler"
   command -v mvn >/dev/null || _berth_missing "there is no mvn on the PATH; building Berth needs Maven 3.8 or later." \
-    maven maven
+    maven maven maven
 }
 
 # ESLint needs a later Node.js than the build does.

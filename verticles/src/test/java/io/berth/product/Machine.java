@@ -180,7 +180,8 @@ final class Machine implements AutoCloseable {
         started.forEach(Process::destroyForcibly);
     }
 
-    private Run spawn(Map<String, String> variables, List<String> command) {
+    /** Any program, in this machine's directory. */
+    Run spawn(Map<String, String> variables, List<String> command) {
         try {
             Path output = Files.createDirectories(directory.resolve("output"));
             Path stdout = Files.createTempFile(output, "run", ".out");

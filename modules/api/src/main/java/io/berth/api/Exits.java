@@ -29,11 +29,15 @@ public final class Exits {
                 .build();
     }
 
-    public static Exit lacksDirectory(String detail) {
+    /** This node cannot run the job, though another may. */
+    public static Exit unsuitable(String detail) {
         return withoutStatus(Exit.Kind.NOT_STARTED, detail).toBuilder()
                 .setUnsuitable(true)
-                .setLacksDirectory(true)
                 .build();
+    }
+
+    public static Exit lacksDirectory(String detail) {
+        return unsuitable(detail).toBuilder().setLacksDirectory(true).build();
     }
 
     /** A clause such as "exited with code 3 on gpu-10". */

@@ -29,7 +29,17 @@ public final class Home {
 
     static Home locate(Map<String, String> env, Home system) {
         Home own = own(env);
-        return isNamed(env) || Files.exists(own.configFile) || !Files.exists(system.configFile) ? own : system;
+        return isNamed(env)
+                        || !isGuarded(system.configFile)
+                        || Files.exists(own.configFile)
+                        || !Files.exists(system.configFile)
+                ? own
+                : system;
+    }
+
+    /** On Windows, a path such as /etc lies on the current drive, where any account may make it and plant settings. */
+    static boolean isGuarded(Path systemPath) {
+        return systemPath.isAbsolute();
     }
 
     public static boolean isNamed(Map<String, String> env) {
@@ -38,7 +48,7 @@ public final class Home {
 
     /** Where root's node is unless root has named another home. */
     public static List<Home> usualForRoot() {
-        return List.of(SYSTEM, at(Path.of("/root/.berth")));
+        return isGuarded(SYSTEM.configFile) ? List.of(SYSTEM, at(Path.of("/root/.berth"))) : List.of();
     }
 
     /** {@code $BERTH_HOME}, or else the user's own, whatever the machine has. */

@@ -48,6 +48,7 @@ public final class NodeLock implements AutoCloseable {
             if (heldHere.containsKey(identity)) {
                 throw alreadyRunning(home);
             }
+            PrivateFiles.restrictWhereModesAreUnknown(home.directory());
             Path file = home.lockFile();
             NodeLock lock = new NodeLock(
                     home, FileChannel.open(file, Set.of(CREATE, WRITE), PrivateFiles.mode(file, "rw-------")));

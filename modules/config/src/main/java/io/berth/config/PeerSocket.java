@@ -52,6 +52,11 @@ public final class PeerSocket {
 
     private PeerSocket() {}
 
+    /** On Windows, root is a name like any other. */
+    public static boolean isOfferedBy(String account) {
+        return account.equals(ROOT) && Home.isGuarded(DIRECTORY);
+    }
+
     /** Named after the home, since root may run several nodes. */
     public static Path of(Home home) {
         Path directory;

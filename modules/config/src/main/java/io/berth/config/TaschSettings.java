@@ -42,6 +42,7 @@ public final class TaschSettings {
             return Optional.empty();
         }
         Optional<Path> found = Stream.of(systemFile, home.directory().resolveSibling(".tasch/config.yaml"))
+                .filter(Home::isGuarded)
                 .filter(Files::isReadable)
                 .findFirst();
         found.ifPresent(file -> {

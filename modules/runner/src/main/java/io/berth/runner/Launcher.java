@@ -6,6 +6,7 @@ import io.berth.runner.server.OutputFile;
 import java.io.IOException;
 import java.nio.channels.ByteChannel;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
@@ -14,9 +15,9 @@ final class Launcher {
     private static final int START_SECONDS = 60;
     private static final int RETRY_MILLIS = 5;
 
-    /** The locale, so that both sides spell paths alike. No secrets, and no JVM options meant for the daemon. */
+    /** The locale, so that both sides spell paths alike, and what Java needs to run. No secrets, and no JVM options meant for the daemon. */
     private static final Set<String> INHERITED_VARIABLES =
-            Set.of("LANG", "LC_ALL", "LC_CTYPE", "LOCPATH", "LD_LIBRARY_PATH");
+            Set.of("LANG", "LC_ALL", "LC_CTYPE", "LOCPATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "TEMP", "TMP");
 
     private final OperatingSystem system;
     private final Path directory;
@@ -48,7 +49,7 @@ final class Launcher {
                 .directory(directory.getRoot().toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(output.redirect());
-        builder.environment().keySet().retainAll(INHERITED_VARIABLES);
+        builder.environment().keySet().removeIf(name -> !INHERITED_VARIABLES.contains(name.toUpperCase(Locale.ROOT)));
         Process process = builder.start();
         process.getOutputStream().close();
         return process;

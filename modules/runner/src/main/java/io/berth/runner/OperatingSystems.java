@@ -4,6 +4,7 @@ import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.runner.linux.Linux;
 import io.berth.runner.os.OperatingSystem;
+import io.berth.runner.windows.Windows;
 
 /** The one place that knows which systems can run jobs. */
 final class OperatingSystems {
@@ -17,7 +18,11 @@ final class OperatingSystems {
         if (name.equals("Linux")) {
             return new Linux();
         }
+        if (name.startsWith("Windows")) {
+            return new Windows();
+        }
         throw new BerthException(
-                ErrorCode.UNAVAILABLE, "Berth cannot run jobs on " + name + ". Start the worker on Linux.");
+                ErrorCode.UNAVAILABLE,
+                "Berth cannot run jobs on " + name + ". Start the worker on Linux, macOS or Windows.");
     }
 }

@@ -1,7 +1,10 @@
 package io.berth.runner;
 
 import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -50,5 +53,17 @@ public final class SupervisorCommand {
                             && Path.of(words.get(main + 1)).startsWith(directory);
                 })
                 .toList();
+    }
+
+    /** Also by its lock, since Windows does not show a process's arguments. No node may be running there. */
+    public static boolean anyRunsUnder(Path directory) {
+        try (FileChannel lock = FileChannel.open(directory.resolve("lock"), StandardOpenOption.READ)) {
+            if (lock.tryLock(0, 1, /* shared= */ true) == null) {
+                return true;
+            }
+        } catch (IOException neverServed) {
+            // Those of other accounts are further down.
+        }
+        return !runningUnder(directory).isEmpty();
     }
 }

@@ -48,7 +48,7 @@ public record Entrance(
                 keys.authority(),
                 access.encrypts(settings.membership()) ? Optional.of(tls(home, access, keys)) : Optional.empty(),
                 new BrowserGuard(names(settings)),
-                account.equals(PeerSocket.ROOT));
+                PeerSocket.isOfferedBy(account));
     }
 
     public Sessions sessions() {

@@ -85,11 +85,7 @@ final class Enrolment {
 
     /** Moving a supervisor's files would leave its jobs running on GPUs that the node then thought free. */
     private static void requireNoJobs(List<Path> directories) {
-        if (!Patience.await(
-                () -> directories.stream()
-                        .allMatch(directory ->
-                                SupervisorCommand.runningUnder(directory).isEmpty()),
-                SUPERVISORS_EXIT)) {
+        if (!Patience.await(() -> directories.stream().noneMatch(SupervisorCommand::anyRunsUnder), SUPERVISORS_EXIT)) {
             throw new ConfigException(
                     "Jobs from before still run on this machine, so nothing was changed. Wait for them, or end them with `berth start --detach` and `berth stop --now --kill`.");
         }

@@ -12,7 +12,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -38,11 +37,9 @@ final class ShellProcess implements AutoCloseable {
     }
 
     static ShellProcess start(String line, Map<String, String> environment, Path stdin) throws IOException {
-        List<String> argv = new ArrayList<>();
-        SETSID.ifPresent(argv::add);
-        argv.addAll(List.of("/bin/sh", "-c", line));
-        ProcessBuilder builder =
-                new ProcessBuilder(argv).redirectInput(stdin.toFile()).redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        ProcessBuilder builder = new ProcessBuilder(throughShell(line))
+                .redirectInput(stdin.toFile())
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD);
         builder.environment().clear();
         builder.environment().putAll(environment);
         return new ShellProcess(builder.start());
@@ -72,12 +69,22 @@ final class ShellProcess implements AutoCloseable {
         if (process.isAlive()) {
             // Listed first: one that has left the group can be found only while its parent lives.
             List<ProcessHandle> descendants = process.descendants().toList();
-            NativeLibrary.getInstance(Platform.C_LIBRARY_NAME)
-                    .getFunction("kill")
-                    .invokeInt(new Object[] {-Math.toIntExact(process.pid()), SIGKILL});
+            if (SETSID.isPresent()) {
+                NativeLibrary.getInstance(Platform.C_LIBRARY_NAME)
+                        .getFunction("kill")
+                        .invokeInt(new Object[] {-Math.toIntExact(process.pid()), SIGKILL});
+            }
             process.destroyForcibly();
             descendants.forEach(ProcessHandle::destroyForcibly);
         }
+    }
+
+    private static List<String> throughShell(String line) {
+        if (Platform.isWindows()) {
+            // Java passes a quoted word on as it is, unless a backslash comes before the last quote.
+            return List.of(System.getenv("SystemRoot") + "\\System32\\cmd.exe", "/d", "/s", "/c", "\"" + line + " \"");
+        }
+        return Stream.concat(SETSID.stream(), Stream.of("/bin/sh", "-c", line)).toList();
     }
 
     /** Only what is there, because a blocked read could be ended by neither the timeout nor an interrupt. */

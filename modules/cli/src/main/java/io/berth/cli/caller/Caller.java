@@ -20,6 +20,9 @@ public record Caller(List<String> arguments, Map<String, String> environment, St
     private static final String LOCALE_PROPERTY = "berth.caller.LC_ALL";
 
     public static Caller ofThisProcess(String[] arguments) {
+        if (os().equals("windows")) {
+            return WindowsCaller.ofThisProcess(List.of(arguments));
+        }
         return new Caller(exactArguments(List.of(arguments)), exactEnvironment(), exactDirectory());
     }
 

@@ -8,6 +8,8 @@ import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Paths held as {@link RawText}. A Unix {@code Path} keeps the exact bytes of its name, but only its URI form lets them
@@ -16,14 +18,24 @@ import java.util.HexFormat;
 public final class RawPaths {
     private static final boolean UNIX = File.separatorChar == '/';
 
+    private static final Pattern WINDOWS_ROOT = Pattern.compile("([A-Za-z]:)[\\\\/]|\\\\\\\\");
+
     private RawPaths() {}
 
-    /** Leaves {@code ..} in place, since only the file system knows where it leads past a link. */
+    /**
+     * Either path may be another system's, for a job that is to run there. Leaves {@code ..} in place, since only the file
+     * system knows where it leads past a link.
+     */
     public static String resolve(String directory, String path) {
-        if (new File(path).isAbsolute()) {
+        if (path.startsWith("/") || WINDOWS_ROOT.matcher(path).lookingAt()) {
             return path;
         }
-        return directory.endsWith(File.separator) ? directory + path : directory + File.separator + path;
+        Matcher root = WINDOWS_ROOT.matcher(directory);
+        if (root.lookingAt() && path.startsWith("\\") && root.group(1) != null) {
+            return root.group(1) + path;
+        }
+        String separator = root.lookingAt() ? "\\" : "/";
+        return directory.endsWith(separator) ? directory + path : directory + separator + path;
     }
 
     public static boolean isRegularFile(String absolutePath) {

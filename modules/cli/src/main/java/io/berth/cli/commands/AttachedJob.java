@@ -122,7 +122,8 @@ final class AttachedJob {
         if (job.hasSignal()) {
             return Signal.exitCode(job.getSignal());
         }
-        return job.getExitCode() == 0 ? BerthCommand.FAILED : job.getExitCode();
+        // Unix keeps only the low byte of a code from Windows, and must not read 256 as success.
+        return (job.getExitCode() & 0xff) == 0 ? BerthCommand.FAILED : job.getExitCode();
     }
 
     /** A program that chose to fail has had its say. One that was stopped or never ran has not, nor has a gang said which rank it was. */

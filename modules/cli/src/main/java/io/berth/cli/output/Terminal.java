@@ -2,6 +2,7 @@ package io.berth.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -38,18 +39,21 @@ public final class Terminal {
         return new Terminal(
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
-                !plain && isTerminal(1),
-                !plain && isTerminal(2));
+                isTerminal(1) && !plain,
+                isTerminal(2) && !plain);
     }
 
     @SuppressWarnings("SystemConsoleNull") // It is null off a terminal on Java 17, 21 and 25.
     private static boolean isTerminal(int descriptor) {
+        if (File.separatorChar != '/') {
+            return new WindowsConsole().prepare(descriptor);
+        }
         try {
             String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
                     .toString();
             return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
         } catch (IOException notLinux) {
-            return System.console() != null;
+            return System.console() != null && !Files.isRegularFile(Path.of("/dev/fd/" + descriptor));
         }
     }
 

@@ -93,7 +93,7 @@ public final class AccountSupervisors implements Supervisor {
 
     /** Of the jobs that the node in that home has run as other accounts, or 0. It blocks. */
     public static long highestJobId(Path home) throws IOException {
-        boolean changesAccounts = System.getProperty("os.name").equals("Linux") && Linux.uid() == 0;
+        boolean changesAccounts = NodeAccount.canChangeAccounts() && Linux.uid() == 0;
         return changesAccounts ? Users.highestJobId(home) : 0;
     }
 
@@ -238,7 +238,7 @@ public final class AccountSupervisors implements Supervisor {
 
     private void onNoAccount(AttemptId id, String why) {
         if (awaitingAccount.remove(id) != null) {
-            refuse(id, NodeAccount.unsuitable(why));
+            refuse(id, Exits.unsuitable(why));
         }
     }
 

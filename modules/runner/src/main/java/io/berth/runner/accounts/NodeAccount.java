@@ -12,9 +12,17 @@ public record NodeAccount(String name, boolean root, boolean trustsAllUsers) {
     /** In a container the account may have a number and no name. */
     public static NodeAccount ofThisProcess(boolean trustsAllUsers) {
         String name = System.getProperty("user.name", "?");
+        if (!canChangeAccounts()) {
+            return new NodeAccount(name, false, trustsAllUsers);
+        }
         int uid = Linux.uid();
         return new NodeAccount(
                 name.equals("?") ? "uid" + Integer.toUnsignedString(uid) : name, uid == 0, trustsAllUsers);
+    }
+
+    /** Elsewhere even root runs every job as itself, and so takes only admins' jobs. */
+    static boolean canChangeAccounts() {
+        return System.getProperty("os.name").equals("Linux");
     }
 
     boolean runsJobsOf(String owner) {
@@ -32,24 +40,19 @@ public record NodeAccount(String name, boolean root, boolean trustsAllUsers) {
                     Exits.withoutStatus(Exit.Kind.START_FAILED, "only an admin may use --here; leave it out"));
         }
         boolean own = owner.getAccount().equals(name);
-        if (root && own) {
+        if (own && (root || name.equals("root"))) {
             return Optional.of(rootIsForAdmins(name));
         }
         if (!root && !own && !trustsAllUsers) {
-            return Optional.of(unsuitable("the node runs as " + name + " and cannot change accounts, so it takes only"
-                    + " admins' jobs; run it as root, or set trust_all_users there"));
+            return Optional.of(Exits.unsuitable(
+                    "the node runs as " + name + " and cannot change accounts, so it takes only" + " admins' jobs; "
+                            + (canChangeAccounts() ? "run it as root, or " : "") + "set trust_all_users there"));
         }
         return Optional.empty();
     }
 
     static Exit rootIsForAdmins(String owner) {
-        return unsuitable("the account " + owner
+        return Exits.unsuitable("the account " + owner
                 + " has uid 0, and only an admin's job runs as root; submit as an admin or as another user");
-    }
-
-    static Exit unsuitable(String detail) {
-        return Exits.withoutStatus(Exit.Kind.NOT_STARTED, detail).toBuilder()
-                .setUnsuitable(true)
-                .build();
     }
 }

@@ -286,7 +286,7 @@ final class UserSupervisor implements UserLink.Listener {
         wantedUntil = 0;
         ledger.running().stream()
                 .filter(UserAttempt::cannotHaveStarted)
-                .forEach(attempt -> end(attempt, NodeAccount.unsuitable(detail)));
+                .forEach(attempt -> end(attempt, Exits.unsuitable(detail)));
     }
 
     private void connect() {

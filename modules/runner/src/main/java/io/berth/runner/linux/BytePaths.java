@@ -1,7 +1,7 @@
 package io.berth.runner.linux;
 
 import com.google.protobuf.ByteString;
-import io.berth.api.Text;
+import io.berth.runner.os.StartException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 
@@ -14,7 +14,6 @@ final class BytePaths {
 
     private static final ByteString SLASH = ByteString.copyFromUtf8("/");
     private static final ByteString ITSELF = ByteString.copyFromUtf8("/.");
-    private static final int MAX_QUOTED_CHARACTERS = 500;
 
     private BytePaths() {}
 
@@ -83,15 +82,7 @@ final class BytePaths {
         return error != 0 ? error : enterError(directory);
     }
 
-    /** For a message: bounded, and with no character that a terminal would obey. */
     static String quote(ByteString path) {
-        StringBuilder quoted = new StringBuilder("'");
-        Text.abbreviate(path.toStringUtf8(), MAX_QUOTED_CHARACTERS)
-                .codePoints()
-                .forEach(character -> quoted.append(
-                        Character.isISOControl(character)
-                                ? String.format("\\x%02x", character)
-                                : Character.toString(character)));
-        return quoted.append("'").toString();
+        return StartException.quote(path.toStringUtf8());
     }
 }

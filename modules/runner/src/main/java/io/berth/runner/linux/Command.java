@@ -1,6 +1,7 @@
 package io.berth.runner.linux;
 
 import com.google.protobuf.ByteString;
+import io.berth.runner.os.StartException;
 import io.berth.runner.wire.ProcessSpec;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.os.JnaLibrary;
 import io.berth.runner.os.OperatingSystem;
 import io.berth.runner.os.Processes;
 import io.berth.runner.os.Transport;

@@ -5,6 +5,7 @@ import io.berth.api.records.Exit;
 import io.berth.runner.os.CallerTree;
 import io.berth.runner.os.ProcessTree;
 import io.berth.runner.os.Processes;
+import io.berth.runner.os.StartException;
 import io.berth.runner.wire.HoldState;
 import io.berth.runner.wire.ProcessSpec;
 import java.util.LinkedHashMap;

@@ -3,6 +3,7 @@ package io.berth.runner.linux;
 import com.google.protobuf.ByteString;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
+import io.berth.runner.os.StartException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;

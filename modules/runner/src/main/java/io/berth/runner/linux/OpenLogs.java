@@ -1,6 +1,8 @@
 package io.berth.runner.linux;
 
 import com.google.protobuf.ByteString;
+import io.berth.runner.os.LogSpace;
+import io.berth.runner.os.StartException;
 import io.berth.runner.wire.ProcessSpec;
 import java.io.File;
 import java.nio.file.Path;
@@ -10,13 +12,12 @@ record OpenLogs(int stdout, int stderr) implements AutoCloseable {
     static final int FLAGS = LibC.O_WRONLY | LibC.O_CREAT | LibC.O_TRUNC | LibC.O_APPEND | LibC.O_CLOEXEC;
 
     private static final int OWNER_ONLY = 0600;
-    private static final long MIN_FREE_BYTES = 1 << 20;
 
     static OpenLogs create(ProcessSpec spec) throws StartException {
         // Also beside an output, where it stays empty and bears the date by which the attempt's logs expire.
         int stderr = create(spec.getStderrPath());
         try {
-            requireRoom(new File(spec.getStderrPath()));
+            LogSpace.require(new File(spec.getStderrPath()));
             if (!spec.hasOutput()) {
                 return new OpenLogs(create(spec.getStdoutPath()), stderr);
             }
@@ -45,13 +46,5 @@ record OpenLogs(int stdout, int stderr) implements AutoCloseable {
                     "cannot create the log " + BytePaths.quote(path) + ": " + Errno.describe(-descriptor));
         }
         return descriptor;
-    }
-
-    /** A full disk still takes an empty file, and the job would then fail at its first line of output. */
-    private static void requireRoom(File log) throws StartException {
-        // Some file systems report no sizes at all.
-        if (log.getUsableSpace() < MIN_FREE_BYTES && log.getTotalSpace() > 0) {
-            throw StartException.ofNode("the disk that holds '" + log.getParent() + "' is full");
-        }
     }
 }

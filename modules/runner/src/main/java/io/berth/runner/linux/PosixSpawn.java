@@ -3,6 +3,7 @@ package io.berth.runner.linux;
 import com.google.protobuf.ByteString;
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
+import io.berth.runner.os.StartException;
 import java.io.File;
 import java.util.Arrays;
 

@@ -1,6 +1,7 @@
 package io.berth.runner.linux;
 
 import com.google.protobuf.ByteString;
+import io.berth.runner.os.StartException;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.regex.Matcher;

@@ -1,10 +1,10 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.os.Duplex;
 import io.berth.runner.os.Transport;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
-import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ServerSocketChannel;
@@ -59,28 +59,5 @@ record UnixSocketTransport(Path directory) implements Transport {
 
     private interface AddressUse<T> {
         T apply(UnixDomainSocketAddress address) throws IOException;
-    }
-
-    /** Hides that it is a socket: Java 17's streams over one let a blocked read hold up every write. */
-    private record Duplex(SocketChannel socket) implements ByteChannel {
-        @Override
-        public int read(ByteBuffer bytes) throws IOException {
-            return socket.read(bytes);
-        }
-
-        @Override
-        public int write(ByteBuffer bytes) throws IOException {
-            return socket.write(bytes);
-        }
-
-        @Override
-        public boolean isOpen() {
-            return socket.isOpen();
-        }
-
-        @Override
-        public void close() throws IOException {
-            socket.close();
-        }
     }
 }

@@ -3,6 +3,7 @@ package io.berth.runner.linux;
 import com.google.protobuf.ByteString;
 import io.berth.api.records.AttemptId;
 import io.berth.runner.logs.LogLinks;
+import io.berth.runner.os.StartException;
 import io.berth.runner.wire.ProcessSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +19,6 @@ final class UserOutput {
 
     private static final int ANY_FILE = 0666;
     private static final int ANY_FOLDER = 0777;
-    private static final int MAX_ATTEMPTS_SEARCHED = 1000;
 
     private final AttemptId id;
     private final ByteString file;
@@ -75,7 +75,7 @@ final class UserOutput {
 
     /** In the order that {@link LogLinks} relies on. */
     private void setAsideEarlierAttempt() throws StartException {
-        int writer = lastWriter();
+        int writer = LogLinks.lastWriter(log, id, this::leadsToFile);
         ByteString aside = file.concat(ByteString.copyFromUtf8(".attempt-" + writer));
         Path writersLog = LogLinks.ofAttempt(log, id, writer);
         boolean linked = leadsToFile(writersLog);
@@ -92,17 +92,6 @@ final class UserOutput {
             // If this fails, readers go on using the successor.
             rename(BytePaths.of(LogLinks.successor(writersLog)), BytePaths.of(writersLog));
         }
-    }
-
-    /** The attempts since may never have started. One that ran on another node has left no link here. */
-    private int lastWriter() {
-        int previous = id.getNumber() - 1;
-        for (int number = previous; number > Math.max(0, previous - MAX_ATTEMPTS_SEARCHED); number--) {
-            if (leadsToFile(LogLinks.ofAttempt(log, id, number))) {
-                return number;
-            }
-        }
-        return previous;
     }
 
     private boolean leadsToFile(Path link) {

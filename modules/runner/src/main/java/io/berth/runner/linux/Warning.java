@@ -1,5 +1,6 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.os.StartException;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;

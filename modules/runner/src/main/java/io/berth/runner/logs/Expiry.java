@@ -60,6 +60,7 @@ record Expiry(Instant before, Set<String> keptAttempts) {
             return false;
         }
         Files.deleteIfExists(LogLinks.successor(stdout));
+        Files.deleteIfExists(LogLinks.pointer(stdout));
         boolean hadStdout = Files.deleteIfExists(stdout);
         boolean hadStderr = Files.deleteIfExists(stderr);
         return hadStdout || hadStderr;

@@ -52,7 +52,7 @@ public final class LogFiles {
 
     /** False also if the user has removed the output that the attempt wrote to. */
     public boolean exists(AttemptId id) throws IOException {
-        return Files.isSymbolicLink(path(id, LogStream.STDOUT))
+        return LogLinks.leadsElsewhere(path(id, LogStream.STDOUT))
                 ? withLog(id, LogStream.STDOUT, file -> true, false)
                 : STREAMS.stream().anyMatch(stream -> Files.exists(path(id, stream)));
     }

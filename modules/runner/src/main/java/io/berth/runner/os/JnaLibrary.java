@@ -1,4 +1,4 @@
-package io.berth.runner.linux;
+package io.berth.runner.os;
 
 import com.sun.jna.Native;
 import com.sun.jna.Platform;
@@ -12,13 +12,13 @@ import java.nio.file.StandardCopyOption;
 import java.util.stream.Stream;
 
 /** Keeps JNA's native half unpacked in the supervisor's directory, so that a start needs no free space. */
-final class JnaLibrary {
+public final class JnaLibrary {
     private static final long ROOM_TO_UNPACK_BYTES = 1 << 20;
 
     private JnaLibrary() {}
 
     /** Must run before JNA is first used. */
-    static void prepare(Path directory) {
+    public static void prepare(Path directory) {
         // Otherwise JNA runs ldconfig, to learn of libraries that are not needed here.
         System.setProperty("jna.platform.library.path", "");
         String name = "jnidispatch-" + Native.VERSION_NATIVE + "-" + Platform.RESOURCE_PREFIX;
@@ -38,15 +38,19 @@ final class JnaLibrary {
     }
 
     private static void unpack(Path library) throws IOException {
-        String resource = "/com/sun/jna/" + Platform.RESOURCE_PREFIX + "/libjnidispatch.so";
+        String file = System.mapLibraryName("jnidispatch").replace(".dylib", ".jnilib");
+        String resource = "/com/sun/jna/" + Platform.RESOURCE_PREFIX + "/" + file;
         Path partial = library.resolveSibling("jnidispatch.partial");
-        try (InputStream packed = Platform.class.getResourceAsStream(resource);
-                FileOutputStream unpacked = new FileOutputStream(partial.toFile())) {
-            if (packed == null) {
-                throw new IOException("JNA has no " + resource);
+        try {
+            try (InputStream packed = Platform.class.getResourceAsStream(resource);
+                    FileOutputStream unpacked = new FileOutputStream(partial.toFile())) {
+                if (packed == null) {
+                    throw new IOException("JNA has no " + resource);
+                }
+                packed.transferTo(unpacked);
+                unpacked.getFD().sync(); // Half a library would crash every later supervisor.
             }
-            packed.transferTo(unpacked);
-            unpacked.getFD().sync(); // Half a library would crash every later supervisor.
+            // Only once it is closed, since Windows cannot rename an open file.
             Files.move(partial, library, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(partial);
