@@ -27,6 +27,7 @@ import io.berth.verticles.monitor.ActivityVerticle;
 import io.berth.verticles.monitor.Meters;
 import io.berth.verticles.monitor.MonitorVerticle;
 import io.berth.verticles.notifier.NotifierVerticle;
+import io.berth.verticles.pool.PoolVerticle;
 import io.berth.verticles.scheduler.SchedulerVerticle;
 import io.berth.verticles.web.HealthRoutes;
 import io.berth.verticles.worker.WorkerVerticle;
@@ -130,11 +131,8 @@ final class RunningNode implements AutoCloseable {
         NodeKeys keys =
                 role.isMaster() ? NodeKeys.loadOrCreate(home.keys(), settings.nodeName()) : NodeKeys.load(home.keys());
         Optional<Storage> storage = role.isMaster() ? Optional.of(openStorage()) : Optional.empty();
-        Entrance entrance = Entrance.prepare(
-                home,
-                settings,
-                keys,
-                NodeAccount.ofThisProcess(settings.trustAllUsers()).name());
+        String account = NodeAccount.ofThisProcess(settings.trustAllUsers()).name();
+        Entrance entrance = Entrance.prepare(home, settings, keys, account);
         String nodeId = HomeFiles.nodeId(home);
 
         Meters meters = new Meters();
@@ -185,11 +183,11 @@ final class RunningNode implements AutoCloseable {
                 location.bind(),
                 ports,
                 verticle -> deploy(vertx, verticle, ThreadingModel.EVENT_LOOP));
-        startPools(member, keys, location);
+        startPools(member, keys, location, nodeId, account);
     }
 
     /** The logs of a pool's pilots are served also when the pool is no more. */
-    private void startPools(ClusterMember member, NodeKeys keys, Location location) {
+    private void startPools(ClusterMember member, NodeKeys keys, Location location, String nodeId, String account) {
         boolean hasPools = settings.pools().stream().anyMatch(pool -> pool.runsOn(settings.nodeName()));
         if (!hasPools && !Files.isDirectory(home.pilotLogs())) {
             return;
@@ -210,6 +208,10 @@ final class RunningNode implements AutoCloseable {
             warnings.add(
                     "This node listens only on loopback, so pilots on other machines cannot reach it. Set bind_addr.");
         }
+        deploy(
+                member.vertx(),
+                new PoolVerticle(member.bus(), home, settings, nodeId, account, Clock.systemUTC()),
+                ThreadingModel.EVENT_LOOP);
     }
 
     /** Only the home that made the cluster's authority may make its first database. Any other new one is blank. */

@@ -42,6 +42,20 @@ public final class Exits {
 
     /** A clause such as "exited with code 3 on gpu-10". */
     public static String describe(Exit exit, String node) {
+        if (exit.getGpuFault().isEmpty()) {
+            return describeStatus(exit, node);
+        }
+        return wasStoppedForItsGpu(exit)
+                ? "was stopped on " + node + " because " + exit.getGpuFault()
+                : describeStatus(exit, node) + ", where " + exit.getGpuFault();
+    }
+
+    public static boolean wasStoppedForItsGpu(Exit exit) {
+        return exit.getStopCause() == StopCause.STOP_CANCELLED
+                && !exit.getGpuFault().isEmpty();
+    }
+
+    private static String describeStatus(Exit exit, String node) {
         return switch (exit.getKind()) {
             case EXITED -> "exited with code " + exit.getCode() + " on " + node;
             case SIGNALLED -> "ended by signal " + exit.getSignal() + signalName(exit.getSignal()) + " on " + node;

@@ -132,6 +132,11 @@ public final class Home {
         return directory.resolve("supervisor");
     }
 
+    /** A directory for each pool that runs here. */
+    public Path pools() {
+        return directory.resolve("pools");
+    }
+
     public Path nodeIdFile() {
         return directory.resolve("node-id");
     }

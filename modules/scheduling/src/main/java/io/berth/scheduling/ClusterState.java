@@ -23,6 +23,7 @@ import io.berth.scheduling.fairshare.Backlog;
 import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.placement.Packing;
+import io.berth.scheduling.pools.Pools;
 import io.berth.scheduling.queue.Ranking;
 import io.berth.scheduling.queue.Ticket;
 import io.berth.scheduling.queue.WaitQueue;
@@ -41,6 +42,7 @@ final class ClusterState {
     private final long epoch;
     private final Map<Long, Job> jobs = new HashMap<>();
     private final Nodes nodes = new Nodes();
+    private final Pools pools = new Pools();
     private final Environments environments = new Environments();
     private final WaitQueue queue = new WaitQueue(line -> new Prospects(this).isOnlyBusy(line));
     private final Alarms alarms = new Alarms();
@@ -59,7 +61,7 @@ final class ClusterState {
         this.policy = policy;
         this.epoch = epoch;
         this.outbox = new Outbox(epoch);
-        this.gangDeadlines = new GangDeadlines(policy.gangTimeout(), nodes);
+        this.gangDeadlines = new GangDeadlines(policy.gangTimeout(), nodes, pools);
         this.nextJobId = Math.max(policy.firstJobId(), stored.getNextJobId());
         this.accounts = new Accounts(policy, stored.getUsagesList());
         stored.getNodesList().forEach(nodes::install);
@@ -132,6 +134,17 @@ final class ClusterState {
 
     Nodes nodes() {
         return nodes;
+    }
+
+    Pools pools() {
+        return pools;
+    }
+
+    /** It reads every live job, and happens only when a pool comes, goes, or changes its state or its offer. */
+    void onPoolsChanged() {
+        gangDeadlines.onNodesChanged();
+        queue.onAdsChanged();
+        jobs.values().stream().filter(PoolPreferences::mayInsist).forEach(this::updateTicket);
     }
 
     Environment environmentOf(Job job) {
@@ -230,6 +243,8 @@ final class ClusterState {
     void remove(Node node) {
         outbox.removeNode(node.name());
         nodes.remove(node);
+        gangDeadlines.onNodesChanged();
+        queue.onAdChanged(node.name());
     }
 
     private Job installNew(JobRecord record, ByteString commandLines) {
@@ -284,6 +299,7 @@ final class ClusterState {
             long endTime = Holding.endOf(attempt.getStartTime(), job.record().getWalltimeMs());
             node.ledger().reserve(new Holding(Tasks.lastAttemptId(task), attempt.getGrant(), endTime));
             account.book(attempt.getGrant(), 1);
+            node.markUsed();
             nodes.markChanged(node);
         }
         countBacklog(job, -1);
@@ -303,7 +319,7 @@ final class ClusterState {
         job.exclusions().lapse(now);
         long lapseTime = JobStates.hasEnded(job.record().getState())
                 ? Job.NEVER
-                : job.exclusions().nextLapse();
+                : Math.min(job.exclusions().nextLapse(), PoolPreferences.update(job, this));
         alarms.set(job, Math.min(lapseTime, eligibleTime > now ? eligibleTime : Job.NEVER));
         Ticket ticket = eligibleTime <= now ? job.newTicket() : null;
         if (Objects.equals(ticket, job.ticket)) {

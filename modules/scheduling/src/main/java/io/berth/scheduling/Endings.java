@@ -32,7 +32,7 @@ final class Endings {
                 "walltime of " + Durations.format(Duration.ofMillis(job.getWalltimeMs())) + " exceeded; " + outcome;
             case STOP_MEMORY ->
                 "killed: used more than its "
-                        + Sizes.formatMebibytes(attempt.getGrant().getMemoryMb()) + " on " + attempt.getNode();
+                        + Sizes.formatMebibytes(attempt.getGrant().getMemoryMb());
             case STOP_SHUTDOWN -> "killed by `berth stop --kill`; " + outcome;
             case NOT_STOPPED, STOP_CANCELLED, UNRECOGNIZED ->
                 outcome + shellHint(job, exit) + (task.getRetriesUsed() > 0 ? ", after " + retries : "");

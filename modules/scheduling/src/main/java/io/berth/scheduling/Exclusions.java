@@ -17,53 +17,53 @@ final class Exclusions {
 
     private record Exclusion(String why, boolean lacksDirectory, long endTime) {}
 
-    private final Map<String, Exclusion> byNodeId = new LinkedHashMap<>();
+    private final Map<String, Exclusion> byKinId = new LinkedHashMap<>();
 
     /** This never lapses, or a job whose nodes are free only now and then might never have asked them all. */
     private final Set<String> lackingDirectory = new HashSet<>();
 
     void add(Node node, Exit exit, long now) {
-        byNodeId.put(
-                node.id(),
+        byKinId.put(
+                node.kinId(),
                 new Exclusion(Exits.describe(exit, node.name()), exit.getLacksDirectory(), now + TERM.toMillis()));
         if (exit.getLacksDirectory()) {
-            lackingDirectory.add(node.id());
+            lackingDirectory.add(node.kinId());
         }
     }
 
     /** Readmits the nodes where a fresh directory will do. */
     void forgiveMissingDirectories() {
-        byNodeId.values().removeIf(Exclusion::lacksDirectory);
+        byKinId.values().removeIf(Exclusion::lacksDirectory);
     }
 
     void lapse(long now) {
-        if (!byNodeId.isEmpty()) {
-            byNodeId.values().removeIf(exclusion -> exclusion.endTime() <= now);
+        if (!byKinId.isEmpty()) {
+            byKinId.values().removeIf(exclusion -> exclusion.endTime() <= now);
         }
     }
 
     long nextLapse() {
-        return byNodeId.isEmpty()
+        return byKinId.isEmpty()
                 ? Job.NEVER
-                : byNodeId.values().stream().mapToLong(Exclusion::endTime).min().orElseThrow();
+                : byKinId.values().stream().mapToLong(Exclusion::endTime).min().orElseThrow();
     }
 
-    Set<String> nodeIds() {
-        return byNodeId.isEmpty() ? Set.of() : Set.copyOf(byNodeId.keySet());
+    Set<String> kinIds() {
+        return byKinId.isEmpty() ? Set.of() : Set.copyOf(byKinId.keySet());
     }
 
     boolean lacksDirectory(Node node) {
-        return lackingDirectory.contains(node.id());
+        return lackingDirectory.contains(node.kinId());
     }
 
     /** Whether the node will not have the job even in a fresh directory. */
     boolean refusesOutright(Node node) {
-        Exclusion exclusion = byNodeId.get(node.id());
+        Exclusion exclusion = byKinId.get(node.kinId());
         return exclusion != null && !exclusion.lacksDirectory();
     }
 
     /** Clauses such as "did not start on a: ...". */
     List<String> reasons() {
-        return byNodeId.values().stream().map(Exclusion::why).toList();
+        return byKinId.values().stream().map(Exclusion::why).toList();
     }
 }

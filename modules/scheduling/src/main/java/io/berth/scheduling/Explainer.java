@@ -16,6 +16,7 @@ import io.berth.scheduling.explain.Misfit;
 import io.berth.scheduling.explain.Shortfalls;
 import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.Node;
+import io.berth.scheduling.pools.PoolWords;
 import io.berth.scheduling.queue.Line;
 import io.berth.scheduling.queue.Ranking;
 import io.berth.scheduling.queue.Ticket;
@@ -71,8 +72,9 @@ final class Explainer {
                     .setReason("would fail at once: " + outlook.doom().get())
                     .build();
         }
-        Explanation explanation =
-                explain(new Job(record.addAllAwaited(outlook.awaited()).build(), ListedCommands.NONE));
+        Job job = new Job(record.addAllAwaited(outlook.awaited()).build(), ListedCommands.NONE);
+        PoolPreferences.update(job, state);
+        Explanation explanation = explain(job);
         return explanation.getVerdict() == Verdict.NOT_WAITING
                 ? explanation.toBuilder().setReason("would start at once").build()
                 : explanation;
@@ -90,6 +92,9 @@ final class Explainer {
         switch (obstacle.verdict()) {
             case BUSY -> {
                 describeNodes(line, explanation);
+                obstacles.awaitedPools(line).stream()
+                        .skip(1)
+                        .forEach(pool -> explanation.addDetails("it could also have " + PoolWords.awaited(pool)));
                 describePlace(job, line, explanation);
             }
             case HELD, DEPENDENCY, DELAYED ->
@@ -100,7 +105,17 @@ final class Explainer {
     }
 
     private Obstacle obstacle(Job job) {
-        return obstacles.ofJob(job).orElseGet(() -> obstacleByLine.computeIfAbsent(lineOf(job), obstacles::ofLine));
+        return obstacles.ofJob(job).orElseGet(() -> inQueue(job));
+    }
+
+    private Obstacle inQueue(Job job) {
+        Obstacle obstacle = obstacleByLine.computeIfAbsent(lineOf(job), obstacles::ofLine);
+        return job.insists && obstacle.verdict() == Verdict.BUSY
+                ? new Obstacle(
+                        Verdict.BUSY,
+                        obstacle.sentence() + "; it prefers a pool, and takes no other node until "
+                                + Text.time(PoolPreferences.endOfWait(job, state)))
+                : obstacle;
     }
 
     private Line lineOf(Job job) {

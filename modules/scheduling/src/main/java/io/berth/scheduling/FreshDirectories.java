@@ -3,7 +3,6 @@ package io.berth.scheduling;
 import io.berth.scheduling.explain.Misfit;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.queue.Line;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A job may run in a fresh directory only once too few nodes are left that might have its caller's. */
@@ -14,18 +13,22 @@ final class FreshDirectories {
         if (job.spec().getCallerDirectory().isEmpty() || !job.spec().getCwd().isEmpty()) {
             return true;
         }
-        int needed = job.tasksAtOnce();
-        Line line = new Line(job.newTicket());
-        Supplier<Stream<Node>> candidates = () -> Misfit.matching(line, nodes.all())
+        boolean hasNoChoice =
+                candidates(job, nodes).limit(job.tasksAtOnce() + 1L).count() <= job.tasksAtOnce();
+        return hasNoChoice || areTheLastResort(job, nodes);
+    }
+
+    static boolean areTheLastResort(Job job, Nodes nodes) {
+        return candidates(job, nodes)
+                        .filter(node -> !job.exclusions().lacksDirectory(node))
+                        .limit(job.tasksAtOnce())
+                        .count()
+                < job.tasksAtOnce();
+    }
+
+    private static Stream<Node> candidates(Job job, Nodes nodes) {
+        return Misfit.matching(new Line(job.newTicket()), nodes.all())
                 .filter(node ->
                         !node.isLost() && !node.isDrained() && !job.exclusions().refusesOutright(node));
-        boolean hasNoChoice = candidates.get().limit(needed + 1L).count() <= needed;
-        return hasNoChoice
-                || candidates
-                                .get()
-                                .filter(node -> !job.exclusions().lacksDirectory(node))
-                                .limit(needed)
-                                .count()
-                        < needed;
     }
 }

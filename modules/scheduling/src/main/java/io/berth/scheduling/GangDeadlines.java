@@ -2,6 +2,8 @@ package io.berth.scheduling;
 
 import io.berth.api.Text;
 import io.berth.config.Durations;
+import io.berth.scheduling.pools.Pools;
+import io.berth.scheduling.pools.Supply;
 import io.berth.scheduling.queue.Line;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -12,18 +14,20 @@ import java.util.Set;
 
 /**
  * When each queued gang fails for want of nodes. The time runs only while the cluster lacks them: a node that is busy,
- * drained or ailing still counts, and one that is lost does not.
+ * drained or ailing still counts, as does a pilot that could be started, and one that is lost does not.
  */
 final class GangDeadlines {
     record Expiry(Job gang, String reason) {}
 
     private final Duration timeout;
     private final Nodes nodes;
+    private final Pools pools;
     private final Set<Job> queued = new LinkedHashSet<>();
     private final Set<Job> unchecked = new LinkedHashSet<>();
     private final Map<Job, Long> deadlines = new LinkedHashMap<>();
 
-    GangDeadlines(Duration timeout, Nodes nodes) {
+    GangDeadlines(Duration timeout, Nodes nodes, Pools pools) {
+        this.pools = pools;
         this.timeout = timeout;
         this.nodes = nodes;
     }
@@ -74,11 +78,14 @@ final class GangDeadlines {
         Line line = new Line(gang.newTicket());
         // A node that fails a requirement on its free memory may be merely busy.
         boolean mayComeToMatch = line.shape().requirement().readsSamples();
-        return nodes.all().stream()
-                .filter(node -> !node.isLost() && (mayComeToMatch || line.matches(node)))
-                .filter(node -> node.grantIfIdle(line.shape().needs()).isPresent())
-                .limit(gang.tasksAtOnce())
-                .count();
+        Supply supply = new Supply(pools, line);
+        return supply.pilots()
+                + nodes.all().stream()
+                        .filter(node ->
+                                !supply.includes(node) && !node.isLost() && (mayComeToMatch || line.matches(node)))
+                        .filter(node -> node.grantIfIdle(line.shape().needs()).isPresent())
+                        .limit(gang.tasksAtOnce())
+                        .count();
     }
 
     private String describe(Job gang) {

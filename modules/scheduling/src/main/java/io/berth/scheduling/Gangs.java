@@ -88,7 +88,8 @@ final class Gangs {
             fate = rank -> rank.toBuilder().setState(JobState.CANCELLED).setReason(before.getReason());
         } else if (culprit == null) {
             fate = rank -> rank.toBuilder().setState(JobState.COMPLETED);
-        } else if (ranks.stream().map(Tasks::lastAttempt).allMatch(Tasks::neverStarted)) {
+        } else if (ranks.stream().map(Tasks::lastAttempt).allMatch(Tasks::neverStarted)
+                || Retries.isFree(before, culprit)) {
             fate = rank -> rank.toBuilder().setState(JobState.QUEUED);
         } else if (Retries.isDue(before, culprit, Ranks.exitOf(culprit))) {
             fate = rank -> lifecycle.retried(rank, endTime);

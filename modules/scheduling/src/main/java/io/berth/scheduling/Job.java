@@ -42,6 +42,9 @@ final class Job {
     @Nullable
     Ticket ticket;
 
+    /** It waits for a pool that it prefers, and meanwhile takes no other node. */
+    boolean insists;
+
     /** When time alone will change its place in the queue. */
     long alarmTime = NEVER;
 
@@ -89,7 +92,10 @@ final class Job {
                 preference,
                 tasksAtOnce(),
                 record.getWalltimeMs(),
-                exclusions.nodeIds());
+                exclusions.kinIds(),
+                record.getOwner(),
+                record.getByAdmin(),
+                insists);
         return new Ticket(id(), record.getUser(), record.getPriority(), record.getReadyTime(), shape);
     }
 
@@ -109,12 +115,22 @@ final class Job {
 
     /** Whether the running task has been told to stop, or should have been. */
     boolean isStopping(TaskRecord task) {
-        return task.getCancelled() || record.getCancelled() || Tasks.isSettled(task) || Ranks.isBroken(this);
+        return task.getCancelled()
+                || record.getCancelled()
+                || Tasks.isSettled(task)
+                || !Tasks.lastAttempt(task).getGpuFault().isEmpty()
+                || Ranks.isBroken(this);
     }
 
     boolean isAtItsLimit() {
         int limit = spec().getArray().getMaxRunning();
         return limit > 0 && running.size() >= limit;
+    }
+
+    /** How many times it could start now, given room. */
+    int startsAllowed() {
+        int limit = spec().getArray().getMaxRunning();
+        return Math.min(waitingTasks() / tasksAtOnce(), limit == 0 ? Integer.MAX_VALUE : limit - running.size());
     }
 
     long delayEnd() {

@@ -70,7 +70,9 @@ final class Lifecycle {
         AttemptRecord attempt = Tasks.lastAttempt(ended);
 
         TaskRecord.Builder next = ended.toBuilder();
-        if (ended.getState() == JobState.FAILED && Retries.isDue(before, task, attempt.getExit())) {
+        if (ended.getState() == JobState.FAILED && Retries.isFree(before, ended)) {
+            next.setState(JobState.QUEUED);
+        } else if (ended.getState() == JobState.FAILED && Retries.isDue(before, task, attempt.getExit())) {
             next = retried(ended, attempt.getEndTime());
         } else if (Tasks.endedBadly(ended) && !task.getCancelled()) {
             next.setReason(

@@ -29,6 +29,7 @@ final class NodeViews {
                 .setState(node.state())
                 .setReason(node.trouble())
                 .setAd(node.ad())
+                .setEnforcement(offer.getEnforcement())
                 .setRunningTasks(ledger.holdings().size())
                 .setCpus(Units.cpus(offer.getCpuMillis()))
                 .setReservedCpus(Units.cpus(ledger.reservedCpuMillis()))
@@ -65,6 +66,9 @@ final class NodeViews {
             Gpu.Builder gpu = gpus.get(sample.getGpuId());
             if (gpu != null && sample.hasUsedMemoryMb()) {
                 gpu.setUsedMemoryMb(sample.getUsedMemoryMb());
+            }
+            if (gpu != null && sample.hasTemperatureCelsius()) {
+                gpu.setTemperatureCelsius(sample.getTemperatureCelsius());
             }
             if (gpu != null && sample.hasUtilizationPercent()) {
                 gpu.setUtilizationPercent(sample.getUtilizationPercent());

@@ -18,6 +18,7 @@ final class Nodes {
     private final Set<Node> roomier = new LinkedHashSet<>();
     private final Set<Node> unpublished = new LinkedHashSet<>();
     private final Set<Node> blocked = new LinkedHashSet<>();
+    private final Set<Node> pilots = new LinkedHashSet<>();
     private boolean stopping;
 
     @Nullable
@@ -33,9 +34,20 @@ final class Nodes {
         return byName.values();
     }
 
+    Collection<Node> pilots() {
+        return pilots;
+    }
+
+    boolean areClosed() {
+        return stopping;
+    }
+
     Node install(NodeRecord offer) {
         Node node = byName.computeIfAbsent(offer.getName(), name -> new Node(offer));
         node.changeOffer(offer);
+        if (node.isPilot()) {
+            pilots.add(node);
+        }
         if (stopping) {
             node.onClusterStopping();
         }
@@ -45,7 +57,7 @@ final class Nodes {
 
     void remove(Node node) {
         byName.remove(node.name());
-        List.of(roomier, unpublished, blocked).forEach(nodes -> nodes.remove(node));
+        List.of(roomier, unpublished, blocked, pilots).forEach(nodes -> nodes.remove(node));
     }
 
     /** Closes every node, and any that joins later. */

@@ -16,21 +16,28 @@ import io.berth.scheduling.backfill.Reservation;
 import io.berth.scheduling.explain.Misfit;
 import io.berth.scheduling.explain.Shortfalls;
 import io.berth.scheduling.fairshare.Account;
+import io.berth.scheduling.placement.Fit;
 import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.Node;
+import io.berth.scheduling.pools.KnownPool;
+import io.berth.scheduling.pools.PoolWords;
+import io.berth.scheduling.pools.Supply;
 import io.berth.scheduling.queue.Line;
 import io.berth.scheduling.queue.QueueWalk;
 import io.berth.scheduling.queue.Ticket;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The one thing that most keeps a job from starting, as a verdict and a sentence. It describes one moment: do not keep it. */
 final class Obstacles {
     record Obstacle(Verdict verdict, String sentence) {}
 
     private static final int NAMED_PARENTS = 5;
+    private static final int NAMED_POOLS = 3;
 
     private final ClusterState state;
     private final Prospects prospects;
@@ -66,10 +73,12 @@ final class Obstacles {
 
     private Optional<Obstacle> turnedAway(Job job) {
         List<String> reasons = job.exclusions().reasons();
-        if (reasons.isEmpty()
-                || Misfit.capable(new Line(job.newTicket()), state.nodes().all())
-                                .count()
-                        >= job.tasksAtOnce()) {
+        if (reasons.isEmpty()) {
+            return Optional.empty();
+        }
+        Line line = new Line(job.newTicket());
+        if (Misfit.capable(line, state.nodes().all()).count() >= job.tasksAtOnce()
+                || !awaitedPools(line).isEmpty()) {
             return Optional.empty();
         }
         String others =
@@ -80,12 +89,43 @@ final class Obstacles {
 
     /** Present if the job would not start even if everything were idle. */
     Optional<String> never(Line line) {
-        return Misfit.of(line, state.nodes().all())
+        return misfit(line)
                 .or(() -> state.accounts().capsOf(line.user()).exist()
                         ? state.accounts()
                                 .capsOf(line.user())
                                 .neverAllow(line.shape().tasksAtOnce(), smallestGrant(line))
                         : Optional.empty());
+    }
+
+    private Optional<String> misfit(Line line) {
+        Supply supply = new Supply(state.pools(), line);
+        int tasks = line.shape().tasksAtOnce();
+        if (supply.pilots() > 0) {
+            long capable = supply.pilots()
+                    + Misfit.matching(line, state.nodes().all())
+                            .filter(node -> !supply.includes(node))
+                            .limit(tasks)
+                            .count();
+            return capable >= tasks
+                    ? Optional.empty()
+                    : Optional.of("fits too few nodes: needs " + tasks + ", and only " + capable
+                            + " could take it, counting " + count(supply.pilots(), "pilot"));
+        }
+        return Misfit.of(line, state.nodes().all())
+                .map(why -> why
+                        + state.pools().all().stream()
+                                .limit(NAMED_POOLS)
+                                .map(pool -> "; " + PoolWords.misfit(pool, line))
+                                .collect(joining()));
+    }
+
+    /** Those whose next pilot would take the job, the working ones first. */
+    List<KnownPool> awaitedPools(Line line) {
+        return state.pools().all().stream()
+                .filter(pool -> pool.templateFor(line).isPresent())
+                .sorted(Comparator.comparing(KnownPool::state))
+                .limit(NAMED_POOLS)
+                .toList();
     }
 
     /** What keeps a job that is in the queue from starting. */
@@ -99,24 +139,14 @@ final class Obstacles {
         }
         List<Node> nodes = nearestFirst(line);
         if (nodes.size() < line.shape().tasksAtOnce()) {
-            return Misfit.capable(line, state.nodes().all())
-                    .filter(node -> !node.isOpenTo(line.shape().needs()))
-                    .findFirst()
-                    .map(closed -> new Obstacle(Verdict.BUSY, "waiting for " + closed.name() + ": " + closed.trouble()))
-                    .orElseGet(() -> prospects
-                            .claimAhead(line)
-                            .map(claim -> new Obstacle(
-                                    Verdict.CAPPED,
-                                    "waiting behind " + line.user() + "'s job " + claim.job()
-                                            + ", for which the room under user_gpus is kept"))
-                            .orElseGet(() -> capped(line)));
+            return withoutProspects(line);
         }
         long withRoom = nodes.stream()
                 .filter(node -> prospects.grantNow(line, node).isPresent())
                 .count();
         return withRoom >= line.shape().tasksAtOnce()
                 ? behindReservation(line, nodes)
-                : new Obstacle(Verdict.BUSY, lack(line, nodes, withRoom));
+                : busy(line, lack(line, nodes, withRoom));
     }
 
     /** The nodes worth waiting for, those that lack least first. */
@@ -138,6 +168,50 @@ final class Obstacles {
                 .filter(first -> isAhead(first.ticket(), ticket))
                 .isPresent();
         return behindAnother || !prospects.isOnlyBusy(line) ? Optional.empty() : Optional.of(prospects.reserve(line));
+    }
+
+    /** Too few nodes would have room even if their attempts ended. */
+    private Obstacle withoutProspects(Line line) {
+        Resources needs = line.shape().needs();
+        List<Node> capable = Misfit.capable(line, state.nodes().all()).toList();
+        for (Node node : capable) {
+            if (!node.isOpenTo(needs)) {
+                return busy(line, "waiting for " + node.name() + ": " + node.trouble());
+            }
+            if (Fit.find(needs, node.vacatedLedger()).isEmpty()) {
+                return busy(
+                        line,
+                        "waiting for " + String.join(" and ", Shortfalls.of(needs, node.ledger())) + " on "
+                                + node.name());
+            }
+        }
+        Optional<Prospects.Claim> claim = prospects.claimAhead(line);
+        if (claim.isPresent()) {
+            return new Obstacle(
+                    Verdict.CAPPED,
+                    "waiting behind " + line.user() + "'s job " + claim.get().job()
+                            + ", for which the room under user_gpus is kept");
+        }
+        if (capable.size() >= line.shape().tasksAtOnce()) {
+            return capped(line);
+        }
+        return new Obstacle(
+                Verdict.BUSY,
+                "waiting for "
+                        + awaitedPools(line).stream()
+                                .findFirst()
+                                .map(PoolWords::awaited)
+                                .orElse("the pool that it prefers"));
+    }
+
+    private Obstacle busy(Line line, String sentence) {
+        return new Obstacle(
+                Verdict.BUSY,
+                sentence
+                        + awaitedPools(line).stream()
+                                .findFirst()
+                                .map(pool -> ", or for " + PoolWords.awaited(pool))
+                                .orElse(""));
     }
 
     private Obstacle capped(Line line) {
@@ -202,8 +276,14 @@ final class Obstacles {
     }
 
     private long smallestGrant(Line line) {
+        Stream<Node> templates = state.pools().all().stream()
+                .flatMap(pool -> pool.templateFor(line).stream()
+                        .flatMap(template ->
+                                Collections.nCopies(
+                                        Math.min(pool.maxWorkers(), line.shape().tasksAtOnce()), template)
+                                        .stream()));
         return Prospects.leastGpuMillionths(
-                line, Misfit.capable(line, state.nodes().all()));
+                line, Stream.concat(Misfit.capable(line, state.nodes().all()), templates));
     }
 
     private static String parents(List<Long> awaited) {

@@ -77,7 +77,7 @@ final class Prospects {
 
     private Stream<Node> worthWaitingFor(Line line) {
         return openNodes(line)
-                .filter(node -> grantWithinCaps(line, node.idleLedger()).isPresent())
+                .filter(node -> grantWithinCaps(line, node.vacatedLedger()).isPresent())
                 .filter(node -> !hasRoomOnlyBeyondCaps(line, node));
     }
 

@@ -53,9 +53,11 @@ final class Ranks {
         return ended.stream()
                 .filter(rank -> !succeeded(rank))
                 .min(Comparator.<TaskRecord, Boolean>comparing(
-                                rank -> exitOf(rank).getStopCause() == StopCause.STOP_CANCELLED)
+                                rank -> exitOf(rank).getStopCause() == StopCause.STOP_CANCELLED
+                                        && exitOf(rank).getGpuFault().isEmpty())
                         .thenComparing(rank -> Retries.couldHelp(job, exitOf(rank)))
                         .thenComparing(rank -> exitOf(rank).getKind() != Exit.Kind.UNKNOWN)
+                        .thenComparing(rank -> exitOf(rank).getGpuFault().isEmpty())
                         .thenComparingLong(rank -> Tasks.lastAttempt(rank).getEndTime())
                         .thenComparingInt(TaskRecord::getIndex));
     }
@@ -63,7 +65,9 @@ final class Ranks {
     /** Such as "rank 2 exited with code 1 on c". */
     static String blame(JobRecord job, TaskRecord culprit) {
         Exit exit = exitOf(culprit);
-        boolean beginsWithVerb = exit.getKind() != Exit.Kind.UNKNOWN && exit.getStopCause() != StopCause.STOP_WALLTIME;
+        boolean beginsWithVerb = exit.getKind() != Exit.Kind.UNKNOWN
+                && exit.getStopCause() != StopCause.STOP_WALLTIME
+                && exit.getStopCause() != StopCause.STOP_MEMORY;
         return "rank " + culprit.getIndex() + (beginsWithVerb ? " " : ": ") + Endings.reason(job, culprit);
     }
 

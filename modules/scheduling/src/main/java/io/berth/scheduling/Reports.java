@@ -4,6 +4,7 @@ import io.berth.api.bus.WorkerReport;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.TaskRecord;
 import io.berth.scheduling.placement.Node;
+import io.berth.scheduling.placement.Withheld;
 
 /** Brings the leader's picture of a node into line with what its worker says. Any report may arrive twice, or late. */
 final class Reports {
@@ -23,11 +24,15 @@ final class Reports {
 
     /** Returns false, having taken no result from it, if the worker must first send a complete report. */
     boolean accept(WorkerReport report) {
+        if (report.getNode().hasPilot()) {
+            state.pools().requireListed(report.getNode());
+        }
         if (!isUsable(report)) {
             return false;
         }
         Node node = roster.enrol(report.getNode());
         String trouble = node.trouble();
+        Withheld withheld = node.ledger().withheld();
         hear(node, report);
         boolean accepted =
                 report.getComplete() || node.orders().acknowledge(report.getObeyedOrders(), state.listenedMs());
@@ -36,7 +41,8 @@ final class Reports {
         } else if (accepted) {
             takeAttempts(node, report);
         }
-        if (!trouble.equals(node.trouble())) {
+        outcomes.stopWhatIsOnFaultyCards(node);
+        if (!trouble.equals(node.trouble()) || !withheld.equals(node.ledger().withheld())) {
             state.nodes().markRoomier(node);
         }
         return accepted;

@@ -1,5 +1,7 @@
 package io.berth.scheduling;
 
+import com.google.common.collect.Lists;
+import io.berth.api.Exits;
 import io.berth.api.records.Exit;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.StopCause;
@@ -10,11 +12,14 @@ import java.time.Duration;
 final class Retries {
     private static final Duration LONGEST_BACKOFF = Duration.ofHours(1);
 
+    /** Else a job that needs longer than any pilot lasts would never end. */
+    private static final int FREE_IN_A_ROW = 20;
+
     private Retries() {}
 
     /** Not what Berth stopped on purpose, nor a command that cannot start and so would fail the same way again. */
     static boolean couldHelp(JobRecord job, Exit exit) {
-        return exit.getStopCause() == StopCause.NOT_STOPPED
+        return (exit.getStopCause() == StopCause.NOT_STOPPED || Exits.wasStoppedForItsGpu(exit))
                 && exit.getKind() != Exit.Kind.START_FAILED
                 && exit.getKind() != Exit.Kind.SETTLED
                 && !Endings.shellCouldNotStart(job, exit);
@@ -22,6 +27,18 @@ final class Retries {
 
     static boolean isDue(JobRecord job, TaskRecord task, Exit exit) {
         return task.getRetriesUsed() < job.getMaxRetries() && couldHelp(job, exit);
+    }
+
+    /** Whether the task, whose last attempt has ended, runs again without using a retry, as its pilot was taken away. */
+    static boolean isFree(JobRecord job, TaskRecord task) {
+        long inARow = Lists.reverse(task.getAttemptsList()).stream()
+                .filter(attempt -> !Tasks.neverStarted(attempt))
+                .takeWhile(attempt -> attempt.getExit().getPilotEnded())
+                .count();
+        return job.getMaxRetries() > 0
+                && inARow > 0
+                && inARow <= FREE_IN_A_ROW
+                && couldHelp(job, Tasks.lastAttempt(task).getExit());
     }
 
     /** Doubles with each retry, up to an hour or the first back-off, whichever is longer. */

@@ -73,6 +73,12 @@ final class Roster {
                 .build();
     }
 
+    /** Its pool has done with it. */
+    void retire(Node pilot) {
+        outcomes.endWithPilot(pilot);
+        remove(pilot);
+    }
+
     private static void requireFree(NodeRecord offer, @Nullable Node named, @Nullable Node renamed) {
         if (named != null && !named.isSilent()) {
             throw new BerthException(

@@ -6,6 +6,8 @@ import io.berth.api.TaskIndices;
 import io.berth.api.bus.CancelJob;
 import io.berth.api.bus.ClusterLoad;
 import io.berth.api.bus.JobRef;
+import io.berth.api.bus.PoolDemand;
+import io.berth.api.bus.PoolReport;
 import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.bus.Revival;
 import io.berth.api.bus.SetDrained;
@@ -20,11 +22,13 @@ import io.berth.api.records.TokenRecord;
 import io.berth.api.v1.DrainNodeResponse;
 import io.berth.api.v1.Explanation;
 import io.berth.api.v1.JobState;
+import io.berth.api.v1.Pool;
 import io.berth.api.v1.Schedule;
 import io.berth.api.v1.SubmitResponse;
 import io.berth.api.v1.Usage;
 import io.berth.config.Policy;
 import io.berth.scheduling.placement.Node;
+import io.berth.scheduling.pools.KnownPool;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +55,7 @@ public final class Scheduler {
     private final Silences silences;
     private final Roster roster;
     private final Reports reports;
+    private final PoolReports poolReports;
     private final Dispatcher dispatcher;
 
     /** Begins an epoch from the live records, as the disk has them. */
@@ -68,6 +73,7 @@ public final class Scheduler {
         this.silences = new Silences(state, outcomes);
         this.roster = new Roster(state, outcomes, silences);
         this.reports = new Reports(state, roster, silences, outcomes, orders);
+        this.poolReports = new PoolReports(state, roster);
         this.dispatcher = new Dispatcher(state, lifecycle);
     }
 
@@ -159,6 +165,20 @@ public final class Scheduler {
         return reports.accept(report);
     }
 
+    /** The answer is ready after the next decision. A name that is another node's pool's is refused. */
+    public void report(PoolReport report, long now) {
+        state.advanceTo(now);
+        poolReports.hear(report);
+    }
+
+    public PoolDemand demandOf(String pool) {
+        return poolReports.demandOf(pool);
+    }
+
+    public List<Pool> pools() {
+        return state.pools().all().stream().map(KnownPool::view).toList();
+    }
+
     /** Closes a node to new work, or opens it again. What runs there goes on. */
     public DrainNodeResponse setDrained(SetDrained command, long now) {
         state.advanceTo(now);
@@ -186,11 +206,13 @@ public final class Scheduler {
         state.advanceTo(now);
         state.listening().onDecision(now);
         silences.judge();
+        poolReports.judge();
         state.gangDeadlines().expired(now).forEach(expiry -> lifecycle.fail(expiry.gang(), expiry.reason()));
         dependencies.tellChildren();
         schedules.takeDueTurns();
         state.advanceTo(now);
         dispatcher.startWhatFits();
+        poolReports.answer();
         for (Node node : state.nodes().takeUnpublished()) {
             state.outbox()
                     .otherChanges()
@@ -201,6 +223,7 @@ public final class Scheduler {
                 state.nextAlarm(),
                 schedules.nextTime(),
                 silences.nextTime(),
+                poolReports.nextTime(),
                 state.gangDeadlines().nextTime(now)));
     }
 

@@ -8,6 +8,7 @@ import static io.berth.api.v1.JobState.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.Exits;
+import io.berth.api.GpuHealth;
 import io.berth.api.Ids;
 import io.berth.api.JobStates;
 import io.berth.api.Units;
@@ -17,6 +18,7 @@ import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.GpuDevice;
+import io.berth.api.records.GpuShare;
 import io.berth.api.records.Grant;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.Resources;
@@ -220,7 +222,8 @@ final class Auditor {
 
     private static int attemptsThatRan(TaskRecord task) {
         return (int) task.getAttemptsList().stream()
-                .filter(attempt -> attempt.getExit().getKind() != Exit.Kind.NOT_STARTED)
+                .filter(attempt -> attempt.getExit().getKind() != Exit.Kind.NOT_STARTED
+                        && !attempt.getExit().getPilotEnded())
                 .count();
     }
 
@@ -237,6 +240,23 @@ final class Auditor {
         assertThat(cluster.disk.nodes.get(Tasks.lastAttempt(task).getNode()).hasDrain())
                 .as("drained")
                 .isFalse();
+        FakeWorker worker = cluster.worker(Tasks.lastAttempt(task).getNode());
+        List<String> cards = Tasks.lastAttempt(task).getGrant().getGpusList().stream()
+                .map(GpuShare::getGpuId)
+                .toList();
+        assertThat(worker.sample.getGpusList())
+                .as("withheld cards")
+                .noneMatch(gpu -> cards.contains(gpu.getGpuId())
+                        && GpuHealth.objection(gpu).isPresent());
+        assertThat(worker.offer.getGpusList().stream()
+                        .filter(gpu -> cards.contains(gpu.getId()))
+                        .map(GpuDevice::getVendor)
+                        .distinct())
+                .hasSizeLessThan(2);
+        assertThat(!worker.offer.hasPilot()
+                        || worker.offer.getPilot().getUsersList().contains(job.getOwner()))
+                .as("a pilot's user")
+                .isTrue();
         if (started.add(job.getId())) {
             assertThat(cluster.states(job.getSpec().getAfterList())).allMatch(state -> state == COMPLETED);
             // A parent may have been revived since it ended.

@@ -50,6 +50,11 @@ final class Draft {
         return this;
     }
 
+    Draft vendor(String vendor) {
+        needs().setGpuVendor(vendor);
+        return require("ad.gpu_vendor == '" + vendor + "'");
+    }
+
     Draft preferGpus(Integer... indices) {
         needs().addAllPreferredGpus(List.of(indices));
         return this;
@@ -87,6 +92,7 @@ final class Draft {
 
     Draft byAdmin() {
         command.setByAdmin(true);
+        record().setByAdmin(true);
         return this;
     }
 

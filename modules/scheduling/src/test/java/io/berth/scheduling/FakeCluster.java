@@ -54,6 +54,7 @@ final class FakeCluster {
     long now = START.toEpochMilli();
     long wakeTime = Long.MAX_VALUE;
     Consumer<Decision> afterDecision = decision -> {};
+    Runnable afterCrash = () -> {};
     boolean losingOrders;
     /** While set, commands gather for one decision. */
     boolean batching;
@@ -256,6 +257,7 @@ final class FakeCluster {
             scheduler.expectNoHeartbeats();
         }
         wakeTime = Long.MAX_VALUE;
+        afterCrash.run();
     }
 
     void restart() {
@@ -393,6 +395,7 @@ final class FakeCluster {
         }
         wakeTime = decision.wakeTime();
         disk.commit(decision.changes());
+        decision.changes().getRemovedNodesList().forEach(nodeViews::remove);
         decision.changes().getNodeViewsList().forEach(node -> nodeViews.put(node.getName(), node));
         for (WorkerOrders orders : decision.orders()) {
             if (losingOrders || addressee(orders).cutOff) {

@@ -79,6 +79,20 @@ final class FakeWorker {
         return this;
     }
 
+    FakeWorker vendors(String... vendors) {
+        for (int index = 0; index < vendors.length; index++) {
+            offer.getGpusBuilder(index).setVendor(vendors[index]);
+        }
+        offer.getAdBuilder().setGpuVendor(vendors[0]);
+        return this;
+    }
+
+    FakeWorker link(int first, int second, int strength) {
+        offer.getGpusBuilder(first).putLinks(offer.getGpus(second).getId(), strength);
+        offer.getGpusBuilder(second).putLinks(offer.getGpus(first).getId(), strength);
+        return this;
+    }
+
     FakeWorker allow(Integer... indices) {
         List<GpuDevice> allowed = Stream.of(indices).map(offer::getGpus).toList();
         offer.clearGpus().addAllGpus(allowed);

@@ -16,8 +16,6 @@ import io.berth.api.v1.NodeState;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class GpuConditionsTest {
     private static final Duration SAMPLE_PAUSE = ofSeconds(5);
@@ -54,39 +52,6 @@ class GpuConditionsTest {
         assertThat(card().getCondition()).isEqualTo(BUSY);
     }
 
-    @ParameterizedTest
-    @CsvSource({"0, 0, FREE", "12, 700, FREE", "0, 1024, OUTSIDER", "25, 300, OUTSIDER"})
-    void useWithoutAHolderIsAnOutsidersUnlessItIsADesktops(int percent, int memoryMb, Gpu.Condition expected) {
-        measure(percent, memoryMb, ofMinutes(2));
-
-        assertThat(card().getCondition()).isEqualTo(expected);
-    }
-
-    @Test
-    void memoryOfAJobThatHasEndedGetsAMinuteToGo() {
-        long job = cluster.submit(gpus(1));
-        measure(90, 20_480, ofMinutes(10));
-        cluster.finish(job);
-        measure(0, 20_480, ofMinutes(1));
-        assertThat(card().getCondition()).isEqualTo(FREE);
-
-        measure(0, 20_480, SAMPLE_PAUSE);
-
-        assertThat(card().getCondition()).isEqualTo(OUTSIDER);
-        assertThat(card().getReason()).isEqualTo("no job holds it, but it is 0% busy and has 20 GiB in use");
-    }
-
-    @Test
-    void outsiderDoesNotKeepJobsOffTheCard() {
-        measure(100, 20_480, ofMinutes(2));
-        assertThat(card().getCondition()).isEqualTo(OUTSIDER);
-
-        long job = cluster.submit(gpus(1));
-
-        assertThat(cluster.runningJobs()).containsExactly(job);
-        assertThat(card().getCondition()).isEqualTo(BUSY);
-    }
-
     @Test
     void cardThatWasNeverMeasuredIsJudgedByItsHoldersAlone() {
         sample(GpuSample.newBuilder(), ofMinutes(10));
@@ -97,18 +62,25 @@ class GpuConditionsTest {
     }
 
     @Test
-    void cardIsSickWhileItsToolFailsOrItsMeasuresAreGone() {
-        measure(0, 0, SAMPLE_PAUSE);
+    void cardIsShownWithWhatWithholdsIt() {
+        sample(
+                GpuSample.newBuilder()
+                        .setOutsider("is used outside the queue by process 7")
+                        .setTemperatureCelsius(81),
+                SAMPLE_PAUSE);
+        assertThat(card())
+                .returns(OUTSIDER, Gpu::getCondition)
+                .returns("it is used outside the queue by process 7", Gpu::getReason)
+                .returns(81, Gpu::getTemperatureCelsius);
+
+        sample(GpuSample.newBuilder().setFault("has disappeared"), SAMPLE_PAUSE);
+        assertThat(card()).returns(SICK, Gpu::getCondition).returns("it has disappeared", Gpu::getReason);
+
         a.sample.setGpuProblem("nvidia-smi exited with code 15.");
         sample(GpuSample.newBuilder(), SAMPLE_PAUSE);
-        assertThat(card().getCondition()).isEqualTo(SICK);
-        assertThat(card().getReason()).isEqualTo("nvidia-smi exited with code 15.");
+        assertThat(card()).returns(SICK, Gpu::getCondition).returns("nvidia-smi exited with code 15.", Gpu::getReason);
 
         a.sample.clearGpuProblem();
-        sample(GpuSample.newBuilder(), SAMPLE_PAUSE);
-        assertThat(card().getCondition()).isEqualTo(SICK);
-        assertThat(card().getReason()).isEqualTo("its driver no longer reports its use");
-
         measure(0, 0, SAMPLE_PAUSE);
         assertThat(card().getCondition()).isEqualTo(FREE);
     }

@@ -52,6 +52,28 @@ class InvariantsTest {
         });
     }
 
+    @Property(tries = 15, seed = "20261225", shrinking = ShrinkingMode.OFF)
+    void theyHoldWhilePilotsComeAndAreKilled(@ForAll long seed) {
+        RandomCommands commands = new RandomCommands(seed, false);
+        FakeCluster cluster = commands.cluster;
+        FakePool pool = new FakePool(cluster, "hpc", 2, 2, 4);
+        pool.report.setPilotSeconds(7200);
+        cluster.afterCrash = pool::tell;
+        naming(seed, () -> {
+            for (int step = 0; step < STEPS; step++) {
+                commands.step();
+                commands.tend(pool);
+            }
+            cluster.workers.stream()
+                    .filter(worker -> worker.offer.hasPilot() && !worker.cutOff)
+                    .toList()
+                    .forEach(pool::end);
+            pool.report.getPoolBuilder().setMaxWorkers(0);
+            pool.ask();
+            assertEverythingThatCanEndDoes(cluster);
+        });
+    }
+
     private static void naming(long seed, Runnable test) {
         try {
             test.run();
@@ -119,8 +141,10 @@ class InvariantsTest {
             worker.mend();
             worker.problem = "";
             cluster.losingOrders = false;
-            cluster.setDrained(worker.offer.getName(), false, "");
-            worker.sample.clearGpuProblem();
+            if (!worker.offer.hasPilot()) {
+                cluster.setDrained(worker.offer.getName(), false, "");
+            }
+            worker.sample.clearGpuProblem().clearGpus().clearForeignCpuMillis();
             cluster.report(worker, true);
         }
         do {

@@ -10,6 +10,7 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.BerthException;
 import io.berth.api.Ids;
@@ -18,6 +19,7 @@ import io.berth.api.bus.JobRef;
 import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.Exit;
+import io.berth.api.records.GpuDevice;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.Settlement;
 import io.berth.api.records.StopCause;
@@ -84,6 +86,19 @@ final class RandomCommands {
         }
     }
 
+    /** Does as the pool is told, but for pilots that are killed. */
+    void tend(FakePool pool) {
+        List<FakeWorker> pilots = cluster.workers.stream()
+                .filter(worker -> worker.offer.hasPilot() && !worker.cutOff)
+                .toList();
+        if (!pilots.isEmpty() && random.nextInt(8) == 0) {
+            pool.end(pick(pilots));
+        } else if (pool.wanted() > 0 && random.nextInt(3) == 0) {
+            assertThat(pilots.size()).isLessThan(pool.report.getPool().getMaxWorkers());
+            pool.join();
+        }
+    }
+
     private void upsetNetwork() {
         FakeWorker worker = pick(cluster.workers);
         oneIn(worker.cutOff ? 4 : 10, () -> worker.cutOff = !worker.cutOff);
@@ -99,7 +114,9 @@ final class RandomCommands {
         cluster.batching = true;
         politely(() -> cluster.send(draft()));
         cluster.cancel(anyJob());
-        cluster.workers.forEach(worker -> cluster.scheduler.report(worker.report(true, cluster.now), cluster.now));
+        cluster.workers.stream()
+                .filter(worker -> badNetwork || !worker.cutOff)
+                .forEach(worker -> cluster.scheduler.report(worker.report(true, cluster.now), cluster.now));
         cluster.scheduler.decide(cluster.now);
         cluster.batching = false;
         cluster.restart();
@@ -181,6 +198,11 @@ final class RandomCommands {
         }
         worker.problem = random.nextInt(4) == 0 ? "sick" : "";
         worker.sample.setGpuProblem(random.nextInt(4) == 0 ? "blind" : "").setAvailableMemoryMb(random.nextInt(2));
+        worker.sample.clearGpus().setForeignCpuMillis(pick(List.of(0, 0, 0, 1000, 4000)));
+        for (GpuDevice gpu : worker.offer.getGpusList()) {
+            oneIn(8, () -> worker.sample.addGpusBuilder().setGpuId(gpu.getId()).setOutsider("is borrowed"));
+            oneIn(16, () -> worker.sample.addGpusBuilder().setGpuId(gpu.getId()).setFault("is broken"));
+        }
         worker.lacksDirectories = random.nextInt(3) == 0;
         worker.unknownOwner = pick(List.of("", "", "cy", "ada"));
         oneIn(4, worker::reboot);
@@ -192,6 +214,7 @@ final class RandomCommands {
         worker.offer
                 .getGpusBuilderList()
                 .forEach(gpu -> gpu.setSlots(random.nextInt(4))
+                        .setVendor(pick(List.of("nvidia", "nvidia", "nvidia", "amd")))
                         .setModel(pick(List.of("T4", "A100")))
                         .setMemoryMb(pick(List.of(12_288, 24_576))));
 
@@ -229,6 +252,7 @@ final class RandomCommands {
         oneIn(6, () -> draft.after(anyJob()));
         oneIn(8, () -> draft.afterAny(anyJob(), anyJob()));
         oneIn(10, () -> draft.delay(pick(PAUSES)));
+        oneIn(10, () -> draft.prefer("ad.pool == 'hpc'"));
         oneIn(15, draft::held);
         oneIn(15, draft::exclusive);
         return draft;

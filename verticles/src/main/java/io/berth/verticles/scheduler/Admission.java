@@ -52,7 +52,9 @@ final class Admission {
 
     Future<SubmitResponse> submit(SubmitJob command) {
         // Before the key is looked at, since a repeat is compared with the job as it was stored.
-        return command.getCpusFromRequirement() || command.getMemoryFromRequirement()
+        JobSpec spec = command.getDraft().getJob().getSpec();
+        boolean mayNameVendor = spec.getRequirement().contains("gpu_vendor");
+        return command.getCpusFromRequirement() || command.getMemoryFromRequirement() || mayNameVendor
                 ? context.executeBlocking(() -> withDemandsReserved(command)).compose(this::submitOnce)
                 : submitOnce(command);
     }
@@ -66,6 +68,9 @@ final class Admission {
         }
         if (command.getMemoryFromRequirement()) {
             demands.memoryMb().ifPresent(spec.getResourcesBuilder()::setMemoryMb);
+        }
+        if (spec.getResources().getGpuCount() > 0) {
+            demands.gpuVendor().ifPresent(spec.getResourcesBuilder()::setGpuVendor);
         }
         return reserved.build();
     }

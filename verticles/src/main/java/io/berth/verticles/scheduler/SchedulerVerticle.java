@@ -9,6 +9,8 @@ import io.berth.api.bus.EndedBefore;
 import io.berth.api.bus.JobCancelled;
 import io.berth.api.bus.JobIds;
 import io.berth.api.bus.JobRef;
+import io.berth.api.bus.PoolDemand;
+import io.berth.api.bus.PoolReport;
 import io.berth.api.bus.RemoveSchedule;
 import io.berth.api.bus.ReportAccepted;
 import io.berth.api.bus.SettleTask;
@@ -16,11 +18,13 @@ import io.berth.api.bus.UpdateJob;
 import io.berth.api.bus.WaitReasons;
 import io.berth.api.bus.WorkerReport;
 import io.berth.api.v1.Explanation;
+import io.berth.api.v1.ListPoolsResponse;
 import io.berth.api.v1.ListSchedulesResponse;
 import io.berth.api.v1.ListUsageResponse;
 import io.berth.cluster.Roster;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.PoolAddresses;
 import io.berth.cluster.bus.Reads;
 import io.berth.config.Retention;
 import io.berth.config.Settings;
@@ -84,6 +88,8 @@ public final class SchedulerVerticle extends VerticleBase {
                         bus.serve(Addresses.USAGE, nothing -> usage(leadership.term())),
                         bus.serve(Addresses.SCHEDULES, nothing -> schedules(leadership.term())),
                         bus.serve(Addresses.REPORT, report -> report(leadership.term(), report)),
+                        bus.serve(PoolAddresses.REPORT, report -> report(leadership.term(), report)),
+                        bus.serve(PoolAddresses.LIST, nothing -> pools(leadership.term())),
                         bus.serve(Addresses.WAIT_REASONS, ids -> waitReasons(leadership.term(), ids)),
                         new Vitals(context, roster, leadership, admission, disk).serve(bus),
                         bus.serve(
@@ -133,6 +139,20 @@ public final class SchedulerVerticle extends VerticleBase {
         return term.execute((scheduler, now) -> ReportAccepted.newBuilder()
                 .setEpoch(term.epoch())
                 .setRegisterAgain(!scheduler.report(report, now))
+                .build());
+    }
+
+    private static Future<PoolDemand> report(Term term, PoolReport report) {
+        return term.execute((scheduler, now) -> {
+                    scheduler.report(report, now);
+                    return scheduler;
+                })
+                .map(scheduler -> scheduler.demandOf(report.getPool().getName()));
+    }
+
+    private static Future<ListPoolsResponse> pools(Term term) {
+        return Future.succeededFuture(ListPoolsResponse.newBuilder()
+                .addAllPools(term.scheduler().pools())
                 .build());
     }
 

@@ -41,6 +41,10 @@ final class AttemptLedger {
         return running;
     }
 
+    List<AttemptStatus> runningStatuses() {
+        return attempts.values().stream().filter(status -> !status.hasExit()).toList();
+    }
+
     Set<Integer> rendezvousPorts() {
         return attempts.values().stream()
                 .map(status -> status.getGrant().getRendezvousPort())

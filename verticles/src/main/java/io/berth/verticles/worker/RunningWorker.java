@@ -77,7 +77,13 @@ public final class RunningWorker {
         Settings settings = site.settings();
         ProcessSpecs specs = new ProcessSpecs(logs, site.workDirectories(), settings.killGrace(), site.environment());
         DiskSpace disk = new DiskSpace(site.home().directory(), settings.minFreeDiskMb());
-        this.worker = new Worker(link, supervisors, specs, disk::shortage, clock);
+        this.worker = new Worker(
+                link,
+                supervisors,
+                specs,
+                disk::shortage,
+                new Outsiders(settings.gpuBusyMemoryMb(), new ProcessTable(), System::nanoTime),
+                clock);
         this.reader =
                 new LogReader(vertx, logs, supervisors, id -> worker.running().contains(id));
     }

@@ -10,11 +10,8 @@ import io.berth.api.bus.WorkerReport;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
-import io.berth.api.records.GpuDevice;
-import io.berth.api.records.GpuShare;
-import io.berth.api.records.NodeRecord;
-import io.berth.api.records.NodeSample;
 import io.berth.api.records.StopCause;
+import io.berth.api.v1.Enforcement;
 import io.berth.hardware.Machine;
 import io.berth.runner.Supervisor;
 import io.vertx.core.Future;
@@ -45,13 +42,12 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
     private final Supplier<Optional<String>> diskShortage;
     private final Clock clock;
     private final AttemptLedger ledger = new AttemptLedger();
+    private final Cards cards;
     private final OrderGate gate = new OrderGate();
     private final Promise<Void> registered = Promise.promise();
     private final Promise<Void> drained = Promise.promise();
 
-    private Machine.Snapshot machine =
-            new Machine.Snapshot(NodeRecord.getDefaultInstance(), NodeSample.getDefaultInstance(), List.of());
-
+    private Enforcement enforcement = Enforcement.getDefaultInstance();
     private boolean connected;
     private boolean draining;
     private boolean killing;
@@ -71,7 +67,9 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
             Supervisor supervisor,
             ProcessSpecs specs,
             Supplier<Optional<String>> diskShortage,
+            Outsiders outsiders,
             Clock clock) {
+        this.cards = new Cards(ledger, outsiders);
         this.link = link;
         this.supervisor = supervisor;
         this.specs = specs;
@@ -110,7 +108,9 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
     }
 
     void onSample(Machine.Snapshot snapshot) {
-        machine = snapshot;
+        if (cards.onSample(snapshot) && !mustRegister) {
+            report();
+        }
     }
 
     void onHeartbeat() {
@@ -137,7 +137,7 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
         for (Launch launch : orders.getLaunchesList()) {
             if (!ledger.knows(launch.getId())) {
                 objection
-                        .or(() -> gpuObjection(launch))
+                        .or(() -> cards.objectionTo(launch.getGrant()))
                         .ifPresentOrElse(why -> refuse(launch, why), () -> start(onThisClock(launch, orders)));
             }
         }
@@ -155,10 +155,16 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
     }
 
     @Override
+    public void onEnforcement(Enforcement latest) {
+        enforcement = latest;
+    }
+
+    @Override
     public void onConnected(List<AttemptStatus> all) {
         connected = true;
         problem = diskShortage.get().orElse("");
-        ledger.replaceAll(all);
+        ledger.replaceAll(all.stream().map(cards::onStatus).toList());
+        cards.judge();
         if (killing) {
             killAll();
         }
@@ -173,7 +179,7 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
                 && !exit.getUnsuitable()) {
             problem = exit.getDetail();
         }
-        ledger.record(status);
+        ledger.record(cards.onStatus(status));
         report();
     }
 
@@ -186,19 +192,6 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
 
     private Optional<String> nodeObjection() {
         return killing ? Optional.of("the node is stopping") : diskShortage.get();
-    }
-
-    private Optional<String> gpuObjection(Launch launch) {
-        for (GpuShare share : launch.getGrant().getGpusList()) {
-            Optional<GpuDevice> gpu = machine.offeredGpu(share.getGpuId());
-            if (gpu.isEmpty()) {
-                return Optional.of("GPU " + share.getIndex() + " is no longer there");
-            }
-            if (!ledger.hasRoom(gpu.get(), share)) {
-                return Optional.of("GPU " + share.getIndex() + " is still in use");
-            }
-        }
-        return Optional.empty();
     }
 
     /** The leader's clock may be off by any amount; only the age of the submission means anything. */
@@ -231,7 +224,7 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
                 .setId(launch.getId())
                 .setGrant(launch.getGrant())
                 .build());
-        supervisor.launch(specs.of(launch, machine));
+        supervisor.launch(specs.of(launch, cards.machine()));
     }
 
     private void refuse(Launch launch, String why) {
@@ -251,8 +244,8 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
             gate.beginRegistration();
         }
         WorkerReport report = WorkerReport.newBuilder()
-                .setNode(machine.node())
-                .setSample(machine.sample())
+                .setNode(cards.machine().node().toBuilder().setEnforcement(enforcement))
+                .setSample(cards.sample())
                 .setProblem(problem)
                 .setDraining(draining)
                 .setComplete(mustRegister)
@@ -314,6 +307,7 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
         for (AttemptStatus status : report.getAttemptsList()) {
             if (ledger.acknowledge(status)) {
                 supervisor.forget(status.getId());
+                cards.forget(status.getId());
             }
         }
         registered.tryComplete();

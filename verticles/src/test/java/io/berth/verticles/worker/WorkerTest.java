@@ -16,7 +16,10 @@ import io.berth.api.bus.WorkerOrders;
 import io.berth.api.bus.WorkerReport;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
+import io.berth.api.records.GpuSample;
+import io.berth.api.records.NodeSample;
 import io.berth.api.records.StopCause;
+import io.berth.hardware.Machine;
 import io.berth.runner.wire.ProcessSpec;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -37,7 +40,9 @@ class WorkerTest {
     private final FakeLink link = new FakeLink();
     private final FakeSupervisor supervisor = new FakeSupervisor();
     private Optional<String> diskShortage = Optional.empty();
-    private final Worker worker = new Worker(link, supervisor, Fixtures.SPECS, () -> diskShortage, Clock.systemUTC());
+    private final Outsiders outsiders = new Outsiders(2048, new ProcessTable(), System::nanoTime);
+    private final Worker worker =
+            new Worker(link, supervisor, Fixtures.SPECS, () -> diskShortage, outsiders, Clock.systemUTC());
 
     @BeforeEach
     void register() {
@@ -175,7 +180,7 @@ class WorkerTest {
     @Test
     void aLaunchFromBeforeTheWorkersRestartStartsNothing() {
         WorkerOrders late = orders().addLaunches(FIRST).build();
-        Worker restarted = new Worker(link, supervisor, Fixtures.SPECS, Optional::empty, Clock.systemUTC());
+        Worker restarted = new Worker(link, supervisor, Fixtures.SPECS, Optional::empty, outsiders, Clock.systemUTC());
         restarted.onSample(Fixtures.MACHINE);
         restarted.onConnected(List.of());
 
@@ -251,6 +256,28 @@ class WorkerTest {
         order(launch(3, whole(0), whole(1)));
 
         expectCalls("launch 1", "forget 2", "launch 3");
+    }
+
+    @Test
+    void aCardThatIsWithheldIsReportedAtOnceAndRefused() {
+        sample(GpuSample.newBuilder().setGpuId("card-0").setFault("asks for a reset"));
+        assertThat(link.accept().getSample().getGpus(0).getFault()).isNotEmpty();
+        order(FIRST);
+        assertThat(refusal()).isEqualTo("GPU 0 asks for a reset");
+        expectCalls("forget 1");
+    }
+
+    @Test
+    void aResultCarriesTheMeanUseOfItsCards() {
+        order(FIRST);
+        for (int percent : List.of(20, 90)) {
+            sample(GpuSample.newBuilder().setGpuId("card-0").setUtilizationPercent(percent));
+        }
+        sample(GpuSample.newBuilder().setGpuId("card-1").setUtilizationPercent(100));
+        worker.onStatus(ended(FIRST));
+        assertThat(link.accept().getAttempts(0).getExit().getUsed().getMeanGpuPercent())
+                .isEqualTo(55);
+        expectCalls("launch 1", "forget 1");
     }
 
     @Test
@@ -395,5 +422,10 @@ class WorkerTest {
         return started(launch).toBuilder()
                 .setExit(Exit.newBuilder().setKind(Exit.Kind.EXITED))
                 .build();
+    }
+
+    private void sample(GpuSample.Builder gpu) {
+        worker.onSample(new Machine.Snapshot(
+                Fixtures.MACHINE.node(), NodeSample.newBuilder().addGpus(gpu).build(), Fixtures.GPUS));
     }
 }

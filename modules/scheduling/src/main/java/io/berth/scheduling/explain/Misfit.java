@@ -54,6 +54,10 @@ public final class Misfit {
         if (nodes.stream().noneMatch(node -> isAllowedByPin(line.shape().needs(), node))) {
             return Optional.of("fits no node: it must run on the node where it was submitted, which has no worker");
         }
+        if (matching.isEmpty() && nodes.stream().anyMatch(line::meetsRequirement)) {
+            return Optional.of(
+                    "fits no node: only pilots could take it, and they end too soon or do not serve its owner");
+        }
         if (matching.isEmpty()) {
             return Optional.of("fits no node: the requirement "
                     + Text.abbreviate(line.shape().requirement().text(), 200) + " is met by 0 of "
@@ -83,7 +87,8 @@ public final class Misfit {
                 || needs.getNodeId().equals(node.ledger().offer().getId());
     }
 
-    private static String tooLarge(Resources needs, List<Node> nodes, String largest) {
+    /** For nodes of which none is large enough. */
+    public static String tooLarge(Resources needs, List<Node> nodes, String largest) {
         long cards = most(nodes, node -> node.ledger().gpus().size());
         if (needs.getGpuCount() > cards) {
             return "needs " + Wants.gpus(needs) + ", and " + largest + " has " + (cards == 0 ? "0 GPUs" : cards);
@@ -122,6 +127,9 @@ public final class Misfit {
                 node -> node.ledger().gpus().stream()
                         .filter(gpu -> gpu.suits(needs))
                         .count());
+        if (suitable >= needs.getGpuCount()) {
+            return "they must be of one vendor; the models are " + some(ofCards(nodes, GpuDevice::getModel));
+        }
         return largest + " has " + suitable + " such; the models are " + some(ofCards(nodes, GpuDevice::getModel));
     }
 

@@ -12,10 +12,15 @@ import io.berth.scheduling.placement.Fit;
 import io.berth.scheduling.placement.GpuLedger;
 import io.berth.scheduling.placement.NodeLedger;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** What a task lacks on one busy node, with the numbers. */
 public final class Shortfalls {
+    private static final int NAMED_GPUS = 4;
+
     private Shortfalls() {}
 
     /** Each reads on from "waiting for". Empty if the task fits. */
@@ -25,11 +30,12 @@ public final class Shortfalls {
         }
         List<String> shortfalls = new ArrayList<>();
         if (lacksGpus(needs, ledger)) {
-            shortfalls.add(Wants.gpus(needs) + " (" + freeGpus(needs, ledger) + ")");
+            shortfalls.add(Wants.gpus(needs) + " (" + freeGpus(needs, ledger) + withheldGpus(needs, ledger) + ")");
         }
         if (Fit.lacksCpus(needs, ledger)) {
-            shortfalls.add(Wants.cpus(needs) + " (" + Text.number(Units.cpus(ledger.freeCpuMillis())) + " of "
-                    + Text.number(Units.cpus(ledger.offer().getCpuMillis())) + " free)");
+            shortfalls.add((needs.getExclusive() ? "every CPU" : Wants.cpus(needs)) + " ("
+                    + Text.number(Units.cpus(ledger.freeCpuMillis())) + " of "
+                    + Text.number(Units.cpus(ledger.offer().getCpuMillis())) + " free" + withheldCpus(ledger) + ")");
         }
         if (Fit.lacksMemory(needs, ledger)) {
             shortfalls.add(Wants.memory(needs) + " (" + Sizes.formatMebibytes(ledger.freeMemoryMb()) + " of "
@@ -86,6 +92,7 @@ public final class Shortfalls {
         }
         if (needs.getGpuMemoryMb() > 0) {
             long freeMb = suitable.stream()
+                    .filter(gpu -> gpu.objection().isEmpty())
                     .mapToLong(gpu -> (long) gpu.freeMillionths() * gpu.device().getMemoryMb() / Units.WHOLE_GPU)
                     .max()
                     .orElse(0);
@@ -94,11 +101,39 @@ public final class Shortfalls {
         if (Wants.isShare(needs)) {
             return "at most "
                     + fraction(suitable.stream()
+                            .filter(gpu -> gpu.objection().isEmpty())
                             .mapToInt(GpuLedger::freeMillionths)
                             .max()
-                            .orElse(0)) + " free";
+                            .orElse(0))
+                    + " free";
         }
         return Fit.cardsWithRoom(needs, ledger).size() + " of " + suitable.size() + " free";
+    }
+
+    /** Cards with the same trouble are named together, so that a tool that fails is mentioned once. */
+    private static String withheldGpus(Resources needs, NodeLedger ledger) {
+        Map<String, List<GpuLedger>> byClause = new LinkedHashMap<>();
+        for (GpuLedger gpu : ledger.gpus()) {
+            if (gpu.suits(needs) && !gpu.objection().isEmpty()) {
+                byClause.computeIfAbsent(gpu.objection(), clause -> new ArrayList<>())
+                        .add(gpu);
+            }
+        }
+        StringBuilder text = new StringBuilder();
+        byClause.entrySet().stream()
+                .limit(NAMED_GPUS)
+                .forEach(group -> text.append(group.getValue().size() == 1 ? "; GPU " : "; each of GPUs ")
+                        .append(group.getValue().stream()
+                                .map(gpu -> Integer.toString(gpu.device().getIndex()))
+                                .collect(Collectors.joining(", ")))
+                        .append(' ')
+                        .append(group.getKey()));
+        return text + (byClause.size() > NAMED_GPUS ? "; more are withheld" : "");
+    }
+
+    private static String withheldCpus(NodeLedger ledger) {
+        int millis = ledger.withheld().cpuMillis();
+        return millis == 0 ? "" : "; its batch system's own jobs have " + Text.number(Units.cpus(millis));
     }
 
     private static String fraction(int millionths) {

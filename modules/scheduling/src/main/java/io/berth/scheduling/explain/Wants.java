@@ -13,7 +13,8 @@ final class Wants {
     private Wants() {}
 
     static String gpus(Resources needs) {
-        String kind = needs.getGpuModel().isEmpty() ? "GPU" : "'" + needs.getGpuModel() + "' GPU";
+        String make = needs.getGpuModel().isEmpty() ? needs.getGpuVendor() : needs.getGpuModel();
+        String kind = make.isEmpty() ? "GPU" : "'" + make + "' GPU";
         String forced = needs.getForcedGpusList().stream().map(String::valueOf).collect(joining(","));
         String which = forced.isEmpty() ? "" : " (forced: " + forced + ")";
         if (needs.getGpuSlot()) {

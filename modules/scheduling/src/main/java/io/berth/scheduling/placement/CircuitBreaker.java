@@ -24,6 +24,7 @@ public final class CircuitBreaker {
         boolean nodesFault = exit.getKind() != Exit.Kind.START_FAILED
                 && !exit.getUnsuitable()
                 && !exit.getOwnersDoing()
+                && !exit.getPilotEnded()
                 && exit.getStopCause() == StopCause.NOT_STOPPED;
         // One mishap, such as a reboot, takes down all that runs at the time, and is still one mishap.
         if (!nodesFault

@@ -5,7 +5,9 @@ import io.berth.api.records.Grant;
 import io.berth.api.records.Resources;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -22,13 +24,12 @@ public final class Fit {
         if (lacksCpus(needs, ledger) || lacksMemory(needs, ledger) || isCrowded(needs, ledger)) {
             return Optional.empty();
         }
-        List<GpuLedger> cards = cardsWithRoom(needs, ledger);
-        cards.removeIf(card -> avoidedGpuIds.contains(card.device().getId()));
+        List<GpuLedger> cards = cardsWithRoom(needs, ledger, avoidedGpuIds);
         if (missingCards(needs, cards) > 0) {
             return Optional.empty();
         }
         cards.sort(cardOrder(needs));
-        return Optional.of(grant(needs, ledger, cards.subList(0, needs.getGpuCount())));
+        return Optional.of(grant(needs, ledger, Wiring.best(cards, named(needs, cards), needs.getGpuCount())));
     }
 
     /** Best first. There are several only for a share by memory or slot, whose size differs by card. */
@@ -43,7 +44,8 @@ public final class Fit {
     }
 
     public static boolean lacksCpus(Resources needs, NodeLedger ledger) {
-        return needs.getCpuMillis() > ledger.freeCpuMillis();
+        return needs.getCpuMillis() > ledger.freeCpuMillis()
+                || (needs.getExclusive() && ledger.withheld().cpuMillis() > 0);
     }
 
     public static boolean lacksMemory(Resources needs, NodeLedger ledger) {
@@ -56,16 +58,45 @@ public final class Fit {
                 || (needs.getExclusive() && !ledger.holdings().isEmpty());
     }
 
+    /** For a task that needs several, only those of the vendor that comes nearest to having enough. */
     public static List<GpuLedger> cardsWithRoom(Resources needs, NodeLedger ledger) {
+        return cardsWithRoom(needs, ledger, Set.of());
+    }
+
+    private static List<GpuLedger> cardsWithRoom(Resources needs, NodeLedger ledger, Set<String> avoidedGpuIds) {
         List<GpuLedger> cards = new ArrayList<>();
         if (needs.getGpuCount() > 0) {
             for (GpuLedger gpu : ledger.gpus()) {
-                if (gpu.hasRoomFor(needs)) {
+                if (gpu.hasRoomFor(needs)
+                        && !avoidedGpuIds.contains(gpu.device().getId())) {
                     cards.add(gpu);
                 }
             }
         }
-        return cards;
+        return needs.getGpuCount() > 1 && ledger.mixesVendors() ? ofOneVendor(needs, cards) : cards;
+    }
+
+    private static List<GpuLedger> ofOneVendor(Resources needs, List<GpuLedger> cards) {
+        Map<String, List<GpuLedger>> byVendor = new LinkedHashMap<>();
+        cards.forEach(card -> byVendor.computeIfAbsent(card.device().getVendor(), vendor -> new ArrayList<>())
+                .add(card));
+        return byVendor.values().stream()
+                .min(Comparator.<List<GpuLedger>>comparingInt(own -> missingCards(needs, own))
+                        .thenComparingInt(own -> -named(needs, own)))
+                .orElse(cards);
+    }
+
+    /** How many of the cards the task forces or prefers. */
+    private static int named(Resources needs, List<GpuLedger> cards) {
+        int named = 0;
+        for (GpuLedger card : cards) {
+            int index = card.device().getIndex();
+            named += needs.getForcedGpusList().contains(index)
+                            || needs.getPreferredGpusList().contains(index)
+                    ? 1
+                    : 0;
+        }
+        return named;
     }
 
     /** How many more cards must have room, beside these, before the task has enough and all that it forces. */
@@ -81,6 +112,10 @@ public final class Fit {
     private static Comparator<GpuLedger> cardOrder(Resources needs) {
         return Comparator.<GpuLedger>comparingInt(card -> placeIn(needs.getForcedGpusList(), card))
                 .thenComparingInt(card -> placeIn(needs.getPreferredGpusList(), card))
+
+                // One process can use only one MIG slice.
+                .thenComparing(card ->
+                        needs.getGpuCount() > 1 && !card.device().getParent().isEmpty())
                 .thenComparingInt(card -> needs.getGpuSlot() ? -card.freeMillionths() : card.freeMillionths())
                 .thenComparingInt(card -> card.device().getIndex());
     }

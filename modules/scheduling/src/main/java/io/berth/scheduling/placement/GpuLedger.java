@@ -11,11 +11,18 @@ import java.util.Locale;
 /** How much of one card is granted. Fractions, memory and slots are all shares of the same whole, so they can mix. */
 public final class GpuLedger {
     private final GpuDevice device;
+    private final String objection;
     private int reservedMillionths;
     private long reservedMemoryMb;
 
-    GpuLedger(GpuDevice device) {
+    GpuLedger(GpuDevice device, String objection) {
         this.device = device;
+        this.objection = objection;
+    }
+
+    /** Why it is withheld, as a clause whose subject is the card; empty if it is not. */
+    public String objection() {
+        return objection;
     }
 
     public GpuDevice device() {
@@ -31,8 +38,7 @@ public final class GpuLedger {
         boolean wanted = needs.getForcedGpusCount() < needs.getGpuCount()
                 || needs.getForcedGpusList().contains(device.getIndex());
         return wanted
-                && (needs.getGpuModel().isEmpty()
-                        || device.getModel().toLowerCase(Locale.ROOT).contains(needs.getGpuModel()))
+                && isOfTheKind(needs)
                 && needs.getGpuMemoryMb() <= device.getMemoryMb()
                 && (!needs.getGpuSlot() || device.getSlots() > 0);
     }
@@ -55,12 +61,22 @@ public final class GpuLedger {
     }
 
     boolean hasRoomFor(int millionths, int memoryMb) {
-        return millionths <= freeMillionths() && (memoryMb == 0 || reservedMemoryMb + memoryMb <= device.getMemoryMb());
+        return objection.isEmpty()
+                && millionths <= freeMillionths()
+                && (memoryMb == 0 || reservedMemoryMb + memoryMb <= device.getMemoryMb());
     }
 
     void book(GpuShare share, int sign) {
         reservedMillionths += sign * share.getMillionths();
         reservedMemoryMb += (long) sign * share.getMemoryMb();
         checkState(reservedMillionths >= 0, "GPU %s was released twice", device.getId());
+    }
+
+    private boolean isOfTheKind(Resources needs) {
+        String model = needs.getGpuModel();
+        return (needs.getGpuVendor().isEmpty() || needs.getGpuVendor().equals(device.getVendor()))
+                && (model.isEmpty()
+                        || model.equals(device.getVendor())
+                        || device.getModel().toLowerCase(Locale.ROOT).contains(model));
     }
 }

@@ -1,54 +1,50 @@
 package io.berth.scheduling.placement;
 
+import io.berth.api.GpuHealth;
+import io.berth.api.records.GpuSample;
 import io.berth.api.records.NodeSample;
 import io.berth.api.v1.Gpu;
 import io.berth.api.v1.Gpu.Condition;
 import io.berth.api.v1.GpuHolder;
 import io.berth.config.Durations;
-import io.berth.config.Sizes;
 import java.time.Duration;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.Optional;
 
 /**
- * Compares one card's measured use with who holds it, over time. It only describes: placement never asks. A verdict
- * needs an unbroken run of samples under the same holders, so looking twice at one sample changes nothing.
+ * Gives one card the condition that is shown for it. To call it idle takes an unbroken run of samples under the same
+ * holders, so looking twice at one sample changes nothing.
  */
 final class GpuWatch {
     /** Long enough for a job to load its data or write a checkpoint. */
     private static final Duration IDLE_AFTER = Duration.ofMinutes(5);
 
-    /** Long enough for a driver to take back the memory of a job that has ended. */
-    private static final Duration OUTSIDER_AFTER = Duration.ofMinutes(1);
-
     private static final int IDLE_UP_TO_PERCENT = 1;
-
-    // Above what a desktop takes.
-    private static final int OUTSIDER_FROM_PERCENT = 25;
-    private static final int OUTSIDER_FROM_MB = 1024;
 
     private static final long NEVER = Long.MAX_VALUE;
 
     private List<GpuHolder> holders = List.of();
-    private boolean everMeasured;
     private long lastSampleTime;
-    private long oddSince = NEVER;
-    private long oddMs;
+    private long unusedSince = NEVER;
+    private long unusedMs;
 
     /** Sets the condition and reason of a card that has its holders, and its measures from that sample. */
     void judge(Gpu.Builder gpu, NodeSample sample, long now) {
-        boolean measured = gpu.hasUsedMemoryMb() || gpu.hasUtilizationPercent();
-        everMeasured |= measured;
+        GpuSample own = sample.getGpusList().stream()
+                .filter(each -> each.getGpuId().equals(gpu.getId()))
+                .findFirst()
+                .orElse(GpuSample.getDefaultInstance());
+        Optional<String> sickness = GpuHealth.sickness(own);
         follow(gpu, sample, now);
-        if (!sample.getGpuProblem().isEmpty()) {
+        if (sickness.isPresent()) {
+            gpu.setCondition(Condition.SICK).setReason("it " + sickness.get());
+        } else if (!sample.getGpuProblem().isEmpty()) {
             gpu.setCondition(Condition.SICK).setReason(sample.getGpuProblem());
-        } else if (everMeasured && !measured) {
-            gpu.setCondition(Condition.SICK).setReason("its driver no longer reports its use");
-        } else if (!holders.isEmpty() && oddMs >= IDLE_AFTER.toMillis()) {
-            Duration unused = Duration.ofMinutes(Duration.ofMillis(oddMs).toMinutes());
+        } else if (!own.getOutsider().isEmpty()) {
+            gpu.setCondition(Condition.OUTSIDER).setReason("it " + own.getOutsider());
+        } else if (unusedMs >= IDLE_AFTER.toMillis()) {
+            Duration unused = Duration.ofMinutes(Duration.ofMillis(unusedMs).toMinutes());
             gpu.setCondition(Condition.IDLE).setReason("reserved, but unused for " + Durations.format(unused));
-        } else if (holders.isEmpty() && oddMs >= OUTSIDER_AFTER.toMillis()) {
-            gpu.setCondition(Condition.OUTSIDER).setReason("no job holds it, but it " + describeUse(gpu));
         } else {
             gpu.setCondition(byHoldersAlone(gpu));
         }
@@ -60,36 +56,24 @@ final class GpuWatch {
 
     /** For a gap in the samples. */
     void startOver() {
-        oddSince = NEVER;
-        oddMs = 0;
+        unusedSince = NEVER;
+        unusedMs = 0;
     }
 
     private void follow(Gpu.Builder gpu, NodeSample sample, long now) {
-        if (!holders.equals(gpu.getHoldersList()) || !isOdd(gpu)) {
+        if (!holders.equals(gpu.getHoldersList()) || !isHeldButUnused(gpu)) {
             holders = List.copyOf(gpu.getHoldersList());
             startOver();
         } else if (sample.getTime() != lastSampleTime) {
-            oddSince = Math.min(oddSince, now);
-            oddMs = now - oddSince;
+            unusedSince = Math.min(unusedSince, now);
+            unusedMs = now - unusedSince;
         }
         lastSampleTime = sample.getTime();
     }
 
-    /** Held and not used, or used and not held. */
-    private static boolean isOdd(Gpu.Builder gpu) {
+    private static boolean isHeldButUnused(Gpu.Builder gpu) {
         return gpu.getHoldersCount() > 0
-                ? gpu.hasUtilizationPercent() && gpu.getUtilizationPercent() <= IDLE_UP_TO_PERCENT
-                : gpu.getUtilizationPercent() >= OUTSIDER_FROM_PERCENT || gpu.getUsedMemoryMb() >= OUTSIDER_FROM_MB;
-    }
-
-    private static String describeUse(Gpu.Builder gpu) {
-        StringJoiner use = new StringJoiner(" and ");
-        if (gpu.hasUtilizationPercent()) {
-            use.add("is " + gpu.getUtilizationPercent() + "% busy");
-        }
-        if (gpu.hasUsedMemoryMb()) {
-            use.add("has " + Sizes.formatMebibytes(gpu.getUsedMemoryMb()) + " in use");
-        }
-        return use.toString();
+                && gpu.hasUtilizationPercent()
+                && gpu.getUtilizationPercent() <= IDLE_UP_TO_PERCENT;
     }
 }

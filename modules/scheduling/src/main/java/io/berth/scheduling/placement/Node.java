@@ -1,12 +1,16 @@
 package io.berth.scheduling.placement;
 
+import io.berth.api.GpuHealth;
 import io.berth.api.Text;
 import io.berth.api.bus.WorkerReport;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.Drain;
+import io.berth.api.records.GpuSample;
+import io.berth.api.records.GpuShare;
 import io.berth.api.records.Grant;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.records.NodeSample;
+import io.berth.api.records.PilotTerms;
 import io.berth.api.records.Resources;
 import io.berth.api.v1.Ad;
 import io.berth.api.v1.Gpu;
@@ -35,17 +39,20 @@ public final class Node {
     private final Map<String, GpuWatch> gpuWatches = new HashMap<>();
     private NodeLedger ledger;
     private NodeLedger idle;
+    private NodeLedger vacated;
     private NodeSample sample = NodeSample.getDefaultInstance();
     private Ad ad;
     private Presence presence = Presence.AWAITED;
     private long silentSince;
     private boolean clusterStopping;
     private boolean draining;
+    private boolean everUsed;
     private String problem = "";
 
     public Node(NodeRecord offer) {
-        this.ledger = new NodeLedger(offer, List.of());
-        this.idle = new NodeLedger(offer, List.of());
+        this.ledger = new NodeLedger(offer, Withheld.NOTHING, List.of());
+        this.idle = ledger.copy();
+        this.vacated = idle;
         this.ad = offer.getAd();
     }
 
@@ -62,12 +69,62 @@ public final class Node {
     }
 
     public void changeOffer(NodeRecord offer) {
-        ledger = new NodeLedger(offer, ledger.holdings());
-        idle = new NodeLedger(offer, List.of());
+        idle = new NodeLedger(offer, Withheld.NOTHING, List.of());
+        rebuild(offer, ledger.withheld());
     }
 
+    /** With nothing running and nothing withheld. */
     public NodeLedger idleLedger() {
         return idle;
+    }
+
+    /** As it would be if its attempts ended. */
+    public NodeLedger vacatedLedger() {
+        return vacated;
+    }
+
+    public boolean isPilot() {
+        return ledger.offer().hasPilot();
+    }
+
+    /** Shared by the nodes that would turn away the same jobs. */
+    public String kinId() {
+        PilotTerms terms = ledger.offer().getPilot();
+        return terms.getInterchangeable() ? "pool " + terms.getPool() : id();
+    }
+
+    public boolean serves(String owner, boolean isAdmin) {
+        PilotTerms terms = ledger.offer().getPilot();
+        return !isPilot()
+                || (isAdmin && terms.getAdmins())
+                || terms.getUsersList().contains(owner)
+                || terms.getUsersList().contains("*");
+    }
+
+    /** A job with no walltime is given the benefit of the doubt. */
+    public boolean lastsFor(long walltimeMs) {
+        return !sample.hasSecondsLeft() || walltimeMs <= sample.getSecondsLeft() * 1000L;
+    }
+
+    public void markUsed() {
+        everUsed = true;
+    }
+
+    /** As far as this leader has seen. */
+    public boolean wasEverUsed() {
+        return everUsed;
+    }
+
+    /** Such as "GPU 1 has disappeared", if a card of the grant is lost or broken. */
+    public Optional<String> faultIn(Grant grant) {
+        for (GpuSample gpu : sample.getGpusList()) {
+            for (GpuShare share : grant.getGpusList()) {
+                if (!gpu.getFault().isEmpty() && gpu.getGpuId().equals(share.getGpuId())) {
+                    return Optional.of(GpuHealth.sentence(share.getIndex(), gpu.getFault()));
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     public Optional<Grant> grantIfIdle(Resources needs) {
@@ -129,6 +186,10 @@ public final class Node {
         draining = report.getDraining();
         problem = report.getProblem();
         sample = report.getSample();
+        Withheld withheld = Withheld.in(sample);
+        if (!withheld.equals(ledger.withheld())) {
+            rebuild(ledger.offer(), withheld);
+        }
         ad = ledger.offer().getAd().toBuilder()
                 .setAvailableMemMb(sample.getAvailableMemoryMb())
                 .setTimestamp(sample.getTime() / 1000)
@@ -178,6 +239,11 @@ public final class Node {
         return "it was drained by " + drain.getBy()
                 + (drain.getReason().isEmpty() ? "" : " (" + drain.getReason() + ")")
                 + (ailment.isEmpty() ? "" : ", and " + ailment);
+    }
+
+    private void rebuild(NodeRecord offer, Withheld withheld) {
+        ledger = new NodeLedger(offer, withheld, ledger.holdings());
+        vacated = new NodeLedger(offer, withheld, List.of());
     }
 
     private String ailment() {

@@ -25,6 +25,7 @@ import java.util.stream.Stream;
  */
 public final class NodeLedger {
     private final NodeRecord offer;
+    private final Withheld withheld;
     private final Map<AttemptId, Holding> holdings = new LinkedHashMap<>();
     private final List<GpuLedger> gpus = new ArrayList<>();
     private final Map<String, GpuLedger> gpusById = new HashMap<>();
@@ -33,10 +34,11 @@ public final class NodeLedger {
     private long reservedGpuMillionths;
     private int exclusiveHolders;
 
-    public NodeLedger(NodeRecord offer, Collection<Holding> held) {
+    NodeLedger(NodeRecord offer, Withheld withheld, Collection<Holding> held) {
+        this.withheld = withheld;
         this.offer = offer;
         for (GpuDevice device : offer.getGpusList()) {
-            GpuLedger gpu = new GpuLedger(device);
+            GpuLedger gpu = new GpuLedger(device, withheld.gpus().getOrDefault(device.getId(), ""));
             gpus.add(gpu);
             gpusById.put(device.getId(), gpu);
         }
@@ -47,14 +49,20 @@ public final class NodeLedger {
         return offer;
     }
 
+    public Withheld withheld() {
+        return withheld;
+    }
+
     public NodeLedger copy() {
-        return new NodeLedger(offer, holdings());
+        return new NodeLedger(offer, withheld, holdings());
     }
 
     /** A copy as it will be at that time if nothing else starts. */
     public NodeLedger at(long time) {
         return new NodeLedger(
-                offer, holdings().stream().filter(held -> held.endTime() > time).toList());
+                offer,
+                withheld,
+                holdings().stream().filter(held -> held.endTime() > time).toList());
     }
 
     /** A copy in which this grant is held as well. */
@@ -119,6 +127,15 @@ public final class NodeLedger {
         return gpus;
     }
 
+    boolean mixesVendors() {
+        for (GpuLedger gpu : gpus) {
+            if (!gpu.device().getVendor().equals(offer.getGpus(0).getVendor())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The card of a share that was just found here. */
     public GpuLedger gpu(GpuShare share) {
         return requireNonNull(gpusById.get(share.getGpuId()));
@@ -145,7 +162,7 @@ public final class NodeLedger {
     }
 
     public long freeCpuMillis() {
-        return Math.max(0, offer.getCpuMillis() - reservedCpuMillis);
+        return Math.max(0, offer.getCpuMillis() - reservedCpuMillis - withheld.cpuMillis());
     }
 
     public long freeMemoryMb() {

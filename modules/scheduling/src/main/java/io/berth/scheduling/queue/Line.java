@@ -1,7 +1,10 @@
 package io.berth.scheduling.queue;
 
+import io.berth.api.v1.Ad;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.requirement.Requirement;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeSet;
@@ -31,26 +34,38 @@ public final class Line {
         return tickets.isEmpty();
     }
 
+    public Collection<Ticket> tickets() {
+        return Collections.unmodifiableCollection(tickets);
+    }
+
     public Ticket first() {
         return tickets.first();
     }
 
     /** Whether the node is one that the job may run on, however busy it is. */
     public boolean accepts(Node node) {
-        return !shape.excludedNodeIds().contains(node.id()) && matches(node);
+        return (shape.excludedKinIds().isEmpty() || !shape.excludedKinIds().contains(node.kinId()))
+                && matches(node)
+                && (!shape.insistsOnPreference() || prefers(node));
     }
 
-    /** The same, but for the nodes that have turned the job away. */
+    /** The same, but for what time may change: being turned away, and waiting for a preferred pool. */
     public boolean matches(Node node) {
+        return node.serves(shape.owner(), shape.byAdmin())
+                && node.lastsFor(shape.walltimeMs())
+                && meetsRequirement(node);
+    }
+
+    public boolean meetsRequirement(Node node) {
         String pinned = shape.needs().getNodeId();
         if (!pinned.isEmpty() && !pinned.equals(node.id())) {
             return false;
         }
         Requirement requirement = shape.requirement();
         if (requirement.text().isEmpty() || requirement.readsSamples()) {
-            return requirement.matches(node.ad());
+            return requirement.matches(adOf(node));
         }
-        return verdictByNode.computeIfAbsent(node.name(), name -> requirement.matches(node.ad()));
+        return verdictByNode.computeIfAbsent(node.name(), name -> requirement.matches(adOf(node)));
     }
 
     public boolean prefers(Node node) {
@@ -59,5 +74,18 @@ public final class Line {
 
     void forgetVerdict(String node) {
         verdictByNode.remove(node);
+    }
+
+    void forgetVerdicts() {
+        verdictByNode.clear();
+    }
+
+    /** A node with cards of several vendors shows the job the one that it asks for. */
+    private Ad adOf(Node node) {
+        String vendor = shape.needs().getGpuVendor();
+        boolean hasIt = !vendor.isEmpty()
+                && node.ledger().gpus().stream()
+                        .anyMatch(gpu -> gpu.device().getVendor().equals(vendor));
+        return hasIt ? node.ad().toBuilder().setGpuVendor(vendor).build() : node.ad();
     }
 }

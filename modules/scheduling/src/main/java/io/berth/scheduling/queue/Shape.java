@@ -11,4 +11,7 @@ public record Shape(
         Requirement preference,
         int tasksAtOnce,
         long walltimeMs,
-        Set<String> excludedNodeIds) {}
+        Set<String> excludedKinIds,
+        String owner,
+        boolean byAdmin,
+        boolean insistsOnPreference) {}

@@ -121,6 +121,10 @@ public final class WaitQueue {
         lines.values().forEach(line -> line.forgetVerdict(node));
     }
 
+    public void onAdsChanged() {
+        lines.values().forEach(Line::forgetVerdicts);
+    }
+
     public boolean anyMayFit(NodeLedger ledger) {
         return smallest.mayFit(ledger);
     }

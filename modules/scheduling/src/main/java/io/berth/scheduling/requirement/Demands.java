@@ -39,6 +39,19 @@ public final class Demands {
         return largest("total_memory_mb").map(mebibytes -> (int) Math.min(Math.ceil(mebibytes), Integer.MAX_VALUE));
     }
 
+    /** The one that an operand of the outermost {@code &&} says {@code ad.gpu_vendor} equals. */
+    public Optional<String> gpuVendor() {
+        return clauses.stream()
+                .map(CelExpr::callOrDefault)
+                .filter(call -> call.function().equals("_==_")
+                        && call.args().stream().anyMatch(side -> isField(side, "gpu_vendor")))
+                .flatMap(call -> call.args().stream())
+                .map(CelExpr::constantOrDefault)
+                .filter(constant -> constant.getKind() == CelConstant.Kind.STRING_VALUE)
+                .map(CelConstant::stringValue)
+                .findFirst();
+    }
+
     private Optional<Double> largest(String field) {
         return clauses.stream()
                 .map(clause -> lowerBound(clause.callOrDefault(), field))

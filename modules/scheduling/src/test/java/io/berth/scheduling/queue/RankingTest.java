@@ -154,7 +154,16 @@ class RankingTest {
     }
 
     private static Shape shape(long walltimeMs) {
-        return new Shape(Resources.getDefaultInstance(), Requirement.NONE, Requirement.NONE, 1, walltimeMs, Set.of());
+        return new Shape(
+                Resources.getDefaultInstance(),
+                Requirement.NONE,
+                Requirement.NONE,
+                1,
+                walltimeMs,
+                Set.of(),
+                "",
+                false,
+                false);
     }
 
     private static UsageRecord used(String user, double recentHours) {

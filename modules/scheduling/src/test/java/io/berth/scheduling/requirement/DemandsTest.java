@@ -41,4 +41,13 @@ class DemandsTest {
     void faultyRequirementIsRefused() {
         assertThatThrownBy(() -> Demands.of("ad.cpu_core >= 4")).hasMessageContaining("Did you mean 'cpu_cores'?");
     }
+
+    @Test
+    void vendorIsDemandedOnlyIfNothingElseWillDo() {
+        assertThat(Demands.of("ad.cpu_cores > 1 && 'amd' == ad.gpu_vendor").gpuVendor())
+                .contains("amd");
+        assertThat(Demands.of("ad.gpu_vendor == 'amd' || ad.os == 'linux'").gpuVendor())
+                .isEmpty();
+        assertThat(Demands.of("ad.gpu_vendor != 'amd'").gpuVendor()).isEmpty();
+    }
 }

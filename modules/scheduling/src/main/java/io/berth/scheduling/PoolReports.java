@@ -1,0 +1,90 @@
+package io.berth.scheduling;
+
+import io.berth.api.bus.PoolDemand;
+import io.berth.api.bus.PoolReport;
+import io.berth.scheduling.placement.Node;
+import io.berth.scheduling.pools.KnownPool;
+import io.berth.scheduling.pools.Pools;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Keeps the cluster's nodes in step with what the pools say of their pilots, and answers each pool's report. */
+final class PoolReports {
+    private final ClusterState state;
+    private final Roster roster;
+    private final Set<String> asking = new LinkedHashSet<>();
+    private final Map<String, PoolDemand> demands = new HashMap<>();
+
+    PoolReports(ClusterState state, Roster roster) {
+        this.state = state;
+        this.roster = roster;
+    }
+
+    void hear(PoolReport report) {
+        String name = report.getPool().getName();
+        List<Node> nodes = state.nodes().pilots().stream()
+                .filter(node -> node.ledger().offer().getPilot().getPool().equals(name))
+                .toList();
+        // After a failover, the name goes back to the node that has pilots.
+        if (state.pools().find(name) == null
+                && nodes.stream().anyMatch(node -> !node.id().startsWith(report.getNodeId() + "/"))) {
+            throw Pools.taken(report, "another node");
+        }
+        if (state.pools().hear(report, state.listenedMs())) {
+            state.onPoolsChanged();
+        }
+        nodes.stream()
+                .filter(node -> !state.pools().lists(node.ledger().offer()))
+                .forEach(roster::retire);
+        asking.add(name);
+    }
+
+    /** Removes the pilots that are lost and whose pool is too, since nobody else would. */
+    void judge() {
+        if (state.pools().judge(state.listenedMs(), state.policy().nodeTimeout().toMillis())) {
+            state.onPoolsChanged();
+            demands.keySet().removeIf(name -> state.pools().find(name) == null);
+        }
+        state.nodes().pilots().stream()
+                .filter(node ->
+                        node.isLost() && !state.pools().lists(node.ledger().offer()))
+                .toList()
+                .forEach(roster::retire);
+    }
+
+    /** Call it when all that fits has been started. */
+    void answer() {
+        for (String name : asking) {
+            KnownPool pool = state.pools().find(name);
+            if (pool != null) {
+                demands.put(
+                        name,
+                        new PilotDemand(state, pool)
+                                .find()
+                                .addAllLost(lost(pool))
+                                .build());
+            }
+        }
+        asking.clear();
+    }
+
+    PoolDemand demandOf(String pool) {
+        return demands.getOrDefault(pool, PoolDemand.getDefaultInstance());
+    }
+
+    long nextTime() {
+        return state.pools().all().isEmpty() || state.listening().isStopped()
+                ? Job.NEVER
+                : state.now() + ListeningClock.TICK_MS;
+    }
+
+    private List<String> lost(KnownPool pool) {
+        return state.nodes().pilots().stream()
+                .filter(node -> node.isLost() && pool.lists(node.ledger().offer()))
+                .map(Node::name)
+                .toList();
+    }
+}
