@@ -168,7 +168,7 @@ public final class BridgeVerticle extends VerticleBase {
             new Link(request.connection()).drop();
             return;
         }
-        PilotSession session = new PilotSession(bus, mirror, request);
+        PilotSession session = new PilotSession(vertx, bus, mirror, request);
         session.admitted().onSuccess(pass -> {
             admission.run();
             PilotSession earlier = sessionsByName.put(pass.getName(), session);

@@ -23,6 +23,7 @@ import io.berth.cluster.bus.PoolAddresses;
 import io.berth.service.transport.Link;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.grpc.common.GrpcMessage;
 import io.vertx.grpc.server.GrpcServerRequest;
@@ -40,8 +41,10 @@ import org.slf4j.LoggerFactory;
 final class PilotSession {
     private static final Logger LOG = LoggerFactory.getLogger(PilotSession.class);
     private static final int OPEN_CALLS = 16;
+    private static final long TELLING_MS = 5000;
     private static final long UNSENT_BYTES = 64 << 20;
 
+    private final Vertx vertx;
     private final Bus bus;
     private final LogMirror mirror;
     private final GrpcServerResponse<Buffer, ToPilot> response;
@@ -54,7 +57,8 @@ final class PilotSession {
     private int openCalls;
     private long unsentBytes;
 
-    PilotSession(Bus bus, LogMirror mirror, GrpcServerRequest<Buffer, ToPilot> request) {
+    PilotSession(Vertx vertx, Bus bus, LogMirror mirror, GrpcServerRequest<Buffer, ToPilot> request) {
+        this.vertx = vertx;
         this.bus = bus;
         this.mirror = mirror;
         this.response = request.response();
@@ -90,6 +94,7 @@ final class PilotSession {
         send(ToPilot.newBuilder().setRefusal(why.getMessage()));
         if (closed.tryComplete()) {
             response.end().onFailure(failure -> link.drop());
+            vertx.setTimer(TELLING_MS, fired -> link.drop());
         }
     }
 

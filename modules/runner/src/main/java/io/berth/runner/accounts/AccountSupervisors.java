@@ -102,6 +102,14 @@ public final class AccountSupervisors implements Supervisor {
         return AccountsDirectory.find(home).map(AccountsDirectory::path);
     }
 
+    /** For a home that will never be used again. The accounts' own files stay. */
+    public static void removeProgramCopy(Path home) throws IOException {
+        Optional<AccountsDirectory> directory = AccountsDirectory.find(home);
+        if (directory.isPresent()) {
+            ProgramCopy.deleteTree(directory.get().program());
+        }
+    }
+
     @Override
     public void launch(ProcessSpec spec) {
         AttemptId id = spec.getId();

@@ -27,10 +27,12 @@ import io.vertx.grpc.common.ServiceMethod;
 import io.vertx.grpc.common.ServiceName;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +57,9 @@ final class BridgeLink {
             Pilots.METHOD,
             GrpcMessageEncoder.encoder(),
             GrpcMessageDecoder.decoder(ToPilot.getDefaultInstance()));
+
+    private static final Set<ErrorCode> PASSING =
+            EnumSet.of(ErrorCode.UNAVAILABLE, ErrorCode.DRAINING, ErrorCode.DISK_FULL, ErrorCode.INTERNAL);
 
     interface Listener {
         /** It has been let in, for the first time or again. */
@@ -140,6 +145,10 @@ final class BridgeLink {
     }
 
     private void onOpened(GrpcClientRequest<FromPilot, ToPilot> opened, Listener listener) {
+        if (closed) {
+            opened.cancel();
+            return;
+        }
         stream = opened;
         Consumer<String> broken = why -> {
             if (opened.equals(stream)) {
@@ -195,7 +204,7 @@ final class BridgeLink {
                 .orElseGet(() -> new BerthException(ErrorCode.UNAVAILABLE, message.getRefusal()));
         if (answer != null) {
             answer.fail(refusal);
-        } else if (refusal.code() == ErrorCode.UNAVAILABLE || refusal.code() == ErrorCode.INTERNAL) {
+        } else if (PASSING.contains(refusal.code())) {
             broken.accept(refusal.sentence());
         } else {
             close();

@@ -46,6 +46,9 @@ final class LogShipper {
         final Promise<Optional<String>> done = Promise.promise();
         boolean ended;
 
+        /** Even an empty log is copied once, or it would be taken for one that has expired. */
+        boolean begun;
+
         /** It is due, or under way. */
         boolean taken;
 
@@ -123,7 +126,10 @@ final class LogShipper {
         ReadLog.Builder next = shipment.next;
         LogRead.Piece stdout = log.getStdout();
         LogRead.Piece stderr = log.getStderr();
-        if (!ended && stdout.getSize() == next.getStdoutOffset() && stderr.getSize() == next.getStderrOffset()) {
+        if (shipment.begun
+                && !ended
+                && stdout.getSize() == next.getStdoutOffset()
+                && stderr.getSize() == next.getStderrOffset()) {
             return Future.succeededFuture(true);
         }
         LogCopy.Builder copy = LogCopy.newBuilder()
@@ -133,6 +139,7 @@ final class LogShipper {
                 .setLast(ended && reachesEnd(stdout) && reachesEnd(stderr));
         return bridge.call(FromPilot.newBuilder().setLog(copy)).map(answer -> {
             shipment.failures = 0;
+            shipment.begun = true;
             next.setStdoutOffset(answer.getCopied().getStdoutOffset())
                     .setStderrOffset(answer.getCopied().getStderrOffset());
             return next.getStdoutOffset() >= stdout.getSize()

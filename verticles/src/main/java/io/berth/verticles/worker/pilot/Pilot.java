@@ -13,6 +13,7 @@ import io.vertx.core.Vertx;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,6 +40,7 @@ final class Pilot {
     private final Stopwatch sinceKill = Stopwatch.createUnstarted();
     private String leaving = "";
     private boolean takingLeave;
+    private @Nullable Departure departure;
 
     Pilot(Context context, PilotTicket ticket, Allotment allotment, Consumer<Departure> onDeparture) {
         this.vertx = context.owner();
@@ -71,6 +73,12 @@ final class Pilot {
     }
 
     private void onTick() {
+        if (departure != null) {
+            if (worker.runningTasks() <= results.held() || isOverdue()) {
+                onDeparture.accept(departure);
+            }
+            return;
+        }
         logs.onTick();
         if (!worker.holdsNothing()) {
             link.onBusy();
@@ -98,9 +106,8 @@ final class Pilot {
     private void end(String why, boolean fromOutside) {
         results.onPilotEnding(why, fromOutside);
         if (!sinceKill.isRunning()) {
-            sinceKill.start();
             drain(why);
-            worker.killAll();
+            kill();
         }
     }
 
@@ -117,9 +124,7 @@ final class Pilot {
     private void giveUpIfHopeless() {
         Duration patience = Duration.ofMillis(ticket.getPatienceMs());
         boolean nothingToTell = worker.holdsNothing() && !bridge.isJoined();
-        if (sinceKill.isRunning()
-                && (nothingToTell
-                        || sinceKill.elapsed().compareTo(LAST_WORDS.plusMillis(ticket.getKillGraceMs())) > 0)) {
+        if (sinceKill.isRunning() && (nothingToTell || isOverdue())) {
             depart(leaving, true);
         } else if (!bridge.isJoined() && bridge.silence().compareTo(patience) > 0) {
             depart("for " + Durations.format(patience) + " it could not reach " + bridge.trouble(), false);
@@ -137,7 +142,24 @@ final class Pilot {
         depart(takingLeave ? leaving : "the node turned it away: " + why, wasLetIn);
     }
 
+    /** Nobody will hear of its jobs again, so it only waits for their processes to go. */
     private void depart(String why, boolean expected) {
-        onDeparture.accept(new Departure(why, expected));
+        if (departure == null) {
+            departure = new Departure(why, expected);
+            bridge.close();
+            kill();
+            onTick();
+        }
+    }
+
+    private void kill() {
+        if (!sinceKill.isRunning()) {
+            sinceKill.start();
+            worker.killAll();
+        }
+    }
+
+    private boolean isOverdue() {
+        return sinceKill.elapsed().compareTo(LAST_WORDS.plusMillis(ticket.getKillGraceMs())) > 0;
     }
 }

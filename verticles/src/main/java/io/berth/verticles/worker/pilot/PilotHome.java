@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A pilot's private files. They lie on the machine's own disk, since a cluster's shared one may have neither locks nor
- * sockets. Closing it leaves no process and no file behind. It blocks.
+ * sockets. Closing it removes them, and leaves no process behind. It blocks.
  */
 public final class PilotHome implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PilotHome.class);
@@ -63,6 +63,7 @@ public final class PilotHome implements AutoCloseable {
             Optional<Path> accounts = AccountSupervisors.directoryOf(home.directory());
             if (accounts.isPresent()) {
                 awaitSupervisors(accounts.get(), killGrace.plus(AFTER_KILL));
+                AccountSupervisors.removeProgramCopy(home.directory());
             }
             MoreFiles.deleteRecursively(home.directory(), RecursiveDeleteOption.ALLOW_INSECURE);
         } catch (IOException failure) {

@@ -22,7 +22,6 @@ public final class PilotVerticle extends VerticleBase {
         this.signal = signal;
     }
 
-    /** Jobs may still run then. The supervisor stops them once the verticle has let go of it. */
     public CompletionStage<Departure> departure() {
         return departure;
     }

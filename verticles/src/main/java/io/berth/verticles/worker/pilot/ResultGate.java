@@ -62,6 +62,11 @@ final class ResultGate implements Supervisor.Listener {
         signalled |= fromOutside;
     }
 
+    /** Of the attempts that count as running, how many have no process left. */
+    int held() {
+        return held.size();
+    }
+
     @Override
     public void onConnected(List<AttemptStatus> all) {
         worker().onConnected(all.stream().map(this::forNow).toList());
