@@ -48,7 +48,7 @@ public interface Supervisor extends AutoCloseable {
         /** The link broke, or could not be made, and is being tried again. Jobs run on. */
         void onDisconnected(String why);
 
-        /** How the node holds jobs to their grants. It comes before each {@link #onConnected}. */
+        /** How the node holds jobs to their grants. It follows each {@link #onConnected}. */
         default void onEnforcement(Enforcement enforcement) {}
     }
 }

@@ -5,9 +5,9 @@ import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
-import io.berth.api.v1.Enforcement;
 import io.berth.runner.link.Connection;
 import io.berth.runner.logs.LogFiles;
+import io.berth.runner.wire.Enforce;
 import io.berth.runner.wire.HereAnswer;
 import io.berth.runner.wire.HereCall;
 import io.berth.runner.wire.ProcessSpec;
@@ -38,6 +38,7 @@ final class SupervisorClient implements Supervisor {
 
     private final Launcher launcher;
     private final LogFiles logs;
+    private final boolean cgroups;
     private final Listener listener;
     private final PendingCalls calls = new PendingCalls();
     private final CountDownLatch closed = new CountDownLatch(1);
@@ -48,14 +49,15 @@ final class SupervisorClient implements Supervisor {
 
     private boolean failureReported;
 
-    private SupervisorClient(Launcher launcher, LogFiles logs, Listener listener) {
+    private SupervisorClient(Launcher launcher, LogFiles logs, boolean cgroups, Listener listener) {
         this.launcher = launcher;
         this.logs = logs;
+        this.cgroups = cgroups;
         this.listener = listener;
     }
 
-    static Supervisor start(Launcher launcher, LogFiles logs, Listener listener) {
-        SupervisorClient client = new SupervisorClient(launcher, logs, listener);
+    static Supervisor start(Launcher launcher, LogFiles logs, boolean cgroups, Listener listener) {
+        SupervisorClient client = new SupervisorClient(launcher, logs, cgroups, listener);
         startThread("supervisor-link", client::stayConnected);
         return client;
     }
@@ -149,6 +151,9 @@ final class SupervisorClient implements Supervisor {
     private void connectOnce() throws InterruptedException {
         try (Connection opened = Connection.over(launcher.connect(), task -> startThread("supervisor-writer", task))) {
             List<AttemptStatus> all = receiveGreeting(opened);
+            opened.send(Request.newBuilder()
+                    .setEnforce(Enforce.newBuilder().setCgroups(cgroups))
+                    .build());
             connection = opened;
             lastFailure = null;
             if (!isOpen()) {
@@ -162,6 +167,8 @@ final class SupervisorClient implements Supervisor {
                     tell(() -> listener.onStatus(status));
                 } else if (report.hasAnswer()) {
                     calls.onAnswer(report.getAnswer());
+                } else if (report.hasEnforcement()) {
+                    tell(() -> listener.onEnforcement(report.getEnforcement()));
                 }
             }
         } catch (EOFException e) {
@@ -181,13 +188,10 @@ final class SupervisorClient implements Supervisor {
                 });
         List<AttemptStatus> all = new ArrayList<>();
         try {
-            Report next = opened.receive(Report.parser());
-            while (!next.getReady()) {
+            for (Report next = opened.receive(Report.parser()); !next.getReady(); ) {
                 all.add(next.getKnown());
                 next = opened.receive(Report.parser());
             }
-            Enforcement enforcement = next.getEnforcement();
-            tell(() -> listener.onEnforcement(enforcement));
         } catch (IOException e) {
             throw greeted.isDone()
                     ? new IOException("the supervisor did not answer within " + GREETING_SECONDS + " s", e)

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** With no cgroup to tell which processes belong to an attempt. */
 class StoppingTest {
     private static final String SLEEPER = "sh -c 'echo $$; exec sleep 600'";
     private static final String DEAF_SLEEPER = "sh -c 'trap \"\" TERM; echo $$; exec sleep 600'";
@@ -31,7 +32,7 @@ class StoppingTest {
 
     @BeforeAll
     static void connect() {
-        node = new TestNode(home);
+        node = new TestNode(home, false);
         node.connect();
     }
 

@@ -35,7 +35,7 @@ class SurvivalTest {
 
     @BeforeEach
     void createNode() {
-        node = new TestNode(home);
+        node = new TestNode(home, false);
     }
 
     @AfterEach

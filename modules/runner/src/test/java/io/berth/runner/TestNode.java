@@ -9,6 +9,7 @@ import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
+import io.berth.api.v1.Enforcement;
 import io.berth.api.v1.LogStream;
 import io.berth.runner.logs.LogFiles;
 import io.berth.runner.wire.ProcessSpec;
@@ -41,9 +42,16 @@ final class TestNode implements Supervisor.Listener, AutoCloseable {
     private final Queue<AttemptStatus> reports = new ConcurrentLinkedQueue<>();
     private final Map<AttemptId, AttemptStatus> latest = new ConcurrentHashMap<>();
     private final AtomicInteger jobs = new AtomicInteger();
+    private final boolean cgroups;
     private Supervisor supervisor;
+    private volatile Enforcement enforcement;
 
     TestNode(Path home) {
+        this(home, true);
+    }
+
+    TestNode(Path home, boolean cgroups) {
+        this.cgroups = cgroups;
         this.home = home;
         this.directory = home.resolve("supervisor");
         this.logs = new LogFiles(home.resolve("logs"));
@@ -75,7 +83,7 @@ final class TestNode implements Supervisor.Listener, AutoCloseable {
     }
 
     void beginConnecting() {
-        supervisor = Supervisors.connect(directory, logs, this);
+        supervisor = Supervisors.connect(directory, logs, cgroups, this);
     }
 
     List<AttemptStatus> connect() {
@@ -92,6 +100,11 @@ final class TestNode implements Supervisor.Listener, AutoCloseable {
         action.run();
         await().until(() -> greetings.size() > before);
         return greetings.get(before);
+    }
+
+    Enforcement enforcement() {
+        await().until(() -> enforcement != null);
+        return enforcement;
     }
 
     ProcessHandle supervisorProcess() {
@@ -188,6 +201,11 @@ final class TestNode implements Supervisor.Listener, AutoCloseable {
     public void onStatus(AttemptStatus status) {
         reports.add(status);
         latest.put(status.getId(), status);
+    }
+
+    @Override
+    public void onEnforcement(Enforcement reported) {
+        enforcement = reported;
     }
 
     @Override

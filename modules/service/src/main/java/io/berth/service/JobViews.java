@@ -75,6 +75,10 @@ public final class JobViews {
             job.setTimedOut(latest.getExit().getStopCause() == StopCause.STOP_WALLTIME);
             // One rank may have ended well while its gang has yet to.
             showAsLatest(job, of(task, latest), !subject.isWholeGang() || subject.hasEnded());
+            List<TaskRecord> ranks = subject.isWholeGang() ? subject.stored().getTasksList() : List.of(task);
+            if (ranks.size() >= job.getNodes()) {
+                Consumptions.ofLastAttempts(ranks).ifPresent(job::setUsed);
+            }
         }
         return job;
     }
@@ -210,6 +214,9 @@ public final class JobViews {
             Exit exit = record.getExit();
             attempt.setEndTime(Timestamps.ofMillis(record.getEndTime()))
                     .setOutcome(Exits.describe(exit, record.getNode()));
+            if (exit.hasUsed()) {
+                attempt.setUsed(exit.getUsed());
+            }
             if (exit.getKind() == Exit.Kind.EXITED) {
                 attempt.setExitCode(exit.getCode());
             } else if (exit.getKind() == Exit.Kind.SIGNALLED) {

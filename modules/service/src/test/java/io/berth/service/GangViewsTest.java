@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.berth.api.Ids;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StoredJob;
+import io.berth.api.v1.Consumption;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.JobState;
 import org.junit.jupiter.api.Test;
@@ -45,6 +46,25 @@ class GangViewsTest {
 
         assertThat(view("7")).extracting(Job::getNode, Job::hasExitCode).containsExactly("n0", false);
         assertThatThrownBy(() -> view("7.3")).hasMessage("NOT_FOUND: job 7 has no task 3; its ranks are 0-2.");
+    }
+
+    @Test
+    void gangUsedWhatItsRanksDidTogetherOnceAllHaveEnded() {
+        stored.getJobBuilder().setState(JobState.COMPLETED);
+        Consumption.Builder used = Consumption.newBuilder().setCpuSeconds(1.5).setPeakMemoryMb(100);
+        addRank(JobState.COMPLETED, exited(0).setUsed(used.setMeanGpuPercent(90)));
+        addRank(JobState.COMPLETED, exited(0).setUsed(used.setMeanGpuPercent(60)));
+        assertThat(view("7").hasUsed()).isFalse();
+
+        addRank(JobState.COMPLETED, exited(0).setUsed(used.setMeanGpuPercent(0).clearPeakMemoryMb()));
+
+        assertThat(view("7").getUsed())
+                .isEqualTo(Consumption.newBuilder()
+                        .setCpuSeconds(4.5)
+                        .setMeanGpuPercent(50)
+                        .build());
+        assertThat(view("7.2").getUsed()).isEqualTo(used.build());
+        assertThat(view("7").getAttempts(0).getUsed().getPeakMemoryMb()).isEqualTo(100);
     }
 
     private void addRank(JobState state, Exit.Builder exit) {

@@ -18,6 +18,7 @@ import io.berth.hardware.Machine;
 import io.berth.runner.logs.LogFiles;
 import io.berth.runner.wire.Fallback;
 import io.berth.runner.wire.Here;
+import io.berth.runner.wire.Limits;
 import io.berth.runner.wire.Owner;
 import io.berth.runner.wire.ProcessSpec;
 import java.nio.file.Path;
@@ -57,6 +58,9 @@ final class ProcessSpecs {
         ProcessSpec.Builder process = ProcessSpec.newBuilder()
                 .setId(id)
                 .setGrant(launch.getGrant())
+                .setLimits(Limits.newBuilder()
+                        .setCpuMillis(launch.getGrant().getCpuMillis())
+                        .setMemoryMb(launch.getGrant().getMemoryMb()))
                 .setOwner(Owner.newBuilder()
                         .setAccount(launch.getOwner())
                         .setAdmin(launch.getByAdmin())

@@ -144,7 +144,9 @@ public final class RunningWorker {
             return AccountSupervisors.connect(
                     NodeAccount.ofThisProcess(site.settings().trustAllUsers()),
                     site.home().directory(),
-                    own -> Supervisors.connect(site.home().supervisor(), logs, own),
+                    site.settings().cgroups(),
+                    own -> Supervisors.connect(
+                            site.home().supervisor(), logs, site.settings().cgroups(), own),
                     relay);
         } catch (IOException failure) {
             throw ConfigException.cannot("read the records of other accounts' jobs", failure, "Check that directory.");

@@ -1,6 +1,7 @@
 package io.berth.cli.output;
 
 import io.berth.api.v1.Attempt;
+import io.berth.api.v1.Consumption;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.TaskCounts;
 
@@ -47,6 +48,7 @@ public final class JobJson {
                 .field("array", job.getArray())
                 .field("nodes", job.getNodes());
         tasks(json.key("tasks"), Tasks.counts(job));
+        used(json.key("used"), job.getUsed());
         json.key("after").array(job.getAfterList(), Json::text);
         json.key("after_any").array(job.getAfterAnyList(), Json::text);
         return json.key("attempts").array(job.getAttemptsList(), JobJson::attempt);
@@ -60,6 +62,14 @@ public final class JobJson {
                 .field("completed", tasks.getCompleted())
                 .field("failed", tasks.getFailed())
                 .field("cancelled", tasks.getCancelled())
+                .endObject();
+    }
+
+    private static void used(Json json, Consumption used) {
+        json.beginObject()
+                .field("cpu_seconds", used.hasCpuSeconds() ? used.getCpuSeconds() : null)
+                .field("peak_memory_mb", used.hasPeakMemoryMb() ? used.getPeakMemoryMb() : null)
+                .field("mean_gpu_percent", used.hasMeanGpuPercent() ? used.getMeanGpuPercent() : null)
                 .endObject();
     }
 
@@ -78,7 +88,8 @@ public final class JobJson {
                 .field("outcome", attempt.getOutcome())
                 .field("note", attempt.getNote())
                 .field("stdout_tail", attempt.getStdoutTail().toStringUtf8())
-                .field("stderr_tail", attempt.getStderrTail().toStringUtf8())
-                .endObject();
+                .field("stderr_tail", attempt.getStderrTail().toStringUtf8());
+        used(json.key("used"), attempt.getUsed());
+        json.endObject();
     }
 }

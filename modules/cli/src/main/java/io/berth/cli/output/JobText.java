@@ -3,6 +3,7 @@ package io.berth.cli.output;
 import io.berth.api.Ids;
 import io.berth.api.Text;
 import io.berth.api.v1.Attempt;
+import io.berth.api.v1.Consumption;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.JobState;
 import io.berth.config.Durations;
@@ -94,6 +95,7 @@ public final class JobText {
                 .add("Start", job.hasStartTime() ? Times.local(job.getStartTime()) : "")
                 .add("End", job.hasEndTime() ? Times.local(job.getEndTime()) : "")
                 .add("Duration", runTime(job) + (job.getTimedOut() ? " (stopped at the walltime)" : ""))
+                .add("Used", used(job.getUsed()))
                 .add("Exit code", job.hasExitCode() ? Integer.toString(job.getExitCode()) : "")
                 .add("Signal", job.hasSignal() ? Integer.toString(job.getSignal()) : "")
                 .addBlock("Attempts", attempts(job));
@@ -167,6 +169,24 @@ public final class JobText {
         return (job.getNodes() > 0 ? "on each node " : "") + resources;
     }
 
+    private static String used(Consumption used) {
+        StringJoiner measures = new StringJoiner(", ");
+        if (used.hasCpuSeconds()) {
+            double seconds = used.getCpuSeconds();
+            String time = seconds < 60
+                    ? Text.number(Math.round(seconds * 100) / 100.0) + "s"
+                    : Durations.format(Duration.ofSeconds(Math.round(seconds)));
+            measures.add(time + " of CPU time");
+        }
+        if (used.hasPeakMemoryMb()) {
+            measures.add(Sizes.formatMebibytes(used.getPeakMemoryMb()) + " of memory at the peak");
+        }
+        if (used.hasMeanGpuPercent()) {
+            measures.add(used.getMeanGpuPercent() + "% mean GPU use");
+        }
+        return measures.toString();
+    }
+
     private static List<String> attempts(Job job) {
         List<String> lines = new ArrayList<>();
         for (Attempt attempt : job.getAttemptsList()) {
@@ -183,6 +203,9 @@ public final class JobText {
                 where.add("pid " + attempt.getPid());
             }
             lines.add(where + (attempt.getOutcome().isEmpty() ? "" : ": " + attempt.getOutcome()));
+            if (attempt.hasUsed() && (job.getAttemptsCount() > 1 || !job.hasUsed())) {
+                lines.add("   used " + used(attempt.getUsed()));
+            }
             if (!attempt.getNote().isEmpty()) {
                 lines.add("   " + attempt.getNote());
             }

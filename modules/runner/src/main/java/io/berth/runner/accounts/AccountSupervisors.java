@@ -65,12 +65,13 @@ public final class AccountSupervisors implements Supervisor {
             Path home,
             AccountLookup lookup,
             Patience patience,
+            boolean cgroups,
             Function<Listener, Supervisor> connectOwn,
             Listener listener)
             throws IOException {
         this.node = node;
         this.listener = listener;
-        this.users = new Users(home, lookup, patience, lock, this::report);
+        this.users = new Users(home, lookup, patience, cgroups, lock, this::report);
         synchronized (lock) {
             if (node.root()) {
                 users.recover();
@@ -83,12 +84,13 @@ public final class AccountSupervisors implements Supervisor {
     /**
      * Reads root's records, if there are any, and starts connecting.
      *
+     * @param cgroups whether other accounts are given cgroups for their attempts
      * @param connectOwn gives the supervisor of the daemon's own account
      */
     public static AccountSupervisors connect(
-            NodeAccount node, Path home, Function<Listener, Supervisor> connectOwn, Listener listener)
+            NodeAccount node, Path home, boolean cgroups, Function<Listener, Supervisor> connectOwn, Listener listener)
             throws IOException {
-        return new AccountSupervisors(node, home, AccountLookup.SYSTEM, Patience.USUAL, connectOwn, listener);
+        return new AccountSupervisors(node, home, AccountLookup.SYSTEM, Patience.USUAL, cgroups, connectOwn, listener);
     }
 
     /** Of the jobs that the node in that home has run as other accounts, or 0. It blocks. */

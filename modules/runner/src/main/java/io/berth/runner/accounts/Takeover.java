@@ -17,6 +17,7 @@ import java.util.Set;
 final class Takeover {
     private final AccountsDirectory directory;
     private final String account;
+    private final UserCgroup cgroup;
     private final Set<AttemptId> terminated = new HashSet<>();
     private Map<AttemptId, MarkedProcesses> followed = Map.of();
 
@@ -29,9 +30,10 @@ final class Takeover {
     /** @param endsIt false while the supervisor answers, since it knows of processes that root cannot find */
     record Order(AttemptId id, String mark, Action action, boolean endsIt) {}
 
-    Takeover(AccountsDirectory directory, String account) {
+    Takeover(AccountsDirectory directory, String account, UserCgroup cgroup) {
         this.directory = directory;
         this.account = account;
+        this.cgroup = cgroup;
     }
 
     /** An attempt that nobody wants stopped is left to a silent supervisor, whose journal may yet give its status. */
@@ -57,10 +59,11 @@ final class Takeover {
         for (Order order : orders) {
             MarkedProcesses processes = before.get(order.id());
             if (processes == null) {
-                processes = new MarkedProcesses(order.mark(), uid());
+                processes = new MarkedProcesses(order.mark(), uid(), cgroup.ofAttempt(order.id(), order.mark()));
             }
             followed.put(order.id(), processes);
             if (!processes.anyLeft() && order.endsIt()) {
+                processes.release();
                 over.add(order.id());
             } else if (order.action() == Action.KILL) {
                 processes.kill();

@@ -7,6 +7,7 @@ import io.berth.api.bus.LogRead;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
+import io.berth.api.v1.Consumption;
 import io.berth.runner.logs.LogFiles;
 import io.berth.runner.wire.AttemptState;
 
@@ -16,6 +17,9 @@ import io.berth.runner.wire.AttemptState;
  */
 final class UserReports {
     private static final int MAX_CLAUSE_CHARACTERS = 2000;
+    /** The most that Linux can be built for. */
+    private static final int MAX_CPUS = 8192;
+
     private static final int CODE_BITS = 0xff;
     private static final int SIGNAL_BITS = 0x7f;
 
@@ -34,8 +38,11 @@ final class UserReports {
             return status.build();
         }
         Exit exit = reported.getExit();
-        return status.setExit(outcome(exit, status.getPid() != 0, stopCause(exit, known))
-                        .setRunMs(within(exit.getRunMs(), 0, elapsedMillis)))
+        Exit.Builder outcome = outcome(exit, status.getPid() != 0, stopCause(exit, known));
+        if (exit.hasUsed()) {
+            outcome.setUsed(used(exit.getUsed(), elapsedMillis));
+        }
+        return status.setExit(outcome.setRunMs(within(exit.getRunMs(), 0, elapsedMillis)))
                 .setEndTime(within(reported.getEndTime(), nowMillis - elapsedMillis, nowMillis))
                 .setStdoutTail(first(reported.getStdoutTail(), Limits.KEPT_TAIL_BYTES))
                 .setStderrTail(first(reported.getStderrTail(), Limits.KEPT_TAIL_BYTES))
@@ -80,9 +87,23 @@ final class UserReports {
         };
     }
 
+    private static Consumption.Builder used(Consumption reported, long elapsedMillis) {
+        Consumption.Builder used = Consumption.newBuilder();
+        if (reported.hasCpuSeconds()) {
+            used.setCpuSeconds(
+                    within(Math.round(reported.getCpuSeconds() * 1000), 0, elapsedMillis * MAX_CPUS) / 1000.0);
+        }
+        if (reported.hasPeakMemoryMb()) {
+            used.setPeakMemoryMb(Math.max(0, reported.getPeakMemoryMb()));
+        }
+        return used;
+    }
+
     private static StopCause stopCause(Exit reported, AttemptState known) {
-        boolean possible =
-                reported.getStopCause() == known.getStopCause() || reported.getStopCause() == StopCause.STOP_WALLTIME;
+        boolean possible = reported.getStopCause() == known.getStopCause()
+                || reported.getStopCause() == StopCause.STOP_WALLTIME
+                || (reported.getStopCause() == StopCause.STOP_MEMORY
+                        && known.getStatus().getGrant().getMemoryMb() != 0);
         return possible ? reported.getStopCause() : StopCause.NOT_STOPPED;
     }
 

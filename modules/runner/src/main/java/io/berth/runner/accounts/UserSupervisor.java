@@ -47,6 +47,7 @@ final class UserSupervisor implements UserLink.Listener {
     private final Consumer<AttemptStatus> news;
     private final UserLauncher launcher;
     private final UserLedger ledger;
+    private final UserCgroup cgroup;
     private final UserCalls calls = new UserCalls();
     private final Set<AttemptId> greeting = new HashSet<>();
     private @Nullable UserLink link;
@@ -66,6 +67,7 @@ final class UserSupervisor implements UserLink.Listener {
             AccountsDirectory directory,
             AccountLookup lookup,
             Patience patience,
+            boolean cgroups,
             Object lock,
             Consumer<AttemptStatus> news)
             throws IOException {
@@ -76,6 +78,7 @@ final class UserSupervisor implements UserLink.Listener {
         this.news = news;
         this.launcher = new UserLauncher(name, directory, lookup);
         this.ledger = new UserLedger(directory.recordsOf(name));
+        this.cgroup = new UserCgroup(name, directory, cgroups);
     }
 
     String name() {
@@ -176,6 +179,10 @@ final class UserSupervisor implements UserLink.Listener {
     }
 
     void disconnect() {
+        // First, for a supervisor that has begun to exit cannot be moved.
+        if (ledger.running().isEmpty()) {
+            cgroup.onIdle();
+        }
         if (link != null) {
             link.closeWhenSent();
         }
@@ -196,7 +203,7 @@ final class UserSupervisor implements UserLink.Listener {
                 case CHANGED -> onStatus(report.getChanged());
                 case ANSWER -> calls.onAnswer(report.getAnswer().getCall(), report);
                 case LOGS -> calls.onAnswer(report.getLogs().getCall(), report);
-                case ALIVE, KIND_NOT_SET -> false;
+                case ALIVE, ENFORCEMENT, KIND_NOT_SET -> false;
             };
             if (isNews || report.hasAlive()) {
                 onSignOfLife();
@@ -239,6 +246,7 @@ final class UserSupervisor implements UserLink.Listener {
         }
         connection = over;
         failures = 0;
+        cgroup.onConnected(over, launcher.process());
         for (UserAttempt attempt : ledger.running()) {
             attempt.onGreeting(greeting.contains(attempt.id()));
             attempt.sendWishes(over);
@@ -292,6 +300,7 @@ final class UserSupervisor implements UserLink.Listener {
     private void connect() {
         if (link == null) {
             failures = 0;
+            cgroup.onWanted();
             onSignOfLife();
             startLink();
         }
@@ -307,7 +316,7 @@ final class UserSupervisor implements UserLink.Listener {
     }
 
     private void watch() {
-        Takeover takeover = new Takeover(directory, name);
+        Takeover takeover = new Takeover(directory, name, cgroup);
         try {
             while (true) {
                 Thread.sleep(TICK_MILLIS);
@@ -334,6 +343,7 @@ final class UserSupervisor implements UserLink.Listener {
             return false;
         }
         ledger.catchUp();
+        cgroup.weigh(ledger.running());
         calls.dropTimedOut();
         sendCalls();
         if (ledger.running().isEmpty() && calls.isEmpty() && Threads.uptimeMillis() >= wantedUntil) {

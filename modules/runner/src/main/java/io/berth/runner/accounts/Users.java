@@ -19,6 +19,7 @@ final class Users {
     private final Path home;
     private final AccountLookup lookup;
     private final Patience patience;
+    private final boolean cgroups;
     private final Object lock;
     private final Consumer<AttemptStatus> news;
     private final Map<String, UserSupervisor> supervisors = new TreeMap<>();
@@ -29,10 +30,17 @@ final class Users {
 
     private record Waiter(Consumer<Ready> onReady, Consumer<String> onFailure) {}
 
-    Users(Path home, AccountLookup lookup, Patience patience, Object lock, Consumer<AttemptStatus> news) {
+    Users(
+            Path home,
+            AccountLookup lookup,
+            Patience patience,
+            boolean cgroups,
+            Object lock,
+            Consumer<AttemptStatus> news) {
         this.home = home;
         this.lookup = lookup;
         this.patience = patience;
+        this.cgroups = cgroups;
         this.lock = lock;
         this.news = news;
     }
@@ -112,7 +120,7 @@ final class Users {
     private UserSupervisor supervisorOf(String name, AccountsDirectory directory) throws IOException {
         UserSupervisor supervisor = supervisors.get(name);
         if (supervisor == null) {
-            supervisor = new UserSupervisor(name, directory, lookup, patience, lock, news);
+            supervisor = new UserSupervisor(name, directory, lookup, patience, cgroups, lock, news);
             supervisors.put(name, supervisor);
         }
         return supervisor;

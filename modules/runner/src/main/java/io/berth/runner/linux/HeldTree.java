@@ -1,5 +1,6 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.cgroups.AttemptCgroup;
 import io.berth.runner.os.CallerTree;
 import io.berth.runner.os.StartException;
 import io.berth.runner.wire.Here;
@@ -17,7 +18,7 @@ final class HeldTree extends LinuxTree implements CallerTree {
     private final HoldState state;
 
     HeldTree(int pid, long birth, String mark, HoldState state) {
-        super(pid, birth, mark);
+        super(pid, birth, mark, AttemptCgroup.none());
         this.state = state;
     }
 
@@ -47,7 +48,7 @@ final class HeldTree extends LinuxTree implements CallerTree {
 
     @Override
     public boolean commandIsRunning() {
-        findMembers(Lineage.now(), List.of());
+        glance();
         return anyMemberRuns();
     }
 

@@ -18,6 +18,7 @@ final class LibC {
 
     static final int O_RDONLY = 0;
     static final int O_WRONLY = 0x1;
+    static final int O_RDWR = 0x2;
     static final int O_CREAT = 0x40;
     static final int O_NOCTTY = 0x100;
     static final int O_TRUNC = 0x200;
@@ -34,6 +35,7 @@ final class LibC {
     static final int WEXITED = 0x4;
     static final int WNOWAIT = 0x1000000;
     static final int SIGINFO_BYTES = 128;
+    static final int RUSAGE_WORDS = 18;
 
     static final int PR_SET_CHILD_SUBREAPER = 36;
     static final int CLOCK_BOOTTIME = 7;
@@ -61,7 +63,7 @@ final class LibC {
 
     static native int waitid(int idType, int id, byte[] information, int options);
 
-    static native int waitpid(int pid, int[] status, int options);
+    static native int wait4(int pid, int[] status, int options, long[] resourceUsage);
 
     static native int open(byte[] path, int flags, int mode);
 
@@ -72,6 +74,8 @@ final class LibC {
     static native int access(byte[] path, int mode);
 
     static native int mkdir(byte[] path, int mode);
+
+    static native int mkfifo(byte[] path, int mode);
 
     static native int fcntl(int descriptor, int command, long argument);
 
@@ -107,7 +111,7 @@ final class LibC {
     static native int posix_spawn_file_actions_destroy(Pointer actions);
 
     static native int posix_spawn_file_actions_addopen(
-            Pointer actions, int descriptor, String path, int flags, int mode);
+            Pointer actions, int descriptor, byte[] path, int flags, int mode);
 
     static native int posix_spawn_file_actions_adddup2(Pointer actions, int from, int to);
 

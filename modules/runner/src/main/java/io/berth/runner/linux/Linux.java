@@ -63,6 +63,6 @@ public final class Linux implements OperatingSystem {
         if (LibC.prctl(LibC.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) < 0) {
             throw new IOException("cannot become a child subreaper: " + Errno.describe(Errno.last()));
         }
-        return new LinuxProcesses(PosixSpawn.forThisLibC());
+        return new LinuxProcesses(PosixSpawn.forThisLibC(), directory);
     }
 }

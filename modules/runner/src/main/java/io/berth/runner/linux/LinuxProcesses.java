@@ -2,15 +2,21 @@ package io.berth.runner.linux;
 
 import io.berth.api.Exits;
 import io.berth.api.records.Exit;
+import io.berth.api.v1.Enforcement;
+import io.berth.runner.cgroups.AttemptCgroup;
+import io.berth.runner.cgroups.NodeCgroups;
 import io.berth.runner.os.CallerTree;
 import io.berth.runner.os.ProcessTree;
 import io.berth.runner.os.Processes;
 import io.berth.runner.os.StartException;
 import io.berth.runner.wire.HoldState;
 import io.berth.runner.wire.ProcessSpec;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 
 /**
  * The supervisor as a child subreaper. It reaps every child of the process, so nothing else in this JVM may start one:
@@ -19,12 +25,43 @@ import java.util.concurrent.Semaphore;
 final class LinuxProcesses implements Processes {
     private static final int ANY_CHILD = -1;
 
+    private static final Enforcement WITHOUT_CGROUPS =
+            Enforcement.newBuilder().setMemory("watch").setKill("tracking").build();
+
     private final PosixSpawn posix;
+    private final Path directory;
+    private final Gates gates;
+    private final CpuTimes cpuTimes = new CpuTimes();
     private final Orphans orphans = new Orphans();
     private final Semaphore spawned = new Semaphore(0);
 
-    LinuxProcesses(PosixSpawn posix) {
+    private volatile NodeCgroups cgroups = NodeCgroups.NONE;
+    private boolean swept;
+
+    LinuxProcesses(PosixSpawn posix, Path directory) {
         this.posix = posix;
+        this.directory = directory;
+        this.gates = new Gates(directory);
+    }
+
+    @Override
+    public void useCgroups(boolean allowed, Consumer<String> remarks) {
+        cgroups = allowed ? NodeCgroups.prepare(directory, remarks) : NodeCgroups.NONE;
+        if (allowed && !swept) {
+            // Only once, since later an empty cgroup may be that of an attempt which is starting.
+            cgroups.sweep();
+            swept = true;
+        }
+    }
+
+    @Override
+    public Enforcement enforcement() {
+        return cgroups.enforcement(WITHOUT_CGROUPS);
+    }
+
+    @Override
+    public List<String> cgroupsOf(ProcessSpec spec, String mark) {
+        return spec.hasHere() ? List.of() : cgroups.directoriesOf(spec.getId(), mark);
     }
 
     @Override
@@ -54,7 +91,12 @@ final class LinuxProcesses implements Processes {
 
     @Override
     public ProcessTree adopt(int pid, long birth, String mark) {
-        return AdoptedTree.find(pid, birth, mark);
+        return adopt(pid, birth, mark, List.of());
+    }
+
+    @Override
+    public ProcessTree adopt(int pid, long birth, String mark, List<String> directories) {
+        return AdoptedTree.find(pid, birth, mark, AttemptCgroup.at(directories));
     }
 
     @Override
@@ -70,12 +112,14 @@ final class LinuxProcesses implements Processes {
     public Map<Integer, Exit> reap() {
         Map<Integer, Exit> exits = new LinkedHashMap<>();
         int[] status = new int[1];
+        long[] resourceUsage = new long[LibC.RUSAGE_WORDS];
         while (true) {
-            int pid = LibC.waitpid(ANY_CHILD, status, LibC.WNOHANG);
+            int pid = LibC.wait4(ANY_CHILD, status, LibC.WNOHANG, resourceUsage);
             if (pid <= 0) {
                 return exits;
             }
             orphans.onReaped(pid);
+            cpuTimes.onReaped(pid, cpuMillis(resourceUsage));
             exits.put(pid, decode(status[0]));
         }
     }
@@ -89,10 +133,19 @@ final class LinuxProcesses implements Processes {
     }
 
     private ProcessTree spawn(Command command, ProcessSpec spec, String mark) throws StartException {
+        AttemptCgroup cgroup = cgroups.create(spec.getId(), mark, spec.getLimits());
         try (OpenLogs logs = OpenLogs.create(spec)) {
-            ProcessTree tree = new SpawnedTree(new ProgramSearch(posix, command, logs).start(), mark, orphans);
+            long startNanos = System.nanoTime();
+            Enclosure enclosure = new Enclosure(gates, cgroup);
+            int pid = new ProgramSearch(posix, command, logs, enclosure).start();
+            enclosure.enclose(pid);
+            LinuxTree tree = new SpawnedTree(pid, mark, cgroup, orphans, cpuTimes);
+            cpuTimes.follow(tree, startNanos);
             spawned.release();
             return tree;
+        } catch (StartException e) {
+            cgroup.remove();
+            throw e;
         }
     }
 
@@ -105,6 +158,11 @@ final class LinuxProcesses implements Processes {
                 spec.getArgvList(),
                 Command.environment(spec.getEnvironmentList(), spec.getDirectory(), mark),
                 spec.getNote());
+    }
+
+    /** The structure begins with the user and the system time, each in seconds and microseconds. */
+    private static long cpuMillis(long[] resourceUsage) {
+        return (resourceUsage[0] + resourceUsage[2]) * 1000 + (resourceUsage[1] + resourceUsage[3]) / 1000;
     }
 
     private static Exit decode(int status) {

@@ -1,16 +1,21 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.cgroups.AttemptCgroup;
 import io.berth.runner.os.ProcessTree;
+import io.berth.runner.os.Usage;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.LongStream;
 
 /**
- * An attempt's processes. One is a member if it was at the last survey, descends from a member, shares a member's
- * session, or carries the attempt's mark. Subclasses know where to look for those that have lost their parent.
+ * An attempt's processes. One is a member if it is in the attempt's cgroup, was at the last survey, descends from a
+ * member, shares a member's session, or carries the attempt's mark. Subclasses know where to look for those that have
+ * lost their parent.
  */
 abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, AdoptedTree, HeldTree {
     /** One scan can miss a process that forks and exits, or is in the middle of an exec. */
@@ -19,6 +24,8 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
     private final int pid;
     private final long birth;
     private final String mark;
+    private final AttemptCgroup cgroup;
+    private final TreeMeter meter = new TreeMeter();
 
     private Map<Integer, ProcessStat> members = Map.of();
     /** Of the last survey's members, any of which may have forked and ended since. */
@@ -26,15 +33,23 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
 
     private final Set<Integer> askedToEnd = new HashSet<>();
     private boolean terminating;
+    /** Nothing is left that could fork, so there is no need to look again. */
+    private boolean foundEmpty;
 
-    LinuxTree(int pid, long birth, String mark) {
+    LinuxTree(int pid, long birth, String mark, AttemptCgroup cgroup) {
         this.pid = pid;
         this.birth = birth;
         this.mark = mark;
+        this.cgroup = cgroup;
     }
 
     /** Brings the members up to date, and returns false if it is certain that none is left. */
     abstract boolean survey();
+
+    /** A survey that is cheap enough for every second, and may miss some. */
+    void glance() {
+        findMembers(Lineage.now(), List.of());
+    }
 
     /** The members from which the others descend. */
     List<ProcessStat> roots(Lineage lineage) {
@@ -92,12 +107,14 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
             }
         }
         terminating = true;
+        foundEmpty = !anyLeft;
         return anyLeft;
     }
 
     @Override
     public final boolean kill() {
         boolean anyLeft = survey();
+        foundEmpty = !anyLeft;
         Set<Integer> groups = new HashSet<>();
         for (ProcessStat member : members.values()) {
             // A signal to the group also reaches what is being forked at this moment.
@@ -106,7 +123,39 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
             }
             LibC.kill(member.pid(), LibC.SIGKILL);
         }
+        cgroup.kill();
         return anyLeft;
+    }
+
+    @Override
+    public final Usage usage() {
+        Usage counted = cgroup.usage();
+        if (counted.cpuMillis().isPresent() && cgroup.countsAllMemory()) {
+            return counted;
+        }
+        if (!foundEmpty) {
+            glance();
+        }
+        return new Usage(
+                counted.cpuMillis().isPresent() ? counted.cpuMillis() : meter.cpuMillis(members()),
+                LongStream.concat(counted.memoryBytes().stream(), meter.memoryBytes(members()).stream())
+                        .max(),
+                counted.peakBytes(),
+                counted.killedForMemory());
+    }
+
+    @Override
+    public void release() {
+        cgroup.remove();
+    }
+
+    /** As of the last survey. */
+    final boolean includes(int process) {
+        return process == pid || members.containsKey(process);
+    }
+
+    final void onReaped(long cpuMillis) {
+        meter.onReaped(cpuMillis);
     }
 
     final Collection<ProcessStat> members() {
@@ -138,6 +187,11 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
         Map<Integer, ProcessStat> found = new LinkedHashMap<>();
         roots(lineage).forEach(root -> lineage.collect(root, found));
         members.values().forEach(member -> claim(member, lineage, found));
+        cgroup.processes().stream()
+                .filter(enclosed -> !found.containsKey(enclosed))
+                .flatMap(enclosed -> ProcFs.stat(enclosed).stream())
+                .sorted(Comparator.comparingLong(ProcessStat::birth).thenComparingInt(ProcessStat::pid))
+                .forEach(enclosed -> lineage.collect(enclosed, found));
         List<Candidate> youngEnough = candidates.stream()
                 .filter(candidate -> candidate.stat().birth() >= earliestBirth())
                 .toList();

@@ -1,5 +1,7 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.cgroups.AttemptCgroup;
+
 /**
  * A user's attempt as root sees it, with no help from the user's supervisor. A user can give the mark to a program that
  * becomes root, so every process that is found counts as running, but only the user's own are signalled. One thread at
@@ -9,8 +11,8 @@ public final class MarkedProcesses {
     private final AdoptedTree tree;
     private final String realUid;
 
-    public MarkedProcesses(String mark, int uid) {
-        this.tree = AdoptedTree.find(0, 0, mark);
+    public MarkedProcesses(String mark, int uid, AttemptCgroup cgroup) {
+        this.tree = AdoptedTree.find(0, 0, mark, cgroup);
         this.realUid = Integer.toUnsignedString(uid) + "\t";
     }
 
@@ -27,6 +29,11 @@ public final class MarkedProcesses {
     /** Those that {@link #anyLeft} last found. */
     public void kill() {
         signal(LibC.SIGKILL);
+    }
+
+    /** Once none is left. */
+    public void release() {
+        tree.release();
     }
 
     private void signal(int signal) {

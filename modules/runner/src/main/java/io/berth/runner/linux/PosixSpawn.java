@@ -6,6 +6,8 @@ import com.sun.jna.Pointer;
 import io.berth.runner.os.StartException;
 import java.io.File;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * Creates a process that inherits nothing by accident: a session of its own, default signal handling, /dev/null and
@@ -24,6 +26,8 @@ final class PosixSpawn {
 
     /** Covers what the other threads may open between the listing of descriptors and the spawn. */
     private static final int DESCRIPTOR_MARGIN = 128;
+
+    private static final byte[] NULL_DEVICE = LibC.terminated(ByteString.copyFromUtf8("/dev/null"));
 
     /** Exactly one of the two is 0. */
     record Result(int pid, int errno) {}
@@ -49,7 +53,7 @@ final class PosixSpawn {
                 LibC.has("posix_spawn_file_actions_addchdir_np"), LibC.has("posix_spawn_file_actions_addclosefrom_np"));
     }
 
-    Result spawn(ByteString program, Command command, OpenLogs logs) throws StartException {
+    Result spawn(ByteString program, Command command, OpenLogs logs, Enclosure enclosure) throws StartException {
         try (NativeBlock argv = NativeBlock.ofStrings(command.argv());
                 NativeBlock environment = NativeBlock.ofStrings(command.environment());
                 NativeBlock block = NativeBlock.allocate(STRUCTURE_BYTES)) {
@@ -58,36 +62,53 @@ final class PosixSpawn {
             try {
                 check(LibC.posix_spawn_file_actions_adddup2(actions, logs.stdout(), 1));
                 check(LibC.posix_spawn_file_actions_adddup2(actions, logs.stderr(), 2));
-                check(LibC.posix_spawn_file_actions_addopen(actions, 0, "/dev/null", LibC.O_RDONLY, 0));
+
                 closeOtherDescriptors(actions);
                 if (!hasChdirAction) {
-                    return spawnFrom(command.directory(), program, actions, argv, environment);
+                    return spawnFrom(command.directory(), program, actions, argv, environment, enclosure);
                 }
                 check(LibC.Since229.posix_spawn_file_actions_addchdir_np(
                         actions, LibC.terminated(command.directory())));
-                return call(program, actions, argv, environment);
+                return call(program, actions, argv, environment, enclosure);
             } finally {
                 LibC.posix_spawn_file_actions_destroy(actions);
             }
         }
     }
 
-    private Result call(ByteString program, Pointer actions, NativeBlock argv, NativeBlock environment) {
-        int[] pid = new int[1];
-        int error = LibC.posix_spawn(
-                pid, LibC.terminated(program), actions, attributes, argv.pointer(), environment.pointer());
-        return new Result(error == 0 ? pid[0] : 0, error);
+    private Result call(
+            ByteString program, Pointer actions, NativeBlock argv, NativeBlock environment, Enclosure enclosure)
+            throws StartException {
+        Optional<Gates.Gate> gate = enclosure.gate();
+        try {
+            // Each replaces the last as stdin. By now the child holds none of the supervisor's descriptors.
+            for (byte[] path : gate.map(Gates.Gate::paths).orElse(List.of())) {
+                check(LibC.posix_spawn_file_actions_addopen(actions, 0, path, LibC.O_RDONLY, 0));
+            }
+            check(LibC.posix_spawn_file_actions_addopen(actions, 0, NULL_DEVICE, LibC.O_RDONLY, 0));
+            int[] pid = new int[1];
+            int error = LibC.posix_spawn(
+                    pid, LibC.terminated(program), actions, attributes, argv.pointer(), environment.pointer());
+            return new Result(error == 0 ? pid[0] : 0, error);
+        } finally {
+            gate.ifPresent(Gates.Gate::close);
+        }
     }
 
     /** Moves the whole supervisor for a moment, which it can bear because it uses no relative path. */
     private synchronized Result spawnFrom(
-            ByteString directory, ByteString program, Pointer actions, NativeBlock argv, NativeBlock environment)
+            ByteString directory,
+            ByteString program,
+            Pointer actions,
+            NativeBlock argv,
+            NativeBlock environment,
+            Enclosure enclosure)
             throws StartException {
         int home = LibC.open(new byte[] {'.', 0}, LibC.O_PATH | LibC.O_CLOEXEC, 0);
         check(Errno.of(home));
         try {
             int error = Errno.of(LibC.chdir(LibC.terminated(directory)));
-            return error == 0 ? call(program, actions, argv, environment) : new Result(0, error);
+            return error == 0 ? call(program, actions, argv, environment, enclosure) : new Result(0, error);
         } finally {
             LibC.fchdir(home);
             LibC.close(home);

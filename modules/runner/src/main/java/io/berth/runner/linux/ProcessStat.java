@@ -1,10 +1,14 @@
 package io.berth.runner.linux;
 
+import java.util.stream.IntStream;
+
 /**
  * One reading of /proc/PID/stat.
  *
  * @param birth clock ticks since the boot; with the pid, it names a process for good
  * @param running false for a zombie whose threads have all ended
+ * @param onlyForked it has yet to exec
+ * @param cpuTicks user and system time, with that of the children that it has collected
  * @param loaded false in the middle of an exec, and from the beginning of an exit
  */
 record ProcessStat(
@@ -15,17 +19,24 @@ record ProcessStat(
         long birth,
         boolean running,
         boolean loaded,
-        long environmentBytes) {
+        long environmentBytes,
+        boolean onlyForked,
+        long cpuTicks) {
     // Numbered as in proc(5).
     private static final int STATE = 3;
     private static final int PARENT = 4;
     private static final int GROUP = 5;
     private static final int SESSION = 6;
+    private static final int FLAGS = 9;
+    private static final int USER_TIME = 14;
+    private static final int CHILDRENS_SYSTEM_TIME = 17;
     private static final int THREADS = 20;
     private static final int START_TIME = 22;
     private static final int CODE_START = 26;
     private static final int ENVIRONMENT_START = 50;
     private static final int ENVIRONMENT_END = 51;
+
+    private static final long PF_FORKNOEXEC = 0x40;
 
     static ProcessStat parse(int pid, String line) {
         // The name before the state may hold spaces and brackets of its own.
@@ -39,7 +50,11 @@ record ProcessStat(
                 number(fields, START_TIME),
                 !zombie || number(fields, THREADS) > 1,
                 number(fields, CODE_START) != 0,
-                number(fields, ENVIRONMENT_END) - number(fields, ENVIRONMENT_START));
+                number(fields, ENVIRONMENT_END) - number(fields, ENVIRONMENT_START),
+                (number(fields, FLAGS) & PF_FORKNOEXEC) != 0,
+                IntStream.rangeClosed(USER_TIME, CHILDRENS_SYSTEM_TIME)
+                        .mapToLong(field -> number(fields, field))
+                        .sum());
     }
 
     private static long number(String[] fields, int field) {

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * Starts a command as execvp would in the job's place, by the job's own PATH and directory. If that fails it works out
  * why, since posix_spawn gives one errno for all of its steps.
  */
-record ProgramSearch(PosixSpawn posix, Command command, OpenLogs logs) {
+record ProgramSearch(PosixSpawn posix, Command command, OpenLogs logs, Enclosure enclosure) {
     private static final Pattern SHEBANG = Pattern.compile("#![ \t]*([^ \t\n]+)");
     private static final int SHEBANG_BYTES = 256;
 
@@ -52,9 +52,9 @@ record ProgramSearch(PosixSpawn posix, Command command, OpenLogs logs) {
     }
 
     private PosixSpawn.Result execute(ByteString program) throws StartException {
-        PosixSpawn.Result result = posix.spawn(program, command, logs);
+        PosixSpawn.Result result = posix.spawn(program, command, logs, enclosure);
         return result.errno() == Errno.ENOEXEC
-                ? posix.spawn(Command.SHELL, command.throughShell(program), logs)
+                ? posix.spawn(Command.SHELL, command.throughShell(program), logs, enclosure)
                 : result;
     }
 

@@ -1,15 +1,19 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.cgroups.AttemptCgroup;
+
 /**
  * An attempt that this supervisor started. Each of its processes descends from one of the supervisor's children, and a
  * child stays listed until it is reaped, so forking and exiting cannot make the tree look empty.
  */
 final class SpawnedTree extends LinuxTree {
     private final Orphans orphans;
+    private final CpuTimes cpuTimes;
 
-    SpawnedTree(int pid, String mark, Orphans orphans) {
-        super(pid, ProcFs.stat(pid).map(ProcessStat::birth).orElse(0L), mark);
+    SpawnedTree(int pid, String mark, AttemptCgroup cgroup, Orphans orphans, CpuTimes cpuTimes) {
+        super(pid, ProcFs.stat(pid).map(ProcessStat::birth).orElse(0L), mark, cgroup);
         this.orphans = orphans;
+        this.cpuTimes = cpuTimes;
         trustFirstSession();
     }
 
@@ -18,5 +22,16 @@ final class SpawnedTree extends LinuxTree {
         Lineage lineage = Lineage.now();
         boolean inDoubt = findMembers(lineage, orphans.list(lineage));
         return inDoubt || !members().isEmpty();
+    }
+
+    @Override
+    void glance() {
+        survey();
+    }
+
+    @Override
+    public void release() {
+        cpuTimes.forget(this);
+        super.release();
     }
 }

@@ -7,6 +7,7 @@ import io.berth.runner.wire.HoldState;
 import io.berth.runner.wire.ProcessSpec;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Starts and finds the processes of attempts. Any thread may call {@link #start} and {@link #awaitExit}; the other
@@ -23,6 +24,11 @@ public interface Processes {
     /** Finds what an earlier supervisor of this boot started. The pid is 0 if that one died before recording it. */
     ProcessTree adopt(int pid, long birth, String mark);
 
+    /** The same, for an attempt of which {@link #cgroupsOf} said this. */
+    default ProcessTree adopt(int pid, long birth, String mark, List<String> cgroups) {
+        return adopt(pid, birth, mark);
+    }
+
     /** Finds what an earlier supervisor of this boot held for a caller. */
     CallerTree adoptHeld(int pid, long birth, String mark, HoldState state);
 
@@ -34,6 +40,18 @@ public interface Processes {
 
     /** Kills what earlier attempts left behind unrecognised. No attempt may be running. */
     void killStrays();
+
+    /**
+     * Holds for the attempts that start from now on. Only Linux has cgroups.
+     *
+     * @param remarks told why they cannot be used in full
+     */
+    default void useCgroups(boolean allowed, Consumer<String> remarks) {}
+
+    /** Where {@link #start} will make the attempt's cgroups, so that this can be journaled first. */
+    default List<String> cgroupsOf(ProcessSpec spec, String mark) {
+        return List.of();
+    }
 
     /** Its {@code memory} is "watch" if the trees report their present memory and nothing else caps it. */
     default Enforcement enforcement() {

@@ -4,11 +4,13 @@ import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
+import io.berth.api.v1.Consumption;
 import io.berth.runner.os.CallerTree;
 import io.berth.runner.os.ProcessTree;
 import io.berth.runner.wire.AttemptState;
 import io.berth.runner.wire.HereAnswer;
 import io.berth.runner.wire.ProcessSpec;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,7 @@ final class Attempt {
             .setDetail("its supervisor was killed, so nobody saw how it ended")
             .build();
 
+    private final Meter meter;
     private AttemptState state;
     private @Nullable ProcessTree tree;
     private @Nullable Hold hold;
@@ -45,9 +48,10 @@ final class Attempt {
 
     Attempt(AttemptState state) {
         this.state = state;
+        this.meter = new Meter(state);
     }
 
-    static Attempt starting(ProcessSpec spec, String bootId, String mark, long now) {
+    static Attempt starting(ProcessSpec spec, String bootId, String mark, List<String> cgroups, long now) {
         return new Attempt(AttemptState.newBuilder()
                 .setStatus(AttemptStatus.newBuilder()
                         .setId(spec.getId())
@@ -55,6 +59,8 @@ final class Attempt {
                         .setNote(spec.getNote()))
                 .setBootId(bootId)
                 .setMark(mark)
+                .setLimits(spec.getLimits())
+                .addAllCgroups(cgroups)
                 .setStartUptimeMs(now)
                 .setWalltimeMs(bounded(spec.getWalltimeMs()))
                 .setKillGraceMs(bounded(spec.getKillGraceMs()))
@@ -194,6 +200,9 @@ final class Attempt {
             lookForFirstExit(processes, now).ifPresent(exit -> onFirstExit(exit, now));
         }
         stopAtWalltime(now);
+        if (now >= meter.due() && !killing) {
+            measure(processes, now);
+        }
         if (isEnding()) {
             windDown(processes, now);
             return;
@@ -202,18 +211,25 @@ final class Attempt {
             processes.warn(state.getWarningSignal());
             state = state.toBuilder().setWarned(true).build();
         }
-        long deadline = state.getWarned() ? walltimeEnd() : Math.min(walltimeEnd(), warningTime());
+        long deadline =
+                Math.min(meter.due(), state.getWarned() ? walltimeEnd() : Math.min(walltimeEnd(), warningTime()));
         due = watched ? Math.min(deadline, now + MAX_POLL_MILLIS) : deadline;
     }
 
     void end(Exit exit) {
+        Exit.Builder result =
+                exit.toBuilder().setStopCauseValue(state.getStopCauseValue()).clearUsed();
+        if (!meter.used().equals(Consumption.getDefaultInstance())) {
+            result.setUsed(meter.used());
+        }
+        if (tree != null) {
+            tree.release();
+        }
         tree = null;
         hold = null;
         due = NEVER;
         state = AttemptState.newBuilder()
-                .setStatus(status().toBuilder()
-                        .setExit(exit.toBuilder().setStopCauseValue(state.getStopCauseValue()))
-                        .setEndTime(System.currentTimeMillis()))
+                .setStatus(status().toBuilder().setExit(result).setEndTime(System.currentTimeMillis()))
                 .build();
     }
 
@@ -229,6 +245,21 @@ final class Attempt {
             return hold.watch(now, isStopping());
         }
         return processes.firstIsRunning() ? Optional.empty() : Optional.of(UNSEEN);
+    }
+
+    /** An attempt over its limit gets no grace, in which it would only grow. */
+    private void measure(ProcessTree processes, long now) {
+        meter.read(processes.usage(), now);
+        if (meter.hasOutgrown(state.getUsed())) {
+            state = state.toBuilder().setUsed(meter.used()).build();
+        }
+        if (meter.isOverLimit() && !killing) {
+            // Also if the first process has ended: it may be the one that the kernel killed, or a shell that went on.
+            state = state.toBuilder()
+                    .setStopCause(isStopping() ? state.getStopCause() : StopCause.STOP_MEMORY)
+                    .setKillUptimeMs(now)
+                    .build();
+        }
     }
 
     private void stopAtWalltime(long now) {
@@ -258,6 +289,7 @@ final class Attempt {
         }
         boolean anyLeft = killing ? processes.kill() : processes.terminate();
         if (!anyLeft && firstHasEnded()) {
+            measure(processes, now);
             end(state.getFirstExit());
             return;
         }

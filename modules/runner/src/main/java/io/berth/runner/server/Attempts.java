@@ -7,6 +7,7 @@ import io.berth.api.records.StopCause;
 import io.berth.runner.os.OperatingSystem;
 import io.berth.runner.os.Processes;
 import io.berth.runner.wire.AttemptState;
+import io.berth.runner.wire.Enforce;
 import io.berth.runner.wire.HereAnswer;
 import io.berth.runner.wire.HereCall;
 import io.berth.runner.wire.ProcessSpec;
@@ -90,11 +91,17 @@ final class Attempts {
         for (Attempt attempt : byId.values()) {
             reports.accept(Report.newBuilder().setKnown(attempt.status()).build());
         }
-        reports.accept(Report.newBuilder()
-                .setReady(true)
-                .setEnforcement(processes.enforcement())
-                .build());
+        reports.accept(Report.newBuilder().setReady(true).build());
+
         return true;
+    }
+
+    synchronized void enforce(Enforce request, Consumer<String> remarks) {
+        processes.useCgroups(request.getCgroups(), remarks);
+        if (daemon != null) {
+            daemon.accept(
+                    Report.newBuilder().setEnforcement(processes.enforcement()).build());
+        }
     }
 
     synchronized void disconnect() {
@@ -113,7 +120,7 @@ final class Attempts {
             return Optional.empty();
         }
         String mark = spec.getMark().isEmpty() ? markPrefix + ++launches : spec.getMark();
-        Attempt attempt = Attempt.starting(spec, bootId, mark, system.uptimeMillis());
+        Attempt attempt = Attempt.starting(spec, bootId, mark, processes.cgroupsOf(spec, mark), system.uptimeMillis());
         add(attempt);
         if (!journal.record(attempt.state())) {
             end(attempt, exit(Exit.Kind.NOT_STARTED, journal.lastFailure()));
@@ -247,7 +254,7 @@ final class Attempts {
             attempt.hold(
                     processes.adoptHeld(pid, state.getBirth(), state.getMark(), state.getHold()), Optional.empty());
         } else {
-            attempt.adopt(processes.adopt(pid, state.getBirth(), state.getMark()));
+            attempt.adopt(processes.adopt(pid, state.getBirth(), state.getMark(), state.getCgroupsList()));
         }
     }
 

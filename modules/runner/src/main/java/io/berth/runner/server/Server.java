@@ -121,6 +121,7 @@ public final class Server {
 
     private void handle(Request request) throws InterruptedException {
         switch (request.getKindCase()) {
+            case ENFORCE -> attempts.enforce(request.getEnforce(), output::print);
             case LAUNCH -> starter.launch(request.getLaunch());
             case STOP ->
                 attempts.stop(request.getStop().getId(), request.getStop().getCause());

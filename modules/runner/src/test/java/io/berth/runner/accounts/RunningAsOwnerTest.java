@@ -13,6 +13,7 @@ import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
+import io.berth.runner.NeedsRoot;
 import io.berth.runner.wire.Fallback;
 import io.berth.runner.wire.Here;
 import io.berth.runner.wire.Output;

@@ -108,6 +108,7 @@ final class SharedServer implements Supervisor.Listener, AutoCloseable {
                 home,
                 lookup,
                 patience,
+                true,
                 own -> Supervisors.connect(home.resolve("supervisor"), ownLogs, own),
                 this);
         eventually(() -> greetings.size() > before);
@@ -214,9 +215,10 @@ final class SharedServer implements Supervisor.Listener, AutoCloseable {
     @Override
     public void close() throws IOException {
         if (supervisors != null) {
-            latest.keySet().stream()
-                    .filter(id -> !hasEnded(id))
-                    .forEach(id -> supervisors.stop(id, StopCause.STOP_SHUTDOWN));
+            List<AttemptId> running =
+                    latest.keySet().stream().filter(id -> !hasEnded(id)).toList();
+            running.forEach(id -> supervisors.stop(id, StopCause.STOP_SHUTDOWN));
+            running.forEach(this::awaitEnd);
             stopDaemon();
         }
         for (String owner : accounts.accounts()) {

@@ -11,6 +11,7 @@ import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.Grant;
 import io.berth.api.records.StopCause;
+import io.berth.api.v1.Consumption;
 import io.berth.runner.wire.AttemptState;
 import org.junit.jupiter.api.Test;
 
@@ -59,6 +60,31 @@ class UserReportsTest {
                         .getExit()
                         .getKind())
                 .isEqualTo(Exit.Kind.UNKNOWN);
+    }
+
+    @Test
+    void consumptionIsBoundedAndOnlyAJobWithALimitCanHavePassedIt() {
+        AttemptStatus.Builder reported = AttemptStatus.newBuilder()
+                .setExit(Exit.newBuilder()
+                        .setKind(Exit.Kind.EXITED)
+                        .setStopCause(StopCause.STOP_MEMORY)
+                        .setUsed(Consumption.newBuilder()
+                                .setCpuSeconds(Double.NaN)
+                                .setPeakMemoryMb(70)
+                                .setMeanGpuPercent(100)));
+        AttemptStatus limited = LAUNCHED.toBuilder()
+                .setGrant(Grant.newBuilder().setMemoryMb(64))
+                .build();
+
+        assertThat(believed(reported, limited).getExit())
+                .returns(StopCause.STOP_MEMORY, Exit::getStopCause)
+                .returns(
+                        Consumption.newBuilder()
+                                .setCpuSeconds(0)
+                                .setPeakMemoryMb(70)
+                                .build(),
+                        Exit::getUsed);
+        assertThat(believed(reported, LAUNCHED).getExit().getStopCause()).isEqualTo(StopCause.NOT_STOPPED);
     }
 
     private static AttemptStatus believed(AttemptStatus.Builder reported, AttemptStatus known) {

@@ -16,6 +16,7 @@ import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
+import io.berth.runner.NeedsRoot;
 import io.berth.runner.link.Connection;
 import io.berth.runner.linux.KnownProcess;
 import io.berth.runner.linux.UserSocket;

@@ -3,6 +3,7 @@ package io.berth.runner.linux;
 import static com.google.protobuf.ByteString.copyFromUtf8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.berth.runner.cgroups.AttemptCgroup;
 import io.berth.runner.wire.ProcessSpec;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,8 +27,14 @@ class FallbacksTest {
                 .build();
 
         try (OpenLogs logs = OpenLogs.create(spec)) {
-            int pid = new ProgramSearch(new PosixSpawn(false, false), Command.of(spec, "mark"), logs).start();
-            assertThat(LibC.waitpid(pid, new int[1], 0)).isEqualTo(pid);
+            int pid = new ProgramSearch(
+                            new PosixSpawn(false, false),
+                            Command.of(spec, "mark"),
+                            logs,
+                            new Enclosure(new Gates(folder), AttemptCgroup.none()))
+                    .start();
+            assertThat(LibC.wait4(pid, new int[1], 0, new long[LibC.RUSAGE_WORDS]))
+                    .isEqualTo(pid);
         }
 
         assertThat(folder.resolve("out")).hasContent("0\n1\n2\n" + folder.toRealPath());

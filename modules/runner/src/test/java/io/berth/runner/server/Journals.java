@@ -1,5 +1,6 @@
 package io.berth.runner.server;
 
+import io.berth.api.records.AttemptId;
 import io.berth.runner.wire.AttemptState;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,5 +17,13 @@ public final class Journals {
             change.accept(changed);
             journal.record(changed.build());
         }
+    }
+
+    public static AttemptState stateOf(Path directory, AttemptId id) throws IOException {
+        return new Journal(directory, halfWritten -> {})
+                .recover().stream()
+                        .filter(state -> state.getStatus().getId().equals(id))
+                        .findFirst()
+                        .orElse(AttemptState.getDefaultInstance());
     }
 }

@@ -1,4 +1,4 @@
-package io.berth.runner.accounts;
+package io.berth.runner;
 
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -8,5 +8,5 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 @EnabledIfSystemProperty(
         named = "berth.test.all",
         matches = "true",
-        disabledReason = "changing accounts needs root: run scripts/test --all")
-@interface NeedsRoot {}
+        disabledReason = "accounts and cgroups need root: run scripts/test --all")
+public @interface NeedsRoot {}

@@ -1,0 +1,126 @@
+package io.berth.runner.linux;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
+
+/**
+ * Holds a new process between its creation and its exec, so that it can be put in its cgroup before it forks or
+ * allocates anything. posix_spawn cannot do that itself before glibc 2.39, and never for version 1. So the child opens
+ * a FIFO, which blocks until another thread has moved it and opened the other end. Any thread may call it.
+ */
+final class Gates {
+    private static final int OWNER_ONLY = 0600;
+    private static final long MIN_PAUSE_NANOS = TimeUnit.MICROSECONDS.toNanos(20);
+    private static final long MAX_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    private final Path directory;
+    /** Its queue has at most one task for each start in progress. */
+    private final ThreadPoolExecutor keeper =
+            new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
+                Thread thread = new Thread(task, "gates");
+                thread.setDaemon(true);
+                return thread;
+            });
+
+    /** Lets go of the children that a killed supervisor left at its gates. They fail at their next step. */
+    Gates(Path supervisorDirectory) {
+        directory = supervisorDirectory.resolve("gates");
+        directory.toFile().mkdir();
+        for (String name : ProcFs.list(directory.toString())) {
+            byte[] fifo = path(directory.resolve(name));
+            int descriptor = openOtherEnd(fifo);
+            LibC.unlink(fifo);
+            LibC.close(descriptor);
+        }
+        // Now, because a job may use up the account's processes.
+        keeper.prestartCoreThread();
+    }
+
+    /**
+     * For the next child of the calling thread. Empty if none can be made, as on a full disk.
+     *
+     * @param beforeExec given the child's pid, on another thread
+     */
+    Optional<Gate> make(IntConsumer beforeExec) {
+        try {
+            Path thread = Path.of("/proc").resolve(Files.readSymbolicLink(Path.of("/proc/thread-self")));
+            byte[] fifo = path(directory.resolve(thread.getFileName()));
+            boolean made = Lineage.now() instanceof Lineage.FromChildrenFiles && LibC.mkfifo(fifo, OWNER_ONLY) == 0;
+            return made ? Optional.of(new Gate(thread, fifo, beforeExec)) : Optional.empty();
+        } catch (IOException noProc) {
+            return Optional.empty();
+        }
+    }
+
+    final class Gate implements AutoCloseable {
+        private final Path thread;
+        private final byte[] fifo;
+        private final CompletableFuture<Integer> otherEnd;
+        private volatile boolean spawnReturned;
+
+        private Gate(Path thread, byte[] fifo, IntConsumer beforeExec) {
+            this.thread = thread;
+            this.fifo = fifo;
+            this.otherEnd = CompletableFuture.supplyAsync(() -> admit(beforeExec), keeper);
+        }
+
+        /** What the child must open for reading, in turn. The second is gone if the supervisor died meanwhile. */
+        List<byte[]> paths() {
+            return List.of(fifo, path(thread));
+        }
+
+        @Override
+        public void close() {
+            spawnReturned = true;
+            LibC.close(otherEnd.join());
+            LibC.unlink(fifo);
+        }
+
+        private int admit(IntConsumer beforeExec) {
+            long deadline = System.nanoTime() + PATIENCE_NANOS;
+            boolean moved = false;
+            for (long pause = MIN_PAUSE_NANOS; !spawnReturned; pause = Math.min(2 * pause, MAX_PAUSE_NANOS)) {
+                OptionalInt child = moved ? OptionalInt.empty() : newChild();
+                child.ifPresent(beforeExec);
+                moved |= child.isPresent();
+                int descriptor = moved || System.nanoTime() - deadline > 0 ? openOtherEnd(fifo) : -1;
+                if (descriptor >= 0) {
+                    return descriptor;
+                }
+                LockSupport.parkNanos(pause);
+            }
+            return -1;
+        }
+
+        /** The thread is suspended until its child's exec, so only its youngest can be short of one. */
+        private OptionalInt newChild() {
+            String children = ProcFs.read(thread + "/children").orElse("").strip();
+            return children.isEmpty()
+                    ? OptionalInt.empty()
+                    : ProcFs.stat(Integer.parseInt(children.substring(children.lastIndexOf(' ') + 1))).stream()
+                            .filter(child -> child.running() && child.onlyForked())
+                            .mapToInt(ProcessStat::pid)
+                            .findFirst();
+        }
+    }
+
+    /** For both ways, which on Linux never blocks. */
+    private static int openOtherEnd(byte[] fifo) {
+        return LibC.open(fifo, LibC.O_RDWR | LibC.O_CLOEXEC, 0);
+    }
+
+    private static byte[] path(Path path) {
+        return LibC.terminated(BytePaths.of(path));
+    }
+}

@@ -1,0 +1,193 @@
+package io.berth.runner;
+
+import static io.berth.runner.Hogs.touching;
+import static io.berth.runner.TestNode.await;
+import static io.berth.runner.TestNode.gate;
+import static io.berth.runner.TestNode.isRunning;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.berth.api.records.AttemptId;
+import io.berth.api.records.Exit;
+import io.berth.api.records.StopCause;
+import io.berth.api.v1.Enforcement;
+import io.berth.runner.cgroups.RealCgroups;
+import io.berth.runner.server.Journals;
+import io.berth.runner.wire.Limits;
+import io.berth.runner.wire.ProcessSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@NeedsRoot
+class CgroupLimitsTest extends LimitsContract {
+    /** It has no parent, session or mark that would give it away. */
+    private static final String UNTRACEABLE = "(env -i setsid sh -c 'trap \"\" TERM; echo $$; exec sleep 600' &)";
+
+    @Override
+    TestNode connect(Path home) {
+        RealCgroups.assumeWritable(home);
+        TestNode connected = new TestNode(home);
+        connected.connect();
+        return connected;
+    }
+
+    @Test
+    void theNodeSaysThatCgroupsDoAllThree() {
+        Enforcement enforcement = node.enforcement();
+
+        assertThat(List.of(enforcement.getCpu(), enforcement.getMemory(), enforcement.getKill()))
+                .allMatch(how -> how.matches("cgroup[12]"));
+    }
+
+    @Test
+    void aJobIsInItsCgroupsFromItsFirstInstructionAndTheyLieBeneathTheNodes() throws IOException {
+        List<AttemptId> ids = Stream.generate(() -> node.launch(node.command("cat", "/proc/self/cgroup")))
+                .limit(40)
+                .toList();
+        List<String> own = Files.readAllLines(Path.of("/proc/self/cgroup")).stream()
+                .map(line -> line.replaceFirst("/(berth-node)?$", ""))
+                .toList();
+
+        for (AttemptId id : ids) {
+            node.awaitEnd(id);
+            String name = "/berth-\\w+-" + id.getJob() + "\\.0\\.1-\\w+$";
+            assertThat(node.stdout(id).lines())
+                    .filteredOn(line -> line.matches("0::.*|\\d+:(memory|cpu|cpu,cpuacct):.*"))
+                    .isNotEmpty()
+                    .allMatch(line -> line.matches(".*" + name));
+            assertThat(node.stdout(id).lines().map(line -> line.replaceFirst(name + "|/$", "")))
+                    .containsExactlyElementsOf(own);
+        }
+    }
+
+    @Test
+    void anUntraceableProcessIsGoneWhenItsAttemptEndsAndSoAreTheCgroups() throws IOException {
+        AttemptId bystander = node.launch(node.command("sleep", "600"));
+        AttemptId id = node.launch(node.shell(UNTRACEABLE + "; " + gate("end")).setKillGraceMs(50));
+        long pid = node.awaitPids(id, 1).get(0);
+        List<Path> cgroups = cgroupsOf(id);
+        for (Path cgroup : cgroups) {
+            // As a container runtime does, or another node that runs as a job.
+            Files.writeString(
+                    Files.createDirectories(cgroup.resolve("own/nested")).resolve("cgroup.procs"), Long.toString(pid));
+        }
+
+        node.open("end");
+
+        assertThat(node.awaitEnd(id).getExit().getKind()).isEqualTo(Exit.Kind.EXITED);
+        assertThat(isRunning(pid)).isFalse();
+        assertThat(cgroups).noneMatch(Files::exists);
+        assertThat(node.cancel(bystander).getSignal()).isEqualTo(15);
+    }
+
+    @Test
+    void aSuccessorOfTheSupervisorFindsAnUntraceableProcessAndWhatTheKernelKilledMeanwhile() throws IOException {
+        AttemptId hiding =
+                node.launch(node.shell(UNTRACEABLE + "; " + gate("alone")).setKillGraceMs(50));
+        AttemptId growing = node.launch(limited(32, gate("alone") + "; " + touching(100)));
+        long hidden = node.awaitPids(hiding, 1).get(0);
+        List<Integer> firsts = Stream.of(hiding, growing)
+                .map(id -> node.awaitStart(id).getPid())
+                .toList();
+        List<Path> cgroups = Stream.concat(cgroupsOf(hiding).stream(), cgroupsOf(growing).stream())
+                .toList();
+        ProcessHandle supervisor = node.supervisorProcess();
+        node.disconnect();
+        supervisor.destroyForcibly();
+        await().until(() -> !isRunning(supervisor.pid()));
+        node.open("alone");
+        await().until(() -> firsts.stream().noneMatch(TestNode::isRunning));
+
+        node.connect();
+
+        assertThat(node.awaitEnd(growing).getExit().getStopCause()).isEqualTo(StopCause.STOP_MEMORY);
+        node.awaitEnd(hiding);
+        assertThat(isRunning(hidden)).isFalse();
+        assertThat(cgroups).noneMatch(Files::exists);
+    }
+
+    @Test
+    void aShellThatGoesOnAfterItsProgramWasKilledDoesNotHideIt() {
+        assertThat(node.run(limited(32, touching(100) + "; exit 0")).getExit().getStopCause())
+                .isEqualTo(StopCause.STOP_MEMORY);
+    }
+
+    @Test
+    void aPeakTooBriefForAnyLookIsReported() {
+        assumeTrue(RealCgroups.keepPeaks(node.home), "version 2 keeps no peak before Linux 5.19");
+
+        assertThat(node.run(node.shell(touching(30))).getExit().getUsed().getPeakMemoryMb())
+                .isBetween(29, 40);
+    }
+
+    @Test
+    void contendedCpuTimeIsDividedByTheCpusGranted() throws IOException {
+        // On one CPU, until the larger job has had a second of it.
+        String spin =
+                "cpu=$(awk -F '[\\t,-]' '/Cpus_allowed_list/ {print $2}' /proc/self/status); exec taskset -c $cpu sh -c 'echo $$; ulimit -t 1; "
+                        + gate("spin") + "; while [ ! -e spun ]; do :; done'";
+        AttemptId small =
+                node.launch(node.shell(spin).setLimits(Limits.newBuilder().setCpuMillis(500)));
+        AttemptId large =
+                node.launch(node.shell(spin).setLimits(Limits.newBuilder().setCpuMillis(4000)));
+        node.awaitPids(small, 1);
+        node.awaitPids(large, 1);
+        assertThat(cgroupsOf(small))
+                .flatMap(RealCgroups::cpuCaps)
+                .isNotEmpty()
+                .allMatch(cap -> cap.matches("-1|max \\d+"));
+        node.open("spin");
+
+        double largeSeconds = node.awaitEnd(large).getExit().getUsed().getCpuSeconds();
+        node.open("spun");
+
+        assertThat(node.awaitEnd(small).getExit().getUsed().getCpuSeconds()).isLessThan(0.7 * largeSeconds);
+    }
+
+    @Test
+    void aJobThatCannotStartLeavesNoCgroup() throws IOException {
+        AttemptId running = node.launch(node.command("sleep", "600"));
+        node.awaitStart(running);
+
+        assertThat(node.run(node.command("/no/such/program")).getExit().getKind())
+                .isEqualTo(Exit.Kind.START_FAILED);
+
+        for (Path cgroup : cgroupsOf(running)) {
+            String prefix = cgroup.getFileName().toString().replaceFirst("(berth-\\w+-).*", "$1");
+            assertThat(cgroup.getParent().toFile().list((parent, name) -> name.startsWith(prefix)))
+                    .containsExactly(cgroup.getFileName().toString());
+        }
+        node.cancel(running);
+    }
+
+    @Test
+    void anotherNodeWithTheSameAttemptIsLeftAlone(@TempDir Path home) throws IOException {
+        AttemptId id = node.launch(limited(64, "sleep 600").setMark("same"));
+        int pid = node.awaitStart(id).getPid();
+
+        try (TestNode other = new TestNode(home)) {
+            other.connect();
+            ProcessSpec.Builder twin = other.shell(touching(100)).setId(id).setMark("same");
+            assertThat(other.run(twin).getExit())
+                    .returns(Exit.Kind.EXITED, Exit::getKind)
+                    .returns(0, Exit::getCode);
+        }
+
+        assertThat(isRunning(pid)).isTrue();
+        assertThat(cgroupsOf(id)).allMatch(Files::exists);
+        assertThat(node.cancel(id).getUsed().getPeakMemoryMb()).isLessThan(32);
+    }
+
+    private List<Path> cgroupsOf(AttemptId id) throws IOException {
+        List<Path> cgroups = Journals.stateOf(node.directory, id).getCgroupsList().stream()
+                .map(Path::of)
+                .toList();
+        assertThat(cgroups).isNotEmpty().allMatch(Files::isDirectory);
+        return cgroups;
+    }
+}
