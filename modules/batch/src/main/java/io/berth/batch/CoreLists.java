@@ -9,8 +9,8 @@ final class CoreLists {
     /** PBS Pro has an item for each core: {@code 12.server/0, 12.server/1}. */
     private static final Pattern JOB_THEN_CORE = Pattern.compile("([^\\s,/]+)/\\d+");
 
-    /** Torque has {@code 0/12.server, 1/12.server}, and since version 5 {@code 0-3,6/12.server,4/13.server}. */
-    private static final Pattern CORES_THEN_JOB = Pattern.compile("(\\d[\\d,-]*)/([^\\s,]+)");
+    /** Torque has {@code 0/12.server, 1/12.server}, and later {@code 0-3,6/12.server,4/13.server}. */
+    private static final Pattern CORES_THEN_JOB = Pattern.compile("(\\d[\\d,-]*)/([^\\s,+]+)");
 
     private static final Pattern RANGE = Pattern.compile("(\\d{1,6})(?:-(\\d{1,6}))?");
 

@@ -137,7 +137,10 @@ public final class Home {
         return directory.resolve("pools");
     }
 
-    public Path nodeIdFile() {
+    /** A record of each placeholder that the node has in a batch system. */
+public Path placeholders() { return directory.resolve("placeholders"); }
+
+public Path nodeIdFile() {
         return directory.resolve("node-id");
     }
 

@@ -111,7 +111,7 @@ public record Settings(
                 JobEndHooks.read(root.section("on_job_end")),
                 root.get("metrics_prefix").map(Settings::metricsPrefix).orElse("berth"),
                 PoolSettings.readAll(root),
-                Shadow.read(root));
+                Shadow.read(root, env));
     }
 
     static long memory(Value value) {

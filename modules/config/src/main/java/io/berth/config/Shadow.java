@@ -1,5 +1,6 @@
 package io.berth.config;
 
+import java.util.Map;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -7,18 +8,23 @@ import java.util.regex.Pattern;
 /**
  * The batch system that this worker's machine also belongs to.
  *
- * @param node the machine's name there; empty for its host name
+ * @param node the machine's name there; by default its host name, up to the first dot
  * @param timeout how long a placeholder may wait before its job gives its GPUs back
  */
 public record Shadow(BatchKind kind, BatchSite site, String node, Duration timeout) {
     private static final Pattern NODE = Pattern.compile("\\w[\\w.-]{0,254}");
 
-    static Optional<Shadow> read(Section root) {
+    private static final Pattern PLACEMENT = Pattern.compile("(^|[\\s,]|-l)(select|nodes)=|(^|\\s)(--nodelist|-w)");
+
+static Optional<Shadow> read(Section root, Map<String, String> env) {
         Section fields = root.sectionOrShorthand("shadow", "kind");
         BatchSite site = BatchSite.read(fields);
+if (site.directives().stream().anyMatch(PLACEMENT.asPredicate())) {
+throw fields.get("directives").orElseThrow().refuse("a placeholder's node and cores are its job's, so leave out select=, nodes= and --nodelist.");
+}
         String node = fields.get("node")
                 .map(value -> value.matching(NODE, "a node's name"))
-                .orElse("");
+                .orElseGet(() -> NodeNames.ofThisHost(env).replaceFirst("\\..*", ""));
         Duration timeout = fields.get("timeout").map(Value::positiveDuration).orElse(Duration.ofMinutes(1));
         Optional<Value> kind = fields.get("kind");
         if (kind.isEmpty()) {

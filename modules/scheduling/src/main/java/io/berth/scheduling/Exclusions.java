@@ -23,9 +23,10 @@ final class Exclusions {
     private final Set<String> lackingDirectory = new HashSet<>();
 
     void add(Node node, Exit exit, long now) {
-        byKinId.put(
+        long termMs = exit.getUnsuitableMs() > 0 ? exit.getUnsuitableMs() : TERM.toMillis();
+byKinId.put(
                 node.kinId(),
-                new Exclusion(Exits.describe(exit, node.name()), exit.getLacksDirectory(), now + TERM.toMillis()));
+                new Exclusion(Exits.describe(exit, node.name()), exit.getLacksDirectory(), now + termMs));
         if (exit.getLacksDirectory()) {
             lackingDirectory.add(node.kinId());
         }

@@ -1,5 +1,6 @@
 package io.berth.verticles.worker;
 
+import java.util.Optional;
 import io.berth.api.bus.LogRead;
 import io.berth.api.bus.ReadLog;
 import io.berth.api.records.AttemptId;
@@ -61,7 +62,8 @@ public final class RunningWorker {
     private final LogFiles logs;
     private final SupervisorRelay relay;
     private final AccountSupervisors supervisors;
-    private final Worker worker;
+    private final Optional<Shadowing> shadowing;
+private final Worker worker;
     private final LogReader reader;
     private CompletableFuture<?> usersExpiry = CompletableFuture.completedFuture(null);
 
@@ -74,13 +76,12 @@ public final class RunningWorker {
         this.logs = new LogFiles(site.home().jobLogs());
         this.relay = new SupervisorRelay(context);
         this.supervisors = connectSupervisors();
+this.shadowing = Shadowing.start(site, supervisors, context, clock);
         Settings settings = site.settings();
         ProcessSpecs specs = new ProcessSpecs(logs, site.workDirectories(), settings.killGrace(), site.environment());
         DiskSpace disk = new DiskSpace(site.home().directory(), settings.minFreeDiskMb());
         this.worker = new Worker(
-                link,
-                supervisors,
-                specs,
+                link, supervisor(), specs,
                 disk::shortage,
                 new Outsiders(settings.gpuBusyMemoryMb(), new ProcessTable(), System::nanoTime),
                 clock);
@@ -91,7 +92,8 @@ public final class RunningWorker {
     /** What the supervisor says reaches the worker through the listener that {@code filter} puts before it. */
     public Future<?> start(UnaryOperator<Supervisor.Listener> filter) {
         return Future.all(sample(), link.open(worker)).onSuccess(ready -> {
-            relay.deliverTo(filter.apply(worker));
+            Supervisor.Listener listener = filter.apply(worker);
+relay.deliverTo(shadowing.map(shadow -> shadow.supervisor().before(listener)).orElse(listener));
             vertx.setPeriodic(HEARTBEAT_MS, timer -> worker.onHeartbeat());
             Retention.sweepInterval(site.settings().keepLogs())
                     .ifPresent(interval -> registered()
@@ -102,7 +104,7 @@ public final class RunningWorker {
 
     /** Jobs run on. */
     public void close() {
-        supervisors.close();
+        supervisor().close();
     }
 
     public Future<LogRead> readLog(ReadLog request) {
@@ -136,7 +138,7 @@ public final class RunningWorker {
     }
 
     Supervisor supervisor() {
-        return supervisors;
+        return shadowing.<Supervisor>map(Shadowing::supervisor).orElse(supervisors);
     }
 
     private AccountSupervisors connectSupervisors() {
@@ -155,14 +157,19 @@ public final class RunningWorker {
 
     /** The next sample is timed from the end of this one, so slow probes never pile up. */
     private Future<?> sample() {
-        return vertx.executeBlocking(site.hardware()::get, false)
+        return vertx.executeBlocking(this::readHardware, false)
                 .onSuccess(snapshot -> worker.onSample(snapshot.withNode(
                         snapshot.node().toBuilder().setBootId(bootId).build())))
                 .onFailure(failure -> LOG.warn("The hardware could not be sampled", failure))
                 .onComplete(done -> vertx.setTimer(SAMPLE_PAUSE_MS, timer -> sample()));
     }
 
-    private void expireLogs() {
+    private Machine.Snapshot readHardware() {
+Machine.Snapshot snapshot = site.hardware().get();
+return shadowing.map(shadow -> shadow.withForeignCores(snapshot)).orElse(snapshot);
+}
+
+private void expireLogs() {
         Instant before = clock.instant().minus(site.settings().keepLogs());
         if (usersExpiry.isDone()) {
             usersExpiry = supervisors.expireLogs(before).toCompletableFuture();

@@ -83,16 +83,8 @@ final class UserLauncher {
         Account account = lookup.find(name);
         directory.prepareFor(account);
         Path own = directory.ofUser(name);
-        // A new session first: the user can take over the process, and must not find root's terminal in it.
-        List<String> command = new ArrayList<>(List.of(
-                "setsid",
-                "setpriv",
-                "--reuid=" + Integer.toUnsignedString(account.uid()),
-                "--regid=" + Integer.toUnsignedString(account.gid()),
-                "--init-groups",
-                "--inh-caps=-all",
-                "--"));
-        command.addAll(List.of("/bin/sh", "-c", REDIRECT, "sh", output().toString()));
+        List<String> command = new ArrayList<>(account.commandPrefix());
+command.addAll(List.of("/bin/sh", "-c", REDIRECT, "sh", output().toString()));
         command.addAll(
                 SupervisorCommand.of(ProgramCopy.refresh(SupervisorCommand.ownClassPath(), directory.program()), own));
         command.add(UserSpecs.logs(own).toString());

@@ -1,0 +1,25 @@
+package io.berth.config;
+
+class ShadowTest {
+    @TempDir Path directory;
+
+    @Test
+    void kindAloneIsEnough() throws IOException {
+        Shadow shadow = load("shadow: slurm").orElseThrow();
+
+        assertThat(shadow.kind()).isEqualTo(BatchKind.SLURM);
+        assertThat(shadow.node()).isNotEmpty().doesNotContain(".");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-l select=1:ncpus=1", "-lnodes=2", "-l mem=1gb,nodes=1", "--nodelist=other", "-w other"})
+    void directiveThatWouldBookOtherCoresIsRefused(String directive) {
+        assertThatThrownBy(() -> load("shadow: {kind: pbs, directives: ['" + directive + "']}")).hasMessageContaining("a placeholder's node and cores are its job's");
+    }
+
+    private Optional<Shadow> load(String text) throws IOException {
+        Home home = Home.at(directory);
+        Files.writeString(home.configFile(), text);
+        return Settings.load(home, Optional.empty(), Map.of()).settings().shadow();
+    }
+}
