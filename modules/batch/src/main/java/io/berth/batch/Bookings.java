@@ -1,9 +1,10 @@
 package io.berth.batch;
 
-import java.time.Duration;
 import io.berth.api.records.AttemptId;
-import java.util.concurrent.CompletionStage;
+import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
+
 /** Holds cores in the batch system that this machine also belongs to. Any thread may call it, and only closing blocks. */
 public interface Bookings extends AutoCloseable {
     /**

@@ -1,8 +1,9 @@
 package io.berth.batch;
 
+import io.berth.api.Ids;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import io.berth.api.Ids;
+
 /** The batch job that holds one attempt's cores. Only the volatile fields and the future are shared between threads. */
 final class Placeholder {
     final Bookings.Need need;
@@ -18,8 +19,8 @@ final class Placeholder {
     String id = "";
     boolean cancelled;
 
-/** Of one that has no id and was not found by name: the sweep that looks for it a last time. Otherwise 0. */
-long lastSearch;
+    /** Of one that has no id and was not found by name: the sweep that looks for it a last time. Otherwise 0. */
+    long lastSearch;
 
     /** Why it has not started, as far as is known. */
     volatile String remark = "";
@@ -55,7 +56,9 @@ long lastSearch;
 
     /** Does nothing to one that has started. */
     void giveUp(String why) {
-        if (started.completeExceptionally(new BatchException(why))) { released = true; }
+        if (started.completeExceptionally(new BatchException(why))) {
+            released = true;
+        }
     }
 
     /** As it follows "its". */

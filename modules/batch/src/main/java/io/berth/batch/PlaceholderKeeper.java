@@ -1,24 +1,25 @@
 package io.berth.batch;
 
-import java.util.Map;
-import java.util.List;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.HashSet;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Optional;
-import java.util.function.Predicate;
-import io.berth.config.Shadow;
-import java.util.stream.Collectors;
-import org.slf4j.LoggerFactory;
-import java.time.Duration;
-import java.nio.file.Path;
-import org.slf4j.Logger;
 import io.berth.config.BatchKind;
+import io.berth.config.Shadow;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Queue;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * Brings the batch system into line with a set of placeholders, one pass at a time: it submits the new, removes the
  * released, and replaces one that has ended while its attempt runs. Passes are made by one thread.
@@ -33,9 +34,9 @@ final class PlaceholderKeeper {
     private static final long SLURM_MEMORY_MB = 64;
 
     /** A busy server may accept a submission well after its client has given up. This is about two minutes. */
-static final int SWEEPS_OF_DOUBT = 24;
+    static final int SWEEPS_OF_DOUBT = 24;
 
-interface Systems {
+    interface Systems {
         /** The batch system as that account sees it. */
         BatchSystem as(String account) throws BatchException;
     }
@@ -45,8 +46,8 @@ interface Systems {
     private final PlaceholderFiles files;
     private final Queue<Placeholder> placeholders = new ConcurrentLinkedQueue<>();
     private final Set<String> troubles = new HashSet<>();
-private Set<String> lastTroubles = Set.of();
-private long sweeps;
+    private Set<String> lastTroubles = Set.of();
+    private long sweeps;
 
     PlaceholderKeeper(Shadow shadow, Systems systems, PlaceholderFiles files) throws IOException {
         this.shadow = shadow;
@@ -77,7 +78,7 @@ private long sweeps;
         lastTroubles = Set.copyOf(troubles);
         troubles.clear();
         sweeps++;
-look(placeholder -> placeholder.lastSearch <= sweeps);
+        look(placeholder -> placeholder.lastSearch <= sweeps);
         for (Placeholder placeholder : placeholders) {
             if (placeholder.released) {
                 remove(placeholder);
@@ -89,7 +90,10 @@ look(placeholder -> placeholder.lastSearch <= sweeps);
 
     /** Empty if the batch system cannot say. The placeholders' cores count as free. */
     Optional<NodeCores> count(String account) {
-        Set<String> ids = placeholders.stream().map(placeholder -> placeholder.id).filter(id -> !id.isEmpty()).collect(Collectors.toSet());
+        Set<String> ids = placeholders.stream()
+                .map(placeholder -> placeholder.id)
+                .filter(id -> !id.isEmpty())
+                .collect(Collectors.toSet());
         try {
             return Optional.of(systems.as(account).cores(shadow.node(), ids));
         } catch (BatchException e) {
@@ -102,7 +106,7 @@ look(placeholder -> placeholder.lastSearch <= sweeps);
         try {
             BatchSystem system = systems.as(placeholder.need.account());
             placeholder.id = "";
-placeholder.lastSearch = 0;
+            placeholder.lastSearch = 0;
             files.write(placeholder);
             placeholder.submitted = true;
             placeholder.remark = "its submission has not been answered";
@@ -120,7 +124,9 @@ placeholder.lastSearch = 0;
         try {
             Path script = Files.createTempFile("berth-shadow-", ".sh");
             try {
-                Files.writeString(script, "#!/bin/sh\n" + system.directives(request(placeholder.need)) + "exec sleep 2000000000\n");
+                Files.writeString(
+                        script,
+                        "#!/bin/sh\n" + system.directives(request(placeholder.need)) + "exec sleep 2000000000\n");
                 script.toFile().setReadable(true, false);
                 return system.submit(placeholder.name, script, "/dev/null");
             } finally {
@@ -132,7 +138,8 @@ placeholder.lastSearch = 0;
     }
 
     private BatchRequest request(Bookings.Need need) {
-        return new BatchRequest(need.cpus(),
+        return new BatchRequest(
+                need.cpus(),
                 shadow.kind() == BatchKind.SLURM ? OptionalLong.of(SLURM_MEMORY_MB) : OptionalLong.empty(),
                 0,
                 need.walltime().isZero() ? Duration.ZERO : need.walltime().plus(EXTRA_TIME),
@@ -163,7 +170,8 @@ placeholder.lastSearch = 0;
 
     private void lookAs(String account, List<Placeholder> owned) {
         try {
-            Map<String, BatchJob> jobs = systems.as(account).find(owned.stream().collect(Collectors.toMap(each -> each.name, each -> each.id)));
+            Map<String, BatchJob> jobs = systems.as(account)
+                    .find(owned.stream().collect(Collectors.toMap(each -> each.name, each -> each.id)));
             owned.forEach(placeholder -> onSeen(placeholder, Objects.requireNonNull(jobs.get(placeholder.name))));
         } catch (BatchException e) {
             owned.forEach(placeholder -> placeholder.remark = String.valueOf(e.getMessage()));
@@ -173,10 +181,10 @@ placeholder.lastSearch = 0;
 
     private void onSeen(Placeholder placeholder, BatchJob job) {
         if (placeholder.id.isEmpty() && job.state() == BatchState.ENDED && placeholder.lastSearch == 0) {
-placeholder.lastSearch = sweeps + SWEEPS_OF_DOUBT;
-return;
-}
-placeholder.id = job.id();
+            placeholder.lastSearch = sweeps + SWEEPS_OF_DOUBT;
+            return;
+        }
+        placeholder.id = job.id();
         placeholder.remark = Excerpts.line(job.remark());
         if (job.state() == BatchState.RUNNING) {
             placeholder.started.complete(null);
@@ -187,7 +195,10 @@ placeholder.id = job.id();
             if (placeholder.released) {
                 forget(placeholder);
             } else if (placeholder.wanted && !job.id().isEmpty()) {
-                LOG.warn("The {} has ended while job {} runs, and is replaced", placeholder.title(), placeholder.need.attempt().getJob());
+                LOG.warn(
+                        "The {} has ended while job {} runs, and is replaced",
+                        placeholder.title(),
+                        placeholder.need.attempt().getJob());
             }
         }
     }

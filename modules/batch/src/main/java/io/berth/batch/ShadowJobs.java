@@ -1,23 +1,25 @@
 package io.berth.batch;
 
-import java.util.concurrent.CompletableFuture;
-import io.berth.config.Shadow;
-import io.berth.api.Text;
-import java.util.List;
-import org.slf4j.LoggerFactory;
-import io.berth.config.Durations;
-import java.time.Duration;
-import java.nio.file.Path;
-import java.util.concurrent.CompletionStage;
-import org.slf4j.Logger;
-import java.util.concurrent.Semaphore;
-import java.io.IOException;
-import java.util.concurrent.CountDownLatch;
-import io.berth.api.records.AttemptId;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.berth.api.Text;
+import io.berth.api.records.AttemptId;
+import io.berth.config.Durations;
+import io.berth.config.Shadow;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * Books cores with placeholder jobs, and counts those that the batch system has given to others. The commands run on
  * a thread of its own and time limits are kept on another, so a server that hangs cannot hold a GPU.
@@ -57,12 +59,15 @@ public final class ShadowJobs implements Bookings {
     }
 
     /** Reads the records that an earlier daemon left in the directory, and starts its thread. */
-    public static ShadowJobs start(Shadow shadow, Path directory, String ownAccount, Accounts accounts) throws IOException {
+    public static ShadowJobs start(Shadow shadow, Path directory, String ownAccount, Accounts accounts)
+            throws IOException {
         return startWith(shadow, directory, ownAccount, new SystemsByAccount(shadow, accounts, System.getenv()));
     }
 
-    static ShadowJobs startWith(Shadow shadow, Path directory, String ownAccount, PlaceholderKeeper.Systems systems) throws IOException {
-        ShadowJobs jobs = new ShadowJobs(shadow, ownAccount, new PlaceholderKeeper(shadow, systems, new PlaceholderFiles(directory)));
+    static ShadowJobs startWith(Shadow shadow, Path directory, String ownAccount, PlaceholderKeeper.Systems systems)
+            throws IOException {
+        ShadowJobs jobs = new ShadowJobs(
+                shadow, ownAccount, new PlaceholderKeeper(shadow, systems, new PlaceholderFiles(directory)));
         jobs.thread.setDaemon(true);
         jobs.thread.start();
         return jobs;
@@ -71,12 +76,14 @@ public final class ShadowJobs implements Bookings {
     @Override
     public CompletionStage<Void> book(Need need) {
         if (keeper.placeholders().size() >= MOST_PLACEHOLDERS) {
-            return CompletableFuture.failedStage(new BatchException(MOST_PLACEHOLDERS + " earlier placeholders have yet to leave " + shadow.kind()));
+            return CompletableFuture.failedStage(
+                    new BatchException(MOST_PLACEHOLDERS + " earlier placeholders have yet to leave " + shadow.kind()));
         }
         Placeholder placeholder = Placeholder.of(need);
         keeper.placeholders().add(placeholder);
         news.release();
-        CompletableFuture.delayedExecutor(shadow.timeout().toMillis(), MILLISECONDS, Runnable::run).execute(() -> expire(placeholder));
+        CompletableFuture.delayedExecutor(shadow.timeout().toMillis(), MILLISECONDS, Runnable::run)
+                .execute(() -> expire(placeholder));
         return placeholder.started;
     }
 
@@ -136,8 +143,9 @@ public final class ShadowJobs implements Bookings {
     private void expire(Placeholder placeholder) {
         if (placeholder.isAwaited()) {
             String remark = placeholder.remark;
-            placeholder.giveUp("its placeholder for " + Text.count(placeholder.need.cpus(), "core") + " did not start in " + shadow.kind()
-                    + " within " + Durations.format(shadow.timeout()) + (remark.isEmpty() ? "" : " (" + remark + ")"));
+            placeholder.giveUp("its placeholder for " + Text.count(placeholder.need.cpus(), "core")
+                    + " did not start in " + shadow.kind() + " within " + Durations.format(shadow.timeout())
+                    + (remark.isEmpty() ? "" : " (" + remark + ")"));
             news.release();
         }
     }
@@ -153,7 +161,8 @@ public final class ShadowJobs implements Bookings {
                 if (sweep) {
                     sweepDue = System.nanoTime() + SWEEP_PAUSE.toNanos();
                 }
-                long untilSweepMs = Duration.ofNanos(sweepDue - System.nanoTime()).toMillis() + 1;
+                long untilSweepMs =
+                        Duration.ofNanos(sweepDue - System.nanoTime()).toMillis() + 1;
                 boolean woken = last || news.tryAcquire(Math.min(pauseMs, untilSweepMs), MILLISECONDS);
                 news.drainPermits();
                 pauseMs = woken ? FIRST_PAUSE_MS : Math.min(pauseMs * 2, SWEEP_PAUSE.toMillis());

@@ -1,11 +1,12 @@
 package io.berth.batch;
 
-import java.util.Map;
 import io.berth.config.Shadow;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
-import java.time.Duration;
-import java.io.IOException;
+import java.util.Map;
+
 /** Gives the batch system as each account sees it, and remembers those that were used lately. Used by one thread. */
 final class SystemsByAccount implements PlaceholderKeeper.Systems {
     /** Then accounts are looked up afresh, so that a changed or removed one is noticed. */
@@ -40,7 +41,9 @@ final class SystemsByAccount implements PlaceholderKeeper.Systems {
     private CommandRunner runnerFor(String account) throws BatchException {
         try {
             List<String> prefix = accounts.commandPrefix(account);
-            return prefix.isEmpty() ? ChildProcesses.asThisAccount(environment) : ChildProcesses.asAnotherAccount(prefix, environment);
+            return prefix.isEmpty()
+                    ? ChildProcesses.asThisAccount(environment)
+                    : ChildProcesses.asAnotherAccount(prefix, environment);
         } catch (IOException e) {
             throw new BatchException(String.valueOf(e.getMessage()), e);
         } catch (InterruptedException e) {

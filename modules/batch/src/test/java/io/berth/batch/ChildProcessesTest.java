@@ -1,12 +1,14 @@
 package io.berth.batch;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.Map;
+import static org.awaitility.Awaitility.await;
+
 import java.time.Duration;
 import java.util.List;
-import static org.awaitility.Awaitility.await;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 class ChildProcessesTest {
     private final CommandRunner runner = ChildProcesses.asThisAccount(System.getenv());
 
@@ -15,7 +17,8 @@ class ChildProcessesTest {
         Command hanging = Command.of("sh", "-c", "sleep 86399 & wait").within(Duration.ofSeconds(1));
 
         assertThatThrownBy(() -> runner.run(hanging)).hasMessage("sh did not answer within 1s");
-        await().until(() -> ProcessHandle.allProcesses().noneMatch(process -> process.info().commandLine().orElse("").endsWith("sleep 86399")));
+        await().until(() -> ProcessHandle.allProcesses()
+                .noneMatch(process -> process.info().commandLine().orElse("").endsWith("sleep 86399")));
     }
 
     @Test
@@ -25,23 +28,41 @@ class ChildProcessesTest {
 
     @Test
     void missingProgramIsNamedWithThePath() {
-        assertThatThrownBy(() -> ChildProcesses.asThisAccount(Map.of("PATH", "/nowhere")).run(Command.of("qsub")))
+        assertThatThrownBy(() ->
+                        ChildProcesses.asThisAccount(Map.of("PATH", "/nowhere")).run(Command.of("qsub")))
                 .hasMessage("qsub is not on the node's PATH (/nowhere)");
     }
 
     @Test
     void failureQuotesTheCommandOnOneHarmlessLine() {
-        assertThatThrownBy(() -> runner.run(Command.of("sh", "-c", "printf 'no\\n\\033[2Jroom' >&2; exit 3")).output())
+        assertThatThrownBy(() -> runner.run(Command.of("sh", "-c", "printf 'no\\n\\033[2Jroom' >&2; exit 3"))
+                        .output())
                 .hasMessage("sh exited with code 3: no [2Jroom");
     }
 
     @Test
     void daemonsSecretsAndMasksStayBehind() throws BatchException {
-        Map<String, String> daemons = Map.of("PATH", "/usr/bin:/bin", "BERTH_TOKEN", "1", "CUDA_VISIBLE_DEVICES", "0", "API_KEY", "2", "SLURM_CONF", "3");
+        Map<String, String> daemons = Map.of(
+                "PATH",
+                "/usr/bin:/bin",
+                "BERTH_TOKEN",
+                "1",
+                "CUDA_VISIBLE_DEVICES",
+                "0",
+                "API_KEY",
+                "2",
+                "SLURM_CONF",
+                "3");
 
-        assertThat(ChildProcesses.asThisAccount(daemons).run(Command.of("env")).output().lines())
+        assertThat(ChildProcesses.asThisAccount(daemons)
+                        .run(Command.of("env"))
+                        .output()
+                        .lines())
                 .containsExactlyInAnyOrder("PATH=/usr/bin:/bin", "API_KEY=2", "SLURM_CONF=3");
-        assertThat(ChildProcesses.asAnotherAccount(List.of(), daemons).run(Command.of("env")).output().lines())
+        assertThat(ChildProcesses.asAnotherAccount(List.of(), daemons)
+                        .run(Command.of("env"))
+                        .output()
+                        .lines())
                 .containsExactlyInAnyOrder("PATH=/usr/bin:/bin", "SLURM_CONF=3");
     }
 }

@@ -1,13 +1,14 @@
 package io.berth.batch;
 
+import io.berth.config.BatchKind;
 import io.berth.config.Shadow;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
-import io.berth.config.BatchKind;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** A queue in memory, whose jobs wait until the test says otherwise. Ids count from 1. */
 class FakeBatchSystem implements BatchSystem {
     static final Shadow SHADOW = new Shadow(BatchKind.TORQUE, FakeCommands.NO_SITE, "n1", Duration.ofSeconds(1));
@@ -27,7 +28,11 @@ class FakeBatchSystem implements BatchSystem {
     }
 
     List<String> live() {
-        return jobs.values().stream().filter(job -> job.state() != BatchState.ENDED).map(BatchJob::id).sorted().toList();
+        return jobs.values().stream()
+                .filter(job -> job.state() != BatchState.ENDED)
+                .map(BatchJob::id)
+                .sorted()
+                .toList();
     }
 
     @Override
@@ -64,7 +69,9 @@ class FakeBatchSystem implements BatchSystem {
     @Override
     public NodeCores cores(String node, Set<String> exceptIds) throws BatchException {
         connect();
-        return new NodeCores(8, 2 * (int) live().stream().filter(id -> !exceptIds.contains(id)).count());
+        return new NodeCores(
+                8,
+                2 * (int) live().stream().filter(id -> !exceptIds.contains(id)).count());
     }
 
     private void connect() throws BatchException {

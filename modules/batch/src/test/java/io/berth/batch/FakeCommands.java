@@ -1,11 +1,12 @@
 package io.berth.batch;
 
-import java.util.HashMap;
-import io.berth.config.BatchSite;
-import java.util.Map;
 import io.berth.config.BatchKind;
+import io.berth.config.BatchSite;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+
 /** Answers the command lines that a test has set, refuses the others as a usage error, and writes all down. */
 final class FakeCommands implements CommandRunner {
     static final BatchSite NO_SITE = new BatchSite("", "", List.of());

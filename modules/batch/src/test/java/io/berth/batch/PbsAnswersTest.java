@@ -1,21 +1,23 @@
 package io.berth.batch;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.LinkedHashMap;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import java.util.Map;
-import io.berth.config.BatchKind;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Set;
-import java.util.List;
 import static io.berth.batch.BatchState.ENDED;
 import static io.berth.batch.BatchState.RUNNING;
 import static io.berth.batch.BatchState.UNKNOWN;
 import static io.berth.batch.BatchState.WAITING;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.berth.config.BatchKind;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** PBS Pro and Torque, against answers written in the shapes that their commands print. */
 class PbsAnswersTest {
     private static final String JSON_QUERY = "qstat -f -F json 1.pbs";
@@ -55,7 +57,8 @@ class PbsAnswersTest {
     void outputThatIsCutShortAnywhereEndsNoJob() {
         for (String whole : List.of(json("1"), QUEUED_AS_TEXT, xml("1.pbs", "R"))) {
             for (int length = 0; length <= whole.length(); length++) {
-                assertThat(Qstat.read(new Reply("qstat", 0, whole.substring(0, length), ""), Set.of("1.pbs")).values())
+                assertThat(Qstat.read(new Reply("qstat", 0, whole.substring(0, length), ""), Set.of("1.pbs"))
+                                .values())
                         .noneMatch(job -> job.state() == ENDED);
             }
         }
@@ -64,13 +67,16 @@ class PbsAnswersTest {
     @Test
     void unreachableServerIsAnErrorInItsOwnWords() {
         String words = "Connection refused\nqstat: cannot connect to server pbs (errno=111)\n";
-        commands.on(JSON_QUERY, 255, "", words).on("qstat -x 1.pbs", 1, "", words).on("qstat -f 1.pbs", 255, "", words)
+        commands.on(JSON_QUERY, 255, "", words)
+                .on("qstat -x 1.pbs", 1, "", words)
+                .on("qstat -f 1.pbs", 255, "", words)
                 .on("qselect -N a -u ann", 255, "", words);
 
         for (BatchSystem system : List.of(pbs, torque)) {
             for (String id : List.of("1.pbs", "")) {
                 assertThatThrownBy(() -> system.find(Map.of("a", id)))
-                        .hasMessageEndingWith("exited with code 255: Connection refused qstat: cannot connect to server pbs (errno=111)");
+                        .hasMessageEndingWith(
+                                "exited with code 255: Connection refused qstat: cannot connect to server pbs (errno=111)");
             }
         }
     }
@@ -87,23 +93,32 @@ class PbsAnswersTest {
 
     @Test
     void torquePrintsADocumentForEachJob() throws BatchException {
-        commands.on("qstat -x 1.t 2.t 3.t", 153, xml("1.t.example.org", "C") + xml("2.t.example.org", "H"), "qstat: Unknown Job Id Error 3.t.example.org\n");
+        commands.on(
+                "qstat -x 1.t 2.t 3.t",
+                153,
+                xml("1.t.example.org", "C") + xml("2.t.example.org", "H"),
+                "qstat: Unknown Job Id Error 3.t.example.org\n");
 
         assertThat(states(torque, "1.t", "2.t", "3.t")).containsExactly(ENDED, WAITING, ENDED);
     }
 
     @Test
     void variableThatLooksLikeAStateIsNotOne() throws BatchException {
-        commands.on("qstat -f 1.pbs", QUEUED_AS_TEXT + "    Variable_List = F=() {\n    job_state = F\n}\n\tjob_state = F\n");
+        commands.on(
+                "qstat -f 1.pbs",
+                QUEUED_AS_TEXT + "    Variable_List = F=() {\n    job_state = F\n}\n\tjob_state = F\n");
 
         assertThat(states(pbs, "1.pbs")).containsExactly(WAITING);
     }
 
     @Test
     void jobWithoutAnIdIsFoundByName() throws BatchException {
-        commands.on("qselect -N a -u ann", "1.pbs\n").on("qselect -N b -u ann", "").on(JSON_QUERY, json("1"));
+        commands.on("qselect -N a -u ann", "1.pbs\n")
+                .on("qselect -N b -u ann", "")
+                .on(JSON_QUERY, json("1"));
 
-        assertThat(pbs.find(Map.of("a", "", "b", ""))).isEqualTo(Map.of("a", new BatchJob("1.pbs", "a", RUNNING, ""), "b", BatchJob.forgotten("")));
+        assertThat(pbs.find(Map.of("a", "", "b", "")))
+                .isEqualTo(Map.of("a", new BatchJob("1.pbs", "a", RUNNING, ""), "b", BatchJob.forgotten("")));
     }
 
     @Test
@@ -116,16 +131,24 @@ class PbsAnswersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"0-3,6/1.t,4-5/2.t,7/3[4].t", "0-3,6/1.t+4-5/2.t+7/3[4].t", "0/1.t, 1/1.t, 2/1.t, 3/1.t, 4/2.t, 5/2.t, 6/1.t, 7/3[4].t"})
+    @ValueSource(
+            strings = {
+                "0-3,6/1.t,4-5/2.t,7/3[4].t",
+                "0-3,6/1.t+4-5/2.t+7/3[4].t",
+                "0/1.t, 1/1.t, 2/1.t, 3/1.t, 4/2.t, 5/2.t, 6/1.t, 7/3[4].t"
+            })
     void torqueListsCoresInThreeWays(String jobs) throws BatchException {
-        commands.on("pbsnodes -x n1", "<Data><Node><note>R&D</note></Node></Data>").on("pbsnodes n1", "n1\n     np = 16\n     jobs = " + jobs + "\n");
+        commands.on("pbsnodes -x n1", "<Data><Node><note>R&D</note></Node></Data>")
+                .on("pbsnodes n1", "n1\n     np = 16\n     jobs = " + jobs + "\n");
 
         assertThat(torque.cores("n1", Set.of("2.t.example.org"))).isEqualTo(new NodeCores(16, 6));
     }
 
     @Test
     void pbsProListsAJobOnceForEachCore() throws BatchException {
-        commands.on("pbsnodes n1", "n1\n     jobs = 1.pbs/0, 1.pbs/1, 2.pbs/2, 11[3].pbs/3\n     resources_available.ncpus = 32\n");
+        commands.on(
+                "pbsnodes n1",
+                "n1\n     jobs = 1.pbs/0, 1.pbs/1, 2.pbs/2, 11[3].pbs/3\n     resources_available.ncpus = 32\n");
 
         assertThat(pbs.cores("n1", Set.of("2.pbs"))).isEqualTo(new NodeCores(32, 3));
     }
@@ -143,6 +166,7 @@ class PbsAnswersTest {
     }
 
     private static String xml(String id, String state) {
-        return "<?xml version=\"1.0\"?>\n<Data><Job><Job_Id>" + id + "</Job_Id><job_state>" + state + "</job_state></Job></Data>\n";
+        return "<?xml version=\"1.0\"?>\n<Data><Job><Job_Id>" + id + "</Job_Id><job_state>" + state
+                + "</job_state></Job></Data>\n";
     }
 }

@@ -1,17 +1,20 @@
 package io.berth.batch;
 
-import io.berth.api.Ids;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeEach;
-import java.io.IOException;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.berth.api.Ids;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class PlaceholderKeeperTest {
-    @TempDir Path directory;
+    @TempDir
+    Path directory;
 
     private final FakeBatchSystem system = new FakeBatchSystem();
     private PlaceholderKeeper keeper;
@@ -38,7 +41,8 @@ class PlaceholderKeeperTest {
         system.set("1", BatchState.ENDED);
         keeper.sweep();
 
-        assertThatThrownBy(placeholder.started::join).hasRootCauseMessage("its placeholder 1 in torque ended before it held any cores");
+        assertThatThrownBy(placeholder.started::join)
+                .hasRootCauseMessage("its placeholder 1 in torque ended before it held any cores");
         assertThat(system.live()).isEmpty();
         assertThat(directory).isEmptyDirectory();
     }
@@ -106,7 +110,8 @@ class PlaceholderKeeperTest {
     }
 
     private Placeholder submitOne() {
-        Placeholder placeholder = Placeholder.of(new Bookings.Need(Ids.attempt(7, 0, 1), "ann lee", 2, Duration.ofHours(1)));
+        Placeholder placeholder =
+                Placeholder.of(new Bookings.Need(Ids.attempt(7, 0, 1), "ann lee", 2, Duration.ofHours(1)));
         keeper.placeholders().add(placeholder);
         keeper.hurry();
         return placeholder;

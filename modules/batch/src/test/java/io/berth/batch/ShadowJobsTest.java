@@ -1,16 +1,19 @@
 package io.berth.batch;
 
-import java.util.concurrent.CompletableFuture;
-import io.berth.api.Ids;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.berth.api.Ids;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+
 class ShadowJobsTest {
-    @TempDir Path directory;
+    @TempDir
+    Path directory;
 
     @Test
     void serverThatHangsDoesNotPutOffTheTimeout() throws IOException {
@@ -24,7 +27,8 @@ class ShadowJobsTest {
         };
 
         try (ShadowJobs jobs = ShadowJobs.startWith(FakeBatchSystem.SHADOW, directory, "root", account -> system)) {
-            assertThatThrownBy(jobs.book(new Bookings.Need(Ids.attempt(7, 0, 1), "ann", 2, Duration.ZERO)).toCompletableFuture()::join)
+            assertThatThrownBy(jobs.book(new Bookings.Need(Ids.attempt(7, 0, 1), "ann", 2, Duration.ZERO))
+                            .toCompletableFuture()::join)
                     .hasMessageContaining("its placeholder for 2 cores did not start in torque within 1s");
             answer.complete(null);
         }

@@ -138,9 +138,11 @@ public final class Home {
     }
 
     /** A record of each placeholder that the node has in a batch system. */
-public Path placeholders() { return directory.resolve("placeholders"); }
+    public Path placeholders() {
+        return directory.resolve("placeholders");
+    }
 
-public Path nodeIdFile() {
+    public Path nodeIdFile() {
         return directory.resolve("node-id");
     }
 

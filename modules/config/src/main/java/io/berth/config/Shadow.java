@@ -1,7 +1,7 @@
 package io.berth.config;
 
-import java.util.Map;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -16,12 +16,15 @@ public record Shadow(BatchKind kind, BatchSite site, String node, Duration timeo
 
     private static final Pattern PLACEMENT = Pattern.compile("(^|[\\s,]|-l)(select|nodes)=|(^|\\s)(--nodelist|-w)");
 
-static Optional<Shadow> read(Section root, Map<String, String> env) {
+    static Optional<Shadow> read(Section root, Map<String, String> env) {
         Section fields = root.sectionOrShorthand("shadow", "kind");
         BatchSite site = BatchSite.read(fields);
-if (site.directives().stream().anyMatch(PLACEMENT.asPredicate())) {
-throw fields.get("directives").orElseThrow().refuse("a placeholder's node and cores are its job's, so leave out select=, nodes= and --nodelist.");
-}
+        if (site.directives().stream().anyMatch(PLACEMENT.asPredicate())) {
+            throw fields.get("directives")
+                    .orElseThrow()
+                    .refuse(
+                            "a placeholder's node and cores are its job's, so leave out select=, nodes= and --nodelist.");
+        }
         String node = fields.get("node")
                 .map(value -> value.matching(NODE, "a node's name"))
                 .orElseGet(() -> NodeNames.ofThisHost(env).replaceFirst("\\..*", ""));

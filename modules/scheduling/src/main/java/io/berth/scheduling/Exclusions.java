@@ -24,9 +24,8 @@ final class Exclusions {
 
     void add(Node node, Exit exit, long now) {
         long termMs = exit.getUnsuitableMs() > 0 ? exit.getUnsuitableMs() : TERM.toMillis();
-byKinId.put(
-                node.kinId(),
-                new Exclusion(Exits.describe(exit, node.name()), exit.getLacksDirectory(), now + termMs));
+        byKinId.put(
+                node.kinId(), new Exclusion(Exits.describe(exit, node.name()), exit.getLacksDirectory(), now + termMs));
         if (exit.getLacksDirectory()) {
             lackingDirectory.add(node.kinId());
         }

@@ -1,6 +1,5 @@
 package io.berth.verticles.worker;
 
-import java.util.Optional;
 import io.berth.api.bus.LogRead;
 import io.berth.api.bus.ReadLog;
 import io.berth.api.records.AttemptId;
@@ -24,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -63,7 +63,7 @@ public final class RunningWorker {
     private final SupervisorRelay relay;
     private final AccountSupervisors supervisors;
     private final Optional<Shadowing> shadowing;
-private final Worker worker;
+    private final Worker worker;
     private final LogReader reader;
     private CompletableFuture<?> usersExpiry = CompletableFuture.completedFuture(null);
 
@@ -76,12 +76,14 @@ private final Worker worker;
         this.logs = new LogFiles(site.home().jobLogs());
         this.relay = new SupervisorRelay(context);
         this.supervisors = connectSupervisors();
-this.shadowing = Shadowing.start(site, supervisors, context, clock);
+        this.shadowing = Shadowing.start(site, supervisors, context, clock);
         Settings settings = site.settings();
         ProcessSpecs specs = new ProcessSpecs(logs, site.workDirectories(), settings.killGrace(), site.environment());
         DiskSpace disk = new DiskSpace(site.home().directory(), settings.minFreeDiskMb());
         this.worker = new Worker(
-                link, supervisor(), specs,
+                link,
+                supervisor(),
+                specs,
                 disk::shortage,
                 new Outsiders(settings.gpuBusyMemoryMb(), new ProcessTable(), System::nanoTime),
                 clock);
@@ -93,7 +95,9 @@ this.shadowing = Shadowing.start(site, supervisors, context, clock);
     public Future<?> start(UnaryOperator<Supervisor.Listener> filter) {
         return Future.all(sample(), link.open(worker)).onSuccess(ready -> {
             Supervisor.Listener listener = filter.apply(worker);
-relay.deliverTo(shadowing.map(shadow -> shadow.supervisor().before(listener)).orElse(listener));
+            relay.deliverTo(shadowing
+                    .map(shadow -> shadow.supervisor().before(listener))
+                    .orElse(listener));
             vertx.setPeriodic(HEARTBEAT_MS, timer -> worker.onHeartbeat());
             Retention.sweepInterval(site.settings().keepLogs())
                     .ifPresent(interval -> registered()
@@ -165,11 +169,11 @@ relay.deliverTo(shadowing.map(shadow -> shadow.supervisor().before(listener)).or
     }
 
     private Machine.Snapshot readHardware() {
-Machine.Snapshot snapshot = site.hardware().get();
-return shadowing.map(shadow -> shadow.withForeignCores(snapshot)).orElse(snapshot);
-}
+        Machine.Snapshot snapshot = site.hardware().get();
+        return shadowing.map(shadow -> shadow.withForeignCores(snapshot)).orElse(snapshot);
+    }
 
-private void expireLogs() {
+    private void expireLogs() {
         Instant before = clock.instant().minus(site.settings().keepLogs());
         if (usersExpiry.isDone()) {
             usersExpiry = supervisors.expireLogs(before).toCompletableFuture();

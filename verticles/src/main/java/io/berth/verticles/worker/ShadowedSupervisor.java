@@ -1,30 +1,31 @@
 package io.berth.verticles.worker;
 
-import java.util.Map;
-import io.berth.runner.wire.ProcessSpec;
-import java.util.List;
-import java.util.function.Function;
-import io.berth.api.records.AttemptId;
-import java.util.Optional;
-import java.util.concurrent.CompletionStage;
-import io.berth.api.records.Exit;
-import io.berth.api.records.AttemptStatus;
-import java.time.Clock;
-import java.util.stream.Stream;
-import io.berth.api.records.StopCause;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
-import java.util.LinkedHashMap;
-import java.time.Duration;
-import io.berth.runner.Supervisor;
 import io.berth.api.Exits;
-import io.berth.batch.Bookings;
-import java.util.ArrayList;
+import io.berth.api.records.AttemptId;
+import io.berth.api.records.AttemptStatus;
+import io.berth.api.records.Exit;
+import io.berth.api.records.StopCause;
 import io.berth.api.v1.Enforcement;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Consumer;
-import java.util.concurrent.Executor;
+import io.berth.batch.Bookings;
+import io.berth.runner.Supervisor;
 import io.berth.runner.wire.HereAnswer;
+import io.berth.runner.wire.ProcessSpec;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Holds each launch back until a batch system has granted its cores, and gives them back when the attempt ends. To
  * the worker, an attempt that is held back runs, so its GPUs stay its own. It belongs to the worker's context.
@@ -51,7 +52,13 @@ final class ShadowedSupervisor implements Supervisor {
      * @param accounts gives the one that would run an attempt, or nothing if the supervisor will refuse it anyway
      * @param rest how long a job that got no cores leaves the node to others
      */
-    ShadowedSupervisor(Supervisor supervisor, Bookings bookings, Function<ProcessSpec, Optional<String>> accounts, Duration rest, Executor context, Clock clock) {
+    ShadowedSupervisor(
+            Supervisor supervisor,
+            Bookings bookings,
+            Function<ProcessSpec, Optional<String>> accounts,
+            Duration rest,
+            Executor context,
+            Clock clock) {
         this.supervisor = supervisor;
         this.bookings = bookings;
         this.accounts = accounts;
@@ -93,7 +100,10 @@ final class ShadowedSupervisor implements Supervisor {
 
     @Override
     public void setWalltime(AttemptId id, long walltimeMs) {
-        held.computeIfPresent(id, (same, waiting) -> new Held(waiting.spec().toBuilder().setWalltimeMs(walltimeMs).build(), waiting.settled()));
+        held.computeIfPresent(
+                id,
+                (same, waiting) -> new Held(
+                        waiting.spec().toBuilder().setWalltimeMs(walltimeMs).build(), waiting.settled()));
         supervisor.setWalltime(id, walltimeMs);
     }
 
@@ -104,8 +114,11 @@ final class ShadowedSupervisor implements Supervisor {
             return waiting.settled().thenCompose(settled -> claim(id));
         }
         AttemptStatus refusal = refused.get(id);
-        return refusal == null ? supervisor.claim(id)
-                : CompletableFuture.completedStage(HereAnswer.newBuilder().setRefusal("did not start: " + refusal.getExit().getDetail()).build());
+        return refusal == null
+                ? supervisor.claim(id)
+                : CompletableFuture.completedStage(HereAnswer.newBuilder()
+                        .setRefusal("did not start: " + refusal.getExit().getDetail())
+                        .build());
     }
 
     @Override
@@ -144,9 +157,13 @@ final class ShadowedSupervisor implements Supervisor {
 
     /** As unsuitable, since the cause may be this owner or this size, and the node is well for other jobs. */
     private void refuse(AttemptId id, String why) {
-        AttemptStatus status = AttemptStatus.newBuilder().setId(id)
-                .setExit(Exits.withoutStatus(Exit.Kind.NOT_STARTED, why).toBuilder().setUnsuitable(true).setUnsuitableMs(rest.toMillis()))
-                .setEndTime(clock.millis()).build();
+        AttemptStatus status = AttemptStatus.newBuilder()
+                .setId(id)
+                .setExit(Exits.withoutStatus(Exit.Kind.NOT_STARTED, why).toBuilder()
+                        .setUnsuitable(true)
+                        .setUnsuitableMs(rest.toMillis()))
+                .setEndTime(clock.millis())
+                .build();
         refused.put(id, status);
         onRefusal.accept(status);
     }
@@ -163,9 +180,15 @@ final class ShadowedSupervisor implements Supervisor {
             known.forEach(status -> unconfirmed.remove(status.getId()));
             List<AttemptStatus> all = new ArrayList<>(known);
             Stream.concat(unconfirmed.values().stream(), held.values().stream().map(Held::spec))
-                    .forEach(spec -> all.add(AttemptStatus.newBuilder().setId(spec.getId()).setGrant(spec.getGrant()).build()));
+                    .forEach(spec -> all.add(AttemptStatus.newBuilder()
+                            .setId(spec.getId())
+                            .setGrant(spec.getGrant())
+                            .build()));
             all.addAll(refused.values());
-            bookings.keepOnly(all.stream().filter(status -> !status.hasExit()).map(AttemptStatus::getId).collect(Collectors.toSet()));
+            bookings.keepOnly(all.stream()
+                    .filter(status -> !status.hasExit())
+                    .map(AttemptStatus::getId)
+                    .collect(Collectors.toSet()));
             unconfirmed.values().forEach(supervisor::launch);
             worker.onConnected(all);
         }

@@ -1,14 +1,15 @@
 package io.berth.verticles.worker;
 
-import io.berth.runner.Supervisor;
-import io.vertx.core.Context;
 import io.berth.batch.ShadowJobs;
 import io.berth.config.ConfigException;
+import io.berth.hardware.Machine;
+import io.berth.runner.Supervisor;
+import io.berth.runner.accounts.NodeAccount;
+import io.vertx.core.Context;
 import java.io.IOException;
 import java.time.Clock;
-import io.berth.runner.accounts.NodeAccount;
-import io.berth.hardware.Machine;
 import java.util.Optional;
+
 /** What the setting {@code shadow} puts between a worker and its supervisor and hardware. */
 record Shadowing(ShadowJobs jobs, ShadowedSupervisor supervisor) {
     /** Empty unless it is set. Closing the result's supervisor closes all. */
@@ -16,9 +17,17 @@ record Shadowing(ShadowJobs jobs, ShadowedSupervisor supervisor) {
         NodeAccount node = NodeAccount.ofThisProcess(site.settings().trustAllUsers());
         return site.settings().shadow().map(shadow -> {
             try {
-                ShadowJobs jobs = ShadowJobs.start(shadow, site.home().placeholders(), node.name(), node::commandPrefix);
-                return new Shadowing(jobs, new ShadowedSupervisor(supervisor, jobs, node::runnerOf, shadow.timeout(),
-                        task -> context.runOnContext(turn -> task.run()), clock));
+                ShadowJobs jobs =
+                        ShadowJobs.start(shadow, site.home().placeholders(), node.name(), node::commandPrefix);
+                return new Shadowing(
+                        jobs,
+                        new ShadowedSupervisor(
+                                supervisor,
+                                jobs,
+                                node::runnerOf,
+                                shadow.timeout(),
+                                task -> context.runOnContext(turn -> task.run()),
+                                clock));
             } catch (IOException failure) {
                 supervisor.close();
                 throw ConfigException.cannot("read " + site.home().placeholders(), failure, "Check that directory.");
@@ -29,6 +38,9 @@ record Shadowing(ShadowJobs jobs, ShadowedSupervisor supervisor) {
     /** It may block. */
     Machine.Snapshot withForeignCores(Machine.Snapshot snapshot) {
         int unavailable = jobs.unavailableCpuMillis(snapshot.node().getCpuMillis());
-        return new Machine.Snapshot(snapshot.node(), snapshot.sample().toBuilder().setForeignCpuMillis(unavailable).build(), snapshot.installedGpus());
+        return new Machine.Snapshot(
+                snapshot.node(),
+                snapshot.sample().toBuilder().setForeignCpuMillis(unavailable).build(),
+                snapshot.installedGpus());
     }
 }

@@ -1,37 +1,43 @@
 package io.berth.verticles.worker;
 
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.berth.api.Ids;
 import io.berth.api.records.AttemptId;
-import io.berth.batch.BatchException;
-import io.berth.api.records.StopCause;
+import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.Grant;
-import java.util.HashMap;
-import java.util.Map;
-import java.time.Duration;
-import io.berth.runner.Supervisor;
-import java.util.Set;
-import io.berth.runner.wire.ProcessSpec;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletionStage;
-import io.berth.api.records.AttemptStatus;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import io.berth.api.Ids;
+import io.berth.api.records.StopCause;
+import io.berth.batch.BatchException;
 import io.berth.batch.Bookings;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Optional;
-import java.util.ArrayList;
-import java.time.Clock;
+import io.berth.runner.Supervisor;
 import io.berth.runner.wire.HereAnswer;
+import io.berth.runner.wire.ProcessSpec;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
 class ShadowedSupervisorTest {
     private static final AttemptId ID = Ids.attempt(1, 0, 1);
-    private static final ProcessSpec SPEC = ProcessSpec.newBuilder().setId(ID).setGrant(Grant.newBuilder().setCpuMillis(1500).addGpus(Fixtures.whole(0))).build();
+    private static final ProcessSpec SPEC = ProcessSpec.newBuilder()
+            .setId(ID)
+            .setGrant(Grant.newBuilder().setCpuMillis(1500).addGpus(Fixtures.whole(0)))
+            .build();
 
     private final FakeSupervisor inner = new FakeSupervisor();
     private final FakeBookings bookings = new FakeBookings();
     private final List<AttemptStatus> heard = new ArrayList<>();
-    private final ShadowedSupervisor shadowed = new ShadowedSupervisor(inner, bookings, spec -> Optional.of("ann"), Duration.ofMinutes(1), Runnable::run, Clock.systemUTC());
+    private final ShadowedSupervisor shadowed = new ShadowedSupervisor(
+            inner, bookings, spec -> Optional.of("ann"), Duration.ofMinutes(1), Runnable::run, Clock.systemUTC());
     private final Supervisor.Listener events = shadowed.before(new Supervisor.Listener() {
         @Override
         public void onConnected(List<AttemptStatus> all) {
@@ -82,7 +88,10 @@ class ShadowedSupervisorTest {
         assertThat(inner.takeCalls()).containsExactly("launch 1", "launch 1");
         assertThat(bookings.held).containsKey(ID);
 
-        events.onConnected(List.of(AttemptStatus.newBuilder().setId(ID).setExit(Exit.newBuilder().setKind(Exit.Kind.EXITED)).build()));
+        events.onConnected(List.of(AttemptStatus.newBuilder()
+                .setId(ID)
+                .setExit(Exit.newBuilder().setKind(Exit.Kind.EXITED))
+                .build()));
         assertThat(inner.takeCalls()).isEmpty();
         assertThat(bookings.held).isEmpty();
     }

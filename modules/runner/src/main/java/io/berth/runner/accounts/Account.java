@@ -18,9 +18,16 @@ record Account(String name, int uid, int gid, String home, String shell) {
                 .toList();
     }
 
-/** The words by which root makes the command after them run as this account. */
-List<String> commandPrefix() {
-// A new session first: the user can take over the process, and must not find root's terminal in it.
-return List.of("setsid", "setpriv", "--reuid=" + Integer.toUnsignedString(uid), "--regid=" + Integer.toUnsignedString(gid), "--init-groups", "--inh-caps=-all", "--");
-}
+    /** The words by which root makes the command after them run as this account. */
+    List<String> commandPrefix() {
+        // A new session first: the user can take over the process, and must not find root's terminal in it.
+        return List.of(
+                "setsid",
+                "setpriv",
+                "--reuid=" + Integer.toUnsignedString(uid),
+                "--regid=" + Integer.toUnsignedString(gid),
+                "--init-groups",
+                "--inh-caps=-all",
+                "--");
+    }
 }

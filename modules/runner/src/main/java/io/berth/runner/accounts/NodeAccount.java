@@ -1,12 +1,12 @@
 package io.berth.runner.accounts;
 
-import java.io.IOException;
-import java.util.List;
 import io.berth.api.Exits;
 import io.berth.api.records.Exit;
 import io.berth.runner.linux.Linux;
 import io.berth.runner.wire.Owner;
 import io.berth.runner.wire.ProcessSpec;
+import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /** The account that the daemon runs as, and whose jobs it will therefore run. */
@@ -28,17 +28,17 @@ public record NodeAccount(String name, boolean root, boolean trustsAllUsers) {
     }
 
     /** The account that would run the attempt, or nothing if the node refuses it. */
-public Optional<String> runnerOf(ProcessSpec spec) {
-String owner = spec.getOwner().getAccount();
-return objection(spec).isPresent() ? Optional.empty() : Optional.of(runsJobsOf(owner) ? name : owner);
-}
+    public Optional<String> runnerOf(ProcessSpec spec) {
+        String owner = spec.getOwner().getAccount();
+        return objection(spec).isPresent() ? Optional.empty() : Optional.of(runsJobsOf(owner) ? name : owner);
+    }
 
-/** The words that make the command after them run as that owner's jobs do. It blocks, to look the account up. */
-public List<String> commandPrefix(String owner) throws IOException, InterruptedException {
-return runsJobsOf(owner) ? List.of() : AccountLookup.SYSTEM.find(owner).commandPrefix();
-}
+    /** The words that make the command after them run as that owner's jobs do. It blocks, to look the account up. */
+    public List<String> commandPrefix(String owner) throws IOException, InterruptedException {
+        return runsJobsOf(owner) ? List.of() : AccountLookup.SYSTEM.find(owner).commandPrefix();
+    }
 
-boolean runsJobsOf(String owner) {
+    boolean runsJobsOf(String owner) {
         return !root || owner.equals(name);
     }
 

@@ -84,7 +84,7 @@ final class UserLauncher {
         directory.prepareFor(account);
         Path own = directory.ofUser(name);
         List<String> command = new ArrayList<>(account.commandPrefix());
-command.addAll(List.of("/bin/sh", "-c", REDIRECT, "sh", output().toString()));
+        command.addAll(List.of("/bin/sh", "-c", REDIRECT, "sh", output().toString()));
         command.addAll(
                 SupervisorCommand.of(ProgramCopy.refresh(SupervisorCommand.ownClassPath(), directory.program()), own));
         command.add(UserSpecs.logs(own).toString());
