@@ -11,6 +11,7 @@
 #   bus: 5555       # the event bus; also read as zmq
 #   grpc: 50051     # the API
 #   metrics: 9090   # everything served over HTTP
+#   pilots: 0       # for the pilots of this node's pools
 
 # How many jobs may wait. 0 is no limit.
 max_queue_size: 10000
@@ -47,6 +48,9 @@ node_timeout: 5m
 # How long a gang waits while the cluster has too few matching nodes. 0 is for ever.
 gang_timeout: 5m
 
+# How long a job waits for a pool that it prefers.
+prefer_wait: 5m
+
 # Who is told when a job ends. See docs/notifications.md.
 # on_job_end:
 #   webhook: https://example.org/berth
@@ -81,12 +85,37 @@ gpu_slots: 1
 # The indices of the cards that Berth may use. It leaves the others alone.
 # gpu_allow: [0, 1]
 
+# A card that no job holds is left alone from this much memory in use, a display's aside. 0 is never.
+gpu_busy_memory: 2G
+
+# How long one run of nvidia-smi, or of another vendor's tool, may take.
+probe_timeout: 20s
+
+# Whether each job gets a cgroup where one can be made. See docs/enforcement.md.
+cgroups: true
+
 # How many tasks may run on this node at once. 0 is no limit.
 max_jobs: 0
 
 # Text for requirements to match, as in ad.labels.rack == "a1".
 # labels:
 #   rack: a1
+
+# Workers that are started on demand inside a batch system, or over SSH. See docs/pools.md.
+# pools:
+#   - name: hpc
+#     kind: slurm         # or pbs, torque
+#     max_workers: 4
+#     cpus: 8
+#     gpus: 1
+#     walltime: 4h
+#     queue: gpu
+#     directives: [--qos=long]
+#     prologue: module load java
+#   - {name: lab, kind: ssh, hosts: [gpu1, gpu2]}
+
+# This machine also belongs to a batch system, where each job's cores are to be booked. See docs/shadow.md.
+# shadow: {kind: torque, queue: default}
 
 # A master keeps a copy of the database, a worker runs jobs, and a node may be both. `berth setup` writes these four.
 role: both

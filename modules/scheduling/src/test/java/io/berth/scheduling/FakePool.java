@@ -62,7 +62,7 @@ final class FakePool {
                 .setPilot(terms)
                 .getAdBuilder()
                 .setPool(terms.getPool());
-        pilot.offer.getGpusBuilderList().forEach(gpu -> gpu.setMemoryMb(16_384));
+        pilot.offer.getGpusBuilderList().forEach(gpu -> gpu.setModel("A100").setMemoryMb(16_384));
         if (report.hasPilotSeconds()) {
             pilot.sample.setSecondsLeft(report.getPilotSeconds());
         }
@@ -83,6 +83,7 @@ final class FakePool {
     void end(FakeWorker pilot) {
         pilot.cutOff = true;
         pilot.attempts.clear();
+        cluster.lostOrders.removeIf(orders -> orders.getNodeId().equals(pilot.offer.getId()));
         report.getPoolBuilder().removePilots(positionOf(pilot));
         ask();
     }

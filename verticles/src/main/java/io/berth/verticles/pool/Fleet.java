@@ -51,6 +51,9 @@ final class Fleet {
     private final Map<String, PilotRecord.Builder> pilots = new LinkedHashMap<>();
     private final Map<String, Long> spareSince = new HashMap<>();
     private final Map<String, Long> cancelTimes = new HashMap<>();
+    /** Why each pilot that failed to join was given up. What it printed is known only once it has ended. */
+    private final Map<String, String> complaints = new HashMap<>();
+
     private final List<String> dismissed = new ArrayList<>();
 
     Fleet(PoolSettings pool, String ownAccount, PoolLedger stored, long now) {
@@ -184,13 +187,14 @@ final class Fleet {
                 .removeIf(pilot ->
                         pilot.getStage() == Stage.LEAVING && now - pilot.getStageTime() >= LONGEST_LEAVING.toMillis());
         cancelTimes.keySet().retainAll(pilots.keySet());
+        complaints.keySet().retainAll(pilots.keySet());
         for (PilotRecord.Builder pilot : pilots.values()) {
             boolean late = now - pilot.getStageTime() >= pool.startTimeout().toMillis();
             if (late && pilot.getStage() == Stage.STARTING) {
-                onFailed(
-                        describe(pilot) + " did not join within start_timeout, which is "
-                                + Durations.format(pool.startTimeout()),
-                        now);
+                String complaint = describe(pilot) + " did not join within start_timeout, which is "
+                        + Durations.format(pool.startTimeout());
+                complaints.put(pilot.getName(), complaint);
+                onFailed(complaint, now);
                 dismiss(pilot, now);
             } else if ((late && pilot.getStage() == Stage.SUBMITTING)
                     || (pilot.getStage() != Stage.LEAVING && now >= pilot.getTokenExpiry())) {
@@ -265,6 +269,8 @@ final class Fleet {
             onFailed(describe(pilot) + " ended before it joined" + words, now);
         } else if (pilot.getStage() == Stage.JOINED) {
             failures.note(describe(pilot) + " ended without taking leave" + words, now);
+        } else if (complaints.containsKey(pilot.getName())) {
+            failures.note(complaints.get(pilot.getName()) + words, now);
         }
         pilots.remove(pilot.getName());
         dismissed.add(pilot.getName());

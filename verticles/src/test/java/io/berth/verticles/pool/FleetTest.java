@@ -126,6 +126,16 @@ class FleetTest {
     }
 
     @Test
+    void pilotThatCannotJoinIsQuotedOnceItHasEnded() {
+        String pilot = submit();
+        see(pilot, BatchState.RUNNING);
+        pass(Duration.ofMinutes(10));
+        see(pilot, BatchState.ENDED);
+        assertThat(view().getLastError())
+                .isEqualTo("p1 (slurm p1:7) did not join within start_timeout, which is 10m: java: not found");
+    }
+
+    @Test
     void tokenExpiresUnlessTheBatchSystemVouchesForItsPilot() {
         String vouched = submit();
         String unheardOf = submit();
