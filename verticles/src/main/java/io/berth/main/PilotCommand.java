@@ -10,7 +10,7 @@ import io.berth.verticles.worker.pilot.Allotment;
 import io.berth.verticles.worker.pilot.Departure;
 import io.berth.verticles.worker.pilot.PilotHome;
 import io.berth.verticles.worker.pilot.PilotVerticle;
-import io.berth.verticles.worker.pilot.Tickets;
+import io.berth.verticles.worker.pilot.TicketFile;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
@@ -56,7 +56,7 @@ final class PilotCommand implements BerthCommand {
         }
         DaemonLog.openOnStderr();
         Path file = Path.of(ticketFile).toAbsolutePath();
-        PilotTicket ticket = Tickets.take(file);
+        PilotTicket ticket = TicketFile.take(file);
         Path workDirectories =
                 work.isEmpty() ? file.resolveSibling("work") : Path.of(work).toAbsolutePath();
         Map<String, String> variables = invocation.caller().environment();

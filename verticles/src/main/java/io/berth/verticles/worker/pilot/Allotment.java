@@ -53,13 +53,13 @@ public final class Allotment {
 
     /** Looks at the hardware, so it blocks. */
     public static Allotment find(PilotTicket ticket, Home home, Path workDirectories, Map<String, String> variables) {
-        BatchJob job = new BatchJob(ticket.getKind(), variables);
-        JsonObject config = config(ticket, job);
+        BatchVariables batch = new BatchVariables(ticket.getKind(), variables);
+        JsonObject config = config(ticket, batch);
         Settings settings = write(config, home);
         Machine machine = Machine.detect(settings);
         Machine.Snapshot found = machine.sample();
         if (ticket.getGpusDeclared()) {
-            settings = write(config.mergeIn(gpus(ticket.getGpusList(), job, found)), home);
+            settings = write(config.mergeIn(gpus(ticket.getGpusList(), batch, found)), home);
             machine = Machine.detect(settings);
             found = machine.sample();
         }
@@ -71,9 +71,9 @@ public final class Allotment {
                 .filter(now::isAfter)
                 .orElse(now);
         return new Allotment(
-                new RunningWorker.Site(home, settings, machine::sample, workDirectories, job.forJobs()),
+                new RunningWorker.Site(home, settings, machine::sample, workDirectories, batch.forJobs()),
                 found.node(),
-                timeToLeave(ticket, job, began).map(time -> Duration.between(now, time)));
+                timeToLeave(ticket, batch, began).map(time -> Duration.between(now, time)));
     }
 
     RunningWorker.Site site() {
@@ -90,16 +90,16 @@ public final class Allotment {
     }
 
     /** Early enough for the jobs to be stopped and reported before the batch system steps in. */
-    static Optional<Instant> timeToLeave(PilotTicket ticket, BatchJob job, Instant began) {
+    static Optional<Instant> timeToLeave(PilotTicket ticket, BatchVariables batch, Instant began) {
         Optional<Instant> asked =
                 Optional.of(ticket.getWalltimeMs()).filter(ms -> ms > 0).map(began::plusMillis);
-        return Stream.concat(asked.stream(), job.endTime().stream())
+        return Stream.concat(asked.stream(), batch.endTime().stream())
                 .min(Comparator.naturalOrder())
                 .map(end -> end.minus(Comparators.min(
                         LONGEST_MARGIN, Duration.between(began, end).dividedBy(10))));
     }
 
-    static JsonObject config(PilotTicket ticket, BatchJob job) {
+    static JsonObject config(PilotTicket ticket, BatchVariables batch) {
         JsonObject config = new JsonObject()
                 .put("node_name", ticket.getName())
                 .put("labels", new JsonObject(new TreeMap<String, Object>(ticket.getLabelsMap())))
@@ -108,19 +108,24 @@ public final class Allotment {
                 .put("keep_logs", KEEP_LOGS)
                 // Whose jobs come here is for the pool to say.
                 .put("trust_all_users", true);
-        OptionalLong grantedCpus = job.cpus().isPresent() ? job.cpus() : affinity();
+        OptionalLong grantedCpus = batch.cpus().isPresent() ? batch.cpus() : affinity();
         least(ticket.hasCpuMillis(), ticket.getCpuMillis(), grantedCpus.stream().map(cpus -> cpus * 1000))
                 .ifPresent(millis ->
                         config.put("cpus", BigDecimal.valueOf(millis, 3).toPlainString()));
-        least(ticket.hasMemoryMb(), ticket.getMemoryMb(), job.memoryMb().stream())
+        least(ticket.hasMemoryMb(), ticket.getMemoryMb(), batch.memoryMb().stream())
                 .ifPresent(mebibytes -> config.put("memory", mebibytes + "M"));
         return config;
     }
 
     /** The settings that narrow what was found, which an inherited mask has narrowed already, to what was asked for. */
-    static JsonObject gpus(List<GpuDevice> asked, BatchJob job, Machine.Snapshot found) {
-        Optional<List<Integer>> listed = job.listedGpus();
-        if (!found.installedGpus().isEmpty()) {
+    static JsonObject gpus(List<GpuDevice> asked, BatchVariables batch, Machine.Snapshot found) {
+        Optional<List<Integer>> listed = batch.listedGpus();
+        // A server's display chip does not count as a tool's word on the cards that were asked for.
+        boolean reported = found.node().getGpusCount() > 0
+                || found.installedGpus().stream()
+                        .anyMatch(gpu -> asked.isEmpty()
+                                || gpu.getVendor().equals(asked.get(0).getVendor()));
+        if (reported) {
             return allowing(found.node().getGpusList().stream()
                     .map(GpuDevice::getIndex)
                     .filter(index ->
@@ -131,7 +136,7 @@ public final class Allotment {
         if (asked.isEmpty()) {
             return new JsonObject().put("gpus", 0);
         }
-        List<Integer> granted = listed.or(job::maskedGpus)
+        List<Integer> granted = listed.or(batch::maskedGpus)
                 .map(List::stream)
                 .orElseGet(() -> IntStream.range(0, asked.size()).boxed())
                 .limit(asked.size())

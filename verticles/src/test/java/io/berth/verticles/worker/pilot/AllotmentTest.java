@@ -41,28 +41,28 @@ class AllotmentTest {
 
     @Test
     void leavesAMarginBeforeTheEarlierEnd() {
-        BatchJob silent = new BatchJob("slurm", Map.of());
+        BatchVariables silent = new BatchVariables("slurm", Map.of());
         assertThat(Allotment.timeToLeave(ticket.build(), silent, BEGAN)).isEmpty();
 
         ticket.setWalltimeMs(3_600_000);
         assertThat(Allotment.timeToLeave(ticket.build(), silent, BEGAN)).contains(BEGAN.plusSeconds(3570));
-        BatchJob shortened = new BatchJob("slurm", Map.of("SLURM_JOB_END_TIME", "1800000100"));
+        BatchVariables shortened = new BatchVariables("slurm", Map.of("SLURM_JOB_END_TIME", "1800000100"));
         assertThat(Allotment.timeToLeave(ticket.build(), shortened, BEGAN)).contains(BEGAN.plusSeconds(90));
     }
 
     @Test
     void offersNoMoreCardsThanWereAskedForAndThoseThatTorqueLists(@TempDir Path directory) throws IOException {
         Path file = Files.writeString(directory.resolve("gpus"), "node-gpu-7-gpu3\nnode-gpu-7-gpu1\n");
-        BatchJob torque = new BatchJob("torque", Map.of("PBS_GPUFILE", file.toString()));
+        BatchVariables torque = new BatchVariables("torque", Map.of("PBS_GPUFILE", file.toString()));
 
         assertThat(gpus(2, torque, 4, "")).isEqualTo("{\"gpu_allow\":[1,3]}");
-        assertThat(gpus(1, new BatchJob("ssh", Map.of()), 4, "")).isEqualTo("{\"gpu_allow\":[0]}");
-        assertThat(gpus(0, new BatchJob("slurm", Map.of()), 4, "")).isEqualTo("{\"gpu_allow\":[]}");
+        assertThat(gpus(1, new BatchVariables("ssh", Map.of()), 4, "")).isEqualTo("{\"gpu_allow\":[0]}");
+        assertThat(gpus(0, new BatchVariables("slurm", Map.of()), 4, "")).isEqualTo("{\"gpu_allow\":[]}");
     }
 
     @Test
     void declaredCardsAreTakenOnTrustOnlyWhereNoToolFails() {
-        BatchJob masked = new BatchJob("slurm", Map.of("CUDA_VISIBLE_DEVICES", "1"));
+        BatchVariables masked = new BatchVariables("slurm", Map.of("CUDA_VISIBLE_DEVICES", "1"));
 
         assertThat(gpus(1, masked, 0, "")).isEqualTo("{\"gpu_allow\":[1],\"gpus\":[{},{}]}");
         assertThat(gpus(1, masked, 0, "nvidia-smi hangs")).isEqualTo("{\"gpu_allow\":[1]}");
@@ -82,15 +82,15 @@ class AllotmentTest {
                         "OMP_NUM_THREADS")
                 .collect(Collectors.toMap(name -> name, name -> "1"));
 
-        assertThat(new BatchJob("pbs", variables).forJobs()).containsOnlyKeys("PATH", "SLURM_CONF", "PBS_SERVER");
+        assertThat(new BatchVariables("pbs", variables).forJobs()).containsOnlyKeys("PATH", "SLURM_CONF", "PBS_SERVER");
     }
 
     private String sizes(String kind, Map<String, String> variables) {
-        JsonObject config = Allotment.config(ticket.build(), new BatchJob(kind, variables));
+        JsonObject config = Allotment.config(ticket.build(), new BatchVariables(kind, variables));
         return config.getString("cpus") + " " + config.getString("memory");
     }
 
-    private static String gpus(int asked, BatchJob job, int installed, String problem) {
+    private static String gpus(int asked, BatchVariables job, int installed, String problem) {
         List<GpuDevice> cards = IntStream.range(0, installed)
                 .mapToObj(index -> GpuDevice.newBuilder().setIndex(index).build())
                 .toList();

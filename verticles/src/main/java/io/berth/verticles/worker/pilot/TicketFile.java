@@ -12,10 +12,10 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** Reads what a pool has left for its pilot. */
-public final class Tickets {
+public final class TicketFile {
     private static final int LARGEST_BYTES = 1 << 20;
 
-    private Tickets() {}
+    private TicketFile() {}
 
     /** Deletes the file, since the jobs run under the account that can read it. Throws a {@link ConfigException}. */
     public static PilotTicket take(Path file) {

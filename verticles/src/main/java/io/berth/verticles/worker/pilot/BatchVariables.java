@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  *
  * @param kind the pool's. A pilot takes no notice of the variables of another kind, which it may have inherited.
  */
-record BatchJob(String kind, Map<String, String> variables) {
+record BatchVariables(String kind, Map<String, String> variables) {
     private static final Pattern OF_THE_PILOT = Pattern.compile(
             "(SLURMD?|SBATCH|SRUN|SALLOC|PBS|PMIX?)_.*|SSH_(CLIENT|CONNECTION|TTY|AUTH_SOCK)|NCPUS|ENVIRONMENT");
 
