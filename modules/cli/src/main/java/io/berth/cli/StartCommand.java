@@ -46,7 +46,7 @@ final class StartCommand implements BerthCommand {
                             + "); `berth stop` ends it");
             return FAILED;
         }
-        invocation.starter().ensureRunning();
+        invocation.starter().startOnRequest();
         return OK;
     }
 }

@@ -9,12 +9,13 @@ import java.util.OptionalInt;
  *
  * @param device has no index yet. Its selector, if it has one, names it however the vendor's libraries count.
  * @param address on the PCI bus, in the form of {@link PciAddress}; empty if it has none or the probe does not say
+ * @param alias another name than its id that a mask may have for it; empty if there is none
  */
-record Card(GpuDevice device, GpuSample sample, String address) {
+record Card(GpuDevice device, GpuSample sample, String address, String alias) {
     static final String UNKNOWN_MODEL = "Unknown";
 
     Card(GpuDevice.Builder device, GpuSample.Builder sample, String address) {
-        this(device.build(), sample.setGpuId(device.getId()).build(), address);
+        this(device.build(), sample.setGpuId(device.getId()).build(), address, "");
     }
 
     static GpuDevice.Builder device(String vendor, String id, String model, OptionalInt memoryMb) {
@@ -50,19 +51,30 @@ record Card(GpuDevice device, GpuSample sample, String address) {
         return !device.getParent().isEmpty();
     }
 
+    /** Its own id, or that of the card that it is a slice of. */
+    String wholeId() {
+        return isSlice() ? device.getParent() : id();
+    }
+
     Card with(GpuDevice.Builder changed) {
-        return new Card(changed, sample.toBuilder(), address);
+        return new Card(changed, sample.toBuilder(), address).alsoCalled(alias);
+    }
+
+    Card alsoCalled(String name) {
+        return new Card(device, sample, address, name);
     }
 
     /** With nothing known of its use. */
     Card faulty(String clause) {
-        return new Card(device.toBuilder(), GpuSample.newBuilder().setFault(clause), address);
+        return only(GpuSample.newBuilder().setFault(clause));
     }
 
     /** A fault that it had still stands, since nothing has shown that it is over. */
     Card unread(String clause) {
-        return sample.getFault().isEmpty()
-                ? new Card(device.toBuilder(), GpuSample.newBuilder().setUnread(clause), address)
-                : faulty(sample.getFault());
+        return sample.getFault().isEmpty() ? only(GpuSample.newBuilder().setUnread(clause)) : faulty(sample.getFault());
+    }
+
+    private Card only(GpuSample.Builder clause) {
+        return new Card(device, clause.setGpuId(id()).build(), address, alias);
     }
 }

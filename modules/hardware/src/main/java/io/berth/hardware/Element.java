@@ -1,5 +1,6 @@
 package io.berth.hardware;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
@@ -47,6 +48,14 @@ record Element(String name, String text, List<Element> children) {
     /** Without its unit or fraction. */
     OptionalInt number(String... path) {
         return at(path).quantity(0);
+    }
+
+    /** Of the first of these children that holds one. */
+    OptionalInt firstNumber(String... names) {
+        return Arrays.stream(names)
+                .map(this::number)
+                .flatMapToInt(OptionalInt::stream)
+                .findFirst();
     }
 
     /** Of a count of bytes. */

@@ -49,9 +49,9 @@ public final class GpuBinding {
 
         static Stack of(GpuDevice device) {
             return switch (device.getVendor()) {
-                case "amd" -> HIP;
-                case "intel" -> ONEAPI;
-                case "apple" -> METAL;
+                case Vendors.AMD -> HIP;
+                case Vendors.INTEL -> ONEAPI;
+                case Vendors.APPLE -> METAL;
                 default -> CUDA;
             };
         }
@@ -72,7 +72,7 @@ public final class GpuBinding {
     public static void apply(Map<String, String> variables, List<GpuDevice> onNode, List<GpuDevice> granted) {
         OTHER_MASKS.forEach(variables::remove);
         for (Stack stack : Stack.values()) {
-            if (stack.drivesAnyOf(granted)) {
+            if (stack.drivesAnyOf(granted) && !wouldSeeAnothersCard(stack, onNode, granted)) {
                 variables.put(stack.variable, stack.listPrefix + selectors(stack, onNode, granted));
             } else if (mustHide(stack, onNode, granted)) {
                 variables.put(stack.variable, stack.hideAll);
@@ -84,11 +84,25 @@ public final class GpuBinding {
             // CUDA's own order puts the fastest card first.
             variables.put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
         }
+        if (Stack.ONEAPI.drivesAnyOf(granted)) {
+            // Level Zero's own numbers count tiles and not cards, and put integrated GPUs last.
+            variables.put("ZE_FLAT_DEVICE_HIERARCHY", "COMPOSITE");
+            variables.put("ZE_ENABLE_PCI_ID_DEVICE_ORDER", "1");
+        }
         variables.put(
                 "BERTH_GPU_IDS",
                 granted.stream()
                         .map(device -> Integer.toString(device.getIndex()))
                         .collect(joining(",")));
+    }
+
+    /** A vendor with no variable of its own is given CUDA's, where that number must not name an NVIDIA card. */
+    private static boolean wouldSeeAnothersCard(Stack stack, List<GpuDevice> onNode, List<GpuDevice> granted) {
+        return stack == Stack.CUDA && hasNvidia(onNode) && !hasNvidia(granted);
+    }
+
+    private static boolean hasNvidia(List<GpuDevice> devices) {
+        return devices.stream().anyMatch(device -> device.getVendor().equals(Vendors.NVIDIA));
     }
 
     // CUDA is closed off even where no card of its kind is known, except to a job on HIP, which reads that variable

@@ -49,6 +49,8 @@ final class GpuSource {
     /** The first to find cards is kept, since another might give them other ids. */
     private volatile @Nullable GpuProbe chosen;
 
+    private volatile boolean hasGivenAddresses;
+
     private @Nullable FutureTask<Outcome> pending;
     private @Nullable Outcome last;
 
@@ -124,6 +126,7 @@ final class GpuSource {
             }
             try {
                 Reading reading = probe.read();
+                requireAddresses(reading);
                 results.add(resultOf(probe, reading));
                 if (!reading.cards().isEmpty()) {
                     chosen = probe;
@@ -135,6 +138,16 @@ final class GpuSource {
             }
         }
         return new Outcome(running.name(), failed ? Optional.empty() : Optional.of(Reading.NONE), results);
+    }
+
+    /** A card that was known by its address would pass for a new one without it, and be granted a second time. */
+    private void requireAddresses(Reading reading) throws ProbeException {
+        boolean anyLacksOne =
+                reading.cards().stream().anyMatch(card -> card.address().isEmpty());
+        if (anyLacksOne && hasGivenAddresses) {
+            throw new ProbeException("gave no PCI address for one of its GPUs");
+        }
+        hasGivenAddresses |= !anyLacksOne && !reading.cards().isEmpty();
     }
 
     private static ProbeResult resultOf(GpuProbe probe, Reading reading) {

@@ -22,11 +22,11 @@ final class Inventory {
     /**
      * @param source which of the sources reports it
      * @param ordinal what its vendor's libraries call it, or the card that it is a slice of, at present
-     * @param firstOrdinal the same when it was first seen, which is what an inherited mask meant
+     * @param rank orders the cards as their ordinals did when they were first seen, which is what an inherited mask meant
      */
-    record Entry(Card card, int source, String probe, int ordinal, int firstOrdinal) {
+    record Entry(Card card, int source, String probe, int ordinal, int rank) {
         Entry with(Card changed) {
-            return new Entry(changed, source, probe, ordinal, firstOrdinal);
+            return new Entry(changed, source, probe, ordinal, rank);
         }
     }
 
@@ -57,6 +57,11 @@ final class Inventory {
             }
         }
         Map<String, Integer> ordinals = ordinals(seen);
+        int firstNewRank = Stream.concat(byIndex.values().stream(), vacated.values().stream())
+                        .mapToInt(Entry::rank)
+                        .max()
+                        .orElse(-1)
+                + 1;
         for (Card card : seen.stream()
                 .sorted(Comparator.comparing(Card::address, PciAddress.BUS_ORDER))
                 .toList()) {
@@ -64,8 +69,8 @@ final class Inventory {
             int ordinal = ordinals.getOrDefault(card.id(), 0);
             Entry before = byIndex.getOrDefault(index, vacated.get(index));
             boolean samePlace = before != null && before.card().address().equals(card.address());
-            int firstOrdinal = before != null && samePlace ? before.firstOrdinal() : ordinal;
-            byIndex.put(index, new Entry(card, source, outcome.probe(), ordinal, firstOrdinal));
+            int rank = before != null && samePlace ? before.rank() : firstNewRank + ordinal;
+            byIndex.put(index, new Entry(card, source, outcome.probe(), ordinal, rank));
         }
     }
 
@@ -116,9 +121,8 @@ final class Inventory {
         for (Card card : cards) {
             Map<String, Integer> wholeCards =
                     wholeCardsByVendor.computeIfAbsent(card.vendor(), vendor -> new HashMap<>());
-            String whole = card.isSlice() ? card.device().getParent() : card.id();
-            wholeCards.putIfAbsent(whole, wholeCards.size());
-            ordinals.put(card.id(), wholeCards.get(whole));
+            wholeCards.putIfAbsent(card.wholeId(), wholeCards.size());
+            ordinals.put(card.id(), wholeCards.get(card.wholeId()));
         }
         return ordinals;
     }

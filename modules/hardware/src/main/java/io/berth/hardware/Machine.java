@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /**
  * What this machine offers, and how busy it is. Whatever the settings declare takes the place of what would be
- * detected. Both methods block, and only one thread may use an instance at a time.
+ * detected. Its methods block, and only one thread may use an instance at a time.
  */
 public final class Machine {
     private static final int MILLIS_PER_CPU = 1000;
@@ -35,37 +35,56 @@ public final class Machine {
         }
     }
 
+    /** A snapshot, and how it came about. */
+    public record Inspection(Snapshot snapshot, Capacity capacity, List<InstalledGpu> gpus, List<ProbeResult> probes) {}
+
     private final Host host;
+    private final ContainerLimits limits;
+    private final Capacity capacity;
     private final GpuSurvey survey;
-    private final GpuOffer offer;
+    private final GpuSelection selection;
     private final NodeRecord withoutGpus;
 
-    private Machine(Settings settings, Host host, GpuSurvey survey) {
+    /** Accepts settings that name cards which are not there. */
+    Machine(Settings settings, Platform platform, Host host, List<GpuSource> unlessDeclared) {
         this.host = host;
-        this.survey = survey;
-        this.offer = settings.gpuOffer();
-        this.withoutGpus = describe(settings, host);
+        this.limits = new ContainerLimits(platform);
+        this.capacity = Capacity.of(settings, host.logicalCpus(), host.totalMemoryMb(), limits);
+        this.survey = new GpuSurvey(
+                settings.gpus()
+                        .map(declared -> List.of(new GpuSource(new DeclaredGpus(declared))))
+                        .orElse(unlessDeclared),
+                platform.timeLimit());
+        this.selection =
+                new GpuSelection(platform, settings.gpuOffer(), settings.gpus().isPresent());
+        this.withoutGpus = describe(settings, host, capacity);
     }
 
     /** Reads what never changes, and throws a {@code ConfigException} if the settings name cards that are not there. */
     public static Machine detect(Settings settings) {
-        Platform platform = Platform.ofThisProcess(settings.probeTimeout());
-        return detect(settings, platform, GpuSurvey.sourcesOn(platform));
+        return ofThisProcess(settings).checkedAgainst(settings.gpuOffer());
     }
 
-    static Machine detect(Settings settings, Platform platform, List<GpuSource> unlessDeclared) {
-        List<GpuSource> sources = settings.gpus()
-                .map(declared -> List.of(new GpuSource(new DeclaredGpus(declared))))
-                .orElse(unlessDeclared);
-        GpuSurvey survey = new GpuSurvey(sources, platform.timeLimit());
-        if (settings.gpuOffer().namesCards()) {
+    /** Looks once, and also at a machine that the settings do not fit: that is how a user finds out why. */
+    public static Inspection inspect(Settings settings) {
+        return ofThisProcess(settings).inspect();
+    }
+
+    private static Machine ofThisProcess(Settings settings) {
+        Platform platform = Platform.ofThisProcess(settings.probeTimeout());
+        Host host = new Host();
+        return new Machine(settings, platform, host, GpuSurvey.sourcesOn(platform, (int) host.totalMemoryMb()));
+    }
+
+    Machine checkedAgainst(GpuOffer offer) {
+        if (offer.namesCards()) {
             GpuSurvey.Findings gpus = survey.take();
             // A tool that fails says nothing about the settings, and must not keep the node from its running jobs.
-            if (gpus.probes().stream().noneMatch(probe -> probe.status() == ProbeResult.Status.FAILED)) {
-                settings.gpuOffer().checkAgainst(gpus.cards().size());
+            if (gpus.failingSources().isEmpty()) {
+                offer.checkAgainst(gpus.cards().size());
             }
         }
-        return new Machine(settings, new Host(), survey);
+        return this;
     }
 
     /**
@@ -73,31 +92,37 @@ public final class Machine {
      * GPUs that cannot be read are reported in the sample, never thrown.
      */
     public Snapshot sample() {
-        GpuSurvey.Findings gpus = survey.take();
-        List<Card> installed = gpus.cards().stream().map(Inventory.Entry::card).toList();
-        List<Card> offered = installed.stream()
-                .filter(card -> offer.allows(card.device().getIndex()))
-                .toList();
-        NodeSample.Builder sample = NodeSample.newBuilder()
-                .setTime(System.currentTimeMillis())
-                .setAvailableMemoryMb((int) Math.min(host.availableMemoryMb(), withoutGpus.getMemoryMb()))
-                .setGpuProblem(gpus.problem());
-        offered.forEach(card -> sample.addGpus(card.sample()));
-        host.loadAverage().ifPresent(sample::setLoadAverage);
-        return new Snapshot(
-                withGpus(offered, gpus.versionsByVendor()),
-                sample.build(),
-                installed.stream().map(Card::device).toList());
+        return inspect().snapshot();
     }
 
-    private static NodeRecord describe(Settings settings, Host host) {
-        double cpus = settings.cpus().orElseGet(host::logicalCpus);
-        int memoryMb = Math.toIntExact(settings.memoryMb().orElseGet(host::totalMemoryMb));
+    Inspection inspect() {
+        GpuSurvey.Findings findings = survey.take();
+        List<InstalledGpu> installed = selection.judge(findings);
+        List<InstalledGpu> offered =
+                installed.stream().filter(InstalledGpu::isOffered).toList();
+        long availableMb =
+                Math.min(host.availableMemoryMb(), limits.availableMemoryMb().orElse(Long.MAX_VALUE));
+        NodeSample.Builder sample = NodeSample.newBuilder()
+                .setTime(System.currentTimeMillis())
+                .setAvailableMemoryMb((int) Math.min(availableMb, capacity.memoryMb()))
+                .setGpuProblem(findings.problem());
+        offered.forEach(gpu -> sample.addGpus(gpu.sample()));
+        host.loadAverage().ifPresent(sample::setLoadAverage);
+        Snapshot snapshot = new Snapshot(
+                withGpus(devicesOf(offered), findings.versionsByVendor()), sample.build(), devicesOf(installed));
+        return new Inspection(snapshot, capacity, installed, findings.probes());
+    }
+
+    private static List<GpuDevice> devicesOf(List<InstalledGpu> gpus) {
+        return gpus.stream().map(InstalledGpu::device).toList();
+    }
+
+    private static NodeRecord describe(Settings settings, Host host, Capacity capacity) {
         return NodeRecord.newBuilder()
                 .setName(settings.nodeName())
                 .setRole(settings.membership().role().toString())
-                .setCpuMillis(Math.toIntExact(Math.round(cpus * MILLIS_PER_CPU)))
-                .setMemoryMb(memoryMb)
+                .setCpuMillis(Math.toIntExact(Math.round(capacity.cpus() * MILLIS_PER_CPU)))
+                .setMemoryMb(capacity.memoryMb())
                 .setMaxTasks(settings.maxJobs())
                 .setAd(Ad.newBuilder()
                         .setName(settings.nodeName())
@@ -105,23 +130,18 @@ public final class Machine {
                         .setOs(Host.os())
                         .setArchitecture(Host.architecture())
                         .setHostType(Host.type())
-                        .setCpuCores((int) Math.ceil(cpus))
+                        .setCpuCores((int) Math.ceil(capacity.cpus()))
                         .setCpuModel(host.cpuModel())
-                        .setTotalMemoryMb(memoryMb))
+                        .setTotalMemoryMb(capacity.memoryMb()))
                 .build();
     }
 
-    private NodeRecord withGpus(List<Card> offered, Map<String, String> versionsByVendor) {
-        List<GpuDevice> devices = offered.stream()
-                .map(card -> card.device().toBuilder()
-                        .setSlots(offer.slots(card.device().getIndex()))
-                        .build())
-                .toList();
+    private NodeRecord withGpus(List<GpuDevice> devices, Map<String, String> versionsByVendor) {
         Ad.Builder ad = withoutGpus.getAd().toBuilder()
                 .setGpuCount(devices.size())
                 .setGpuVendor(devices.isEmpty() ? "" : devices.get(0).getVendor())
-                .setCudaVersion(versionsByVendor.getOrDefault("nvidia", ""))
-                .setRocmVersion(versionsByVendor.getOrDefault("amd", ""));
+                .setCudaVersion(versionsByVendor.getOrDefault(Vendors.NVIDIA, ""))
+                .setRocmVersion(versionsByVendor.getOrDefault(Vendors.AMD, ""));
         devices.forEach(device -> ad.addGpuModels(device.getModel()).addGpuMemoryMb(device.getMemoryMb()));
         return withoutGpus.toBuilder().setAd(ad).addAllGpus(devices).build();
     }

@@ -5,7 +5,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -14,29 +13,21 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Asks nvidia-smi for the NVIDIA GPUs. One run serves a healthy machine without MIG. */
-final class NvidiaSmi implements GpuProbe {
+final class NvidiaSmi extends ToolProbe {
     private static final Logger LOG = LoggerFactory.getLogger(NvidiaSmi.class);
     private static final String NO_DEVICES = "No devices were found";
     private static final Pattern LOST_CARD =
             Pattern.compile("(?im)^Unable to \\w+ the device handle for GPU ?(?:\\d+: )?(" + PciAddress.FORM + ")");
 
-    private final Tool tool;
     private final Map<String, Map<String, Integer>> linksById = new HashMap<>();
 
     NvidiaSmi(Platform platform) {
-        this.tool = platform.os().equals("windows")
-                ? platform.tool("nvidia-smi", "C:\\Windows\\System32", "C:\\Program Files\\NVIDIA Corporation\\NVSMI")
-                : platform.tool("nvidia-smi", "/usr/lib/wsl/lib");
-    }
-
-    @Override
-    public String name() {
-        return "nvidia-smi";
-    }
-
-    @Override
-    public Optional<String> absence() {
-        return tool.absence();
+        super(
+                platform,
+                "nvidia-smi",
+                "/usr/lib/wsl/lib",
+                "C:\\Windows\\System32",
+                "C:\\Program Files\\NVIDIA Corporation\\NVSMI");
     }
 
     @Override
@@ -49,14 +40,23 @@ final class NvidiaSmi implements GpuProbe {
         // The exit code also tells of troubles that leave the report whole, such as a corrupt infoROM.
         if (result.exitCode() == 0 || result.output().contains("</nvidia_smi_log>")) {
             NvidiaXml report = NvidiaXml.parse(result.output());
-            List<Card> cards =
-                    report.cards(report.hasSlices() ? NvidiaListing.parse(tool.output("-L")) : NvidiaListing.NONE);
+            List<Card> cards = report.cards(report.hasSlices() ? listing() : NvidiaListing.NONE);
             return new Reading(linked(inBusOrder(cards, lost)), report.cudaVersion(), "");
         }
         if (lost.isEmpty()) {
             throw new ProbeException(result.failure());
         }
         return readOneByOne(lost, result.failure());
+    }
+
+    /** A lost card makes it exit with an error, though it lists the others. */
+    private NvidiaListing listing() throws ProbeException {
+        ToolRunner.Result result = tool.run("-L");
+        NvidiaListing listing = NvidiaListing.parse(result.output());
+        if (result.exitCode() != 0 && listing.slicesByCard().isEmpty()) {
+            throw new ProbeException(result.failure());
+        }
+        return listing;
     }
 
     /** Only what precedes or follows the report counts, because a process can be given any name. */
@@ -66,7 +66,7 @@ final class NvidiaSmi implements GpuProbe {
                 .results()
                 .map(line -> PciAddress.in(line.group(1)))
                 .distinct()
-                .map(address -> Card.lost(NvidiaXml.VENDOR, address, "has fallen off the bus"))
+                .map(address -> Card.lost(Vendors.NVIDIA, address, "has fallen off the bus"))
                 .toList();
     }
 
@@ -96,10 +96,7 @@ final class NvidiaSmi implements GpuProbe {
     }
 
     private List<Card> linked(List<Card> cards) {
-        List<String> ids = cards.stream()
-                .map(card -> card.isSlice() ? card.device().getParent() : card.id())
-                .distinct()
-                .toList();
+        List<String> ids = cards.stream().map(Card::wholeId).distinct().toList();
         if (ids.size() > 1 && !ids.contains("") && !linksById.keySet().containsAll(ids)) {
             learnLinks(ids);
         }

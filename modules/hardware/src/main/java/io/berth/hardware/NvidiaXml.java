@@ -9,8 +9,6 @@ import java.util.stream.Stream;
 
 /** Reads the output of {@code nvidia-smi -q -x}, of any driver version. Pure. */
 final class NvidiaXml {
-    static final String VENDOR = "nvidia";
-
     private static final String ROOT = "<nvidia_smi_log";
 
     /** Any user can name a process, and so must not be able to spoil the document with the name. */
@@ -72,7 +70,8 @@ final class NvidiaXml {
         String uuid = gpu.text("uuid");
         // To name it afresh could grant it twice.
         if (!UUID.matcher(uuid).matches()) {
-            return Card.lost(VENDOR, address, NvidiaHealth.fault(gpu).orElse("does not tell the driver its UUID"));
+            return Card.lost(
+                    Vendors.NVIDIA, address, NvidiaHealth.fault(gpu).orElse("does not tell the driver its UUID"));
         }
         boolean unique = report.all("gpu")
                         .filter(other -> other.text("uuid").equals(uuid))
@@ -80,7 +79,7 @@ final class NvidiaXml {
                 == 1;
         String model = gpu.text("product_name");
         GpuDevice.Builder device = Card.device(
-                        VENDOR,
+                        Vendors.NVIDIA,
                         unique ? uuid : uuid + "@" + gpu.text("id"),
                         model,
                         gpu.number("fb_memory_usage", "total"))

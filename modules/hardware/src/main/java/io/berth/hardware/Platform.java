@@ -22,6 +22,8 @@ import java.util.stream.Stream;
  * @param timeLimit for one run of a tool
  */
 record Platform(String os, Path root, Map<String, String> environment, Duration timeLimit) {
+    static final String PCI_DEVICES = "/sys/bus/pci/devices/";
+
     private static final int MAX_FILE_BYTES = 4 << 20;
 
     static Platform ofThisProcess(Duration timeLimit) {
@@ -43,6 +45,7 @@ record Platform(String os, Path root, Map<String, String> environment, Duration 
                 .filter(directory -> !directory.isEmpty())
                 .map(File::new);
         Stream<File> usual = Arrays.stream(usualDirectories)
+                .filter(directory -> directory.startsWith("/") != os.equals("windows"))
                 .map(directory -> directory.startsWith("/") ? path(directory).toFile() : new File(directory));
         String fileName = os.equals("windows") ? name + ".exe" : name;
         return new Tool(
@@ -65,13 +68,18 @@ record Platform(String os, Path root, Map<String, String> environment, Duration 
         }
     }
 
+    /** The names in a directory; none if it cannot be read. */
+    List<String> list(String absolute) {
+        return Stream.ofNullable(path(absolute).toFile().list())
+                .flatMap(Arrays::stream)
+                .toList();
+    }
+
     /** The addresses of one maker's display controllers, from Linux's sysfs, in bus order. */
     List<String> pciGpus(String vendorId) {
-        String devices = "/sys/bus/pci/devices/";
-        return Stream.ofNullable(path(devices).toFile().list())
-                .flatMap(Arrays::stream)
-                .filter(address -> text(devices + address + "/class").startsWith("0x03")
-                        && text(devices + address + "/vendor").equals(vendorId))
+        return list(PCI_DEVICES).stream()
+                .filter(address -> text(PCI_DEVICES + address + "/class").startsWith("0x03")
+                        && text(PCI_DEVICES + address + "/vendor").equals(vendorId))
                 .sorted(PciAddress.BUS_ORDER)
                 .toList();
     }

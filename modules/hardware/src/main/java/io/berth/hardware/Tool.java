@@ -37,6 +37,19 @@ final class Tool {
         return result.output();
     }
 
+    /** Throws unless it exits with 0. */
+    Element json(String... arguments) throws ProbeException {
+        return JsonReports.parse(output(arguments));
+    }
+
+    /** For what not every release or card can tell: a refusal gives an empty report. A hang still throws. */
+    Element jsonIfAny(String... arguments) throws ProbeException {
+        ToolRunner.Result result = run(arguments);
+        return result.exitCode() == 0 && JsonReports.isIn(result.output())
+                ? JsonReports.parse(result.output())
+                : Element.MISSING;
+    }
+
     /** For a tool that reports until it is stopped. */
     String firstLine(String... arguments) throws ProbeException {
         return runner.firstLine(command(arguments));

@@ -28,17 +28,8 @@ final class ToolRunner {
 
     /** {@code output} holds both streams. */
     record Result(int exitCode, String output) {
-        /** A clause that quotes the tool's complaint. Of a Python traceback, that is the last line. */
         String failure() {
-            List<String> lines = output.lines()
-                    .map(line -> line.replaceAll("\\p{Cntrl}", " ").strip())
-                    .filter(line -> line.length() > 1 && !line.startsWith("<"))
-                    .toList();
-            if (lines.isEmpty()) {
-                return "exited with code " + exitCode;
-            }
-            String complaint = lines.get(lines.get(0).startsWith("Traceback") ? lines.size() - 1 : 0);
-            return "exited with code " + exitCode + " (" + Text.abbreviate(complaint, MAX_QUOTED_CHARACTERS) + ")";
+            return "exited with code " + exitCode + complaintIn(output);
         }
     }
 
@@ -57,6 +48,19 @@ final class ToolRunner {
 
     static String silence(Duration time) {
         return "has not answered for " + Durations.format(time);
+    }
+
+    /** The line that most likely says what is wrong, in brackets after a space; empty if there is none. */
+    static String complaintIn(String output) {
+        List<String> lines = output.lines()
+                .map(line -> line.replaceAll("\\p{Cntrl}", " ").strip())
+                .filter(line -> line.length() > 1 && !line.startsWith("<"))
+                .toList();
+        if (lines.isEmpty()) {
+            return "";
+        }
+        String complaint = lines.get(lines.get(0).startsWith("Traceback") ? lines.size() - 1 : 0);
+        return " (" + Text.abbreviate(complaint, MAX_QUOTED_CHARACTERS) + ")";
     }
 
     Result run(List<String> command) throws ProbeException {

@@ -59,6 +59,10 @@ class GpuBindingTest {
                 .isEqualTo(Map.of(
                         "ONEAPI_DEVICE_SELECTOR",
                         "level_zero:0,1",
+                        "ZE_FLAT_DEVICE_HIERARCHY",
+                        "COMPOSITE",
+                        "ZE_ENABLE_PCI_ID_DEVICE_ORDER",
+                        "1",
                         "CUDA_VISIBLE_DEVICES",
                         "",
                         "BERTH_GPU_IDS",
@@ -75,6 +79,25 @@ class GpuBindingTest {
     void onAMixedNodeEachVendorCountsItsOwnCards() {
         assertThat(bind(List.of("nvidia", "amd", "nvidia", "amd"), 3))
                 .isEqualTo(Map.of("HIP_VISIBLE_DEVICES", "1", "CUDA_VISIBLE_DEVICES", "", "BERTH_GPU_IDS", "3"));
+    }
+
+    @Test
+    void jobOnAnUnlistedVendorsCardSeesNoNvidiaCard() {
+        assertThat(bind(List.of("nvidia", "generic"), 1)).containsEntry("CUDA_VISIBLE_DEVICES", "");
+    }
+
+    @Test
+    void selectorTakesThePlaceOfTheNumber() {
+        List<GpuDevice> slice = List.of(GpuDevice.newBuilder()
+                .setVendor("nvidia")
+                .setIndex(2)
+                .setSelector("MIG-x")
+                .build());
+        Map<String, String> variables = new HashMap<>();
+
+        GpuBinding.apply(variables, slice, slice);
+
+        assertThat(variables).containsEntry("CUDA_VISIBLE_DEVICES", "MIG-x").containsEntry("BERTH_GPU_IDS", "2");
     }
 
     private static Map<String, String> bind(List<String> vendors, int... granted) {

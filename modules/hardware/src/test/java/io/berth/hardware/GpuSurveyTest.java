@@ -4,6 +4,7 @@ import static io.berth.hardware.ScriptedProbe.card;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.berth.api.records.GpuSample;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -133,6 +134,17 @@ class GpuSurveyTest {
 
         driver.release(1000);
         await().until(() -> take().contains("0 GPU-a"));
+    }
+
+    @Test
+    void cardThatLosesItsAddressIsNotOfferedASecondTime() {
+        take();
+
+        amd.finds(new Card(AMD.device().toBuilder().setId("amd-0"), GpuSample.newBuilder(), ""));
+
+        assertThat(take())
+                .hasSize(4)
+                .contains("3 amd-x unread: cannot be read: amd-smi gave no PCI address for one of its GPUs");
     }
 
     @Test

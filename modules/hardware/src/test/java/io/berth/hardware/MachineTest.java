@@ -149,9 +149,9 @@ class MachineTest {
     }
 
     private Machine detect(Map<String, String> env, GpuProbe probe) {
-        return Machine.detect(
-                Settings.load(Home.at(home), Optional.empty(), env).settings(),
-                new Platform("linux", home, env, Duration.ofSeconds(60)),
-                List.of(new GpuSource(probe)));
+        Settings settings = Settings.load(Home.at(home), Optional.empty(), env).settings();
+        Platform platform = new Platform("linux", home, env, Duration.ofSeconds(60));
+        return new Machine(settings, platform, new Host(), List.of(new GpuSource(probe)))
+                .checkedAgainst(settings.gpuOffer());
     }
 }

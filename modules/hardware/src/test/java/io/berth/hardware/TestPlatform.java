@@ -25,6 +25,11 @@ record TestPlatform(Path root) {
         return Files.writeString(file, content);
     }
 
+    void pciDevice(String address, String deviceClass, String vendorId) throws IOException {
+        file("sys/bus/pci/devices/" + address + "/class", deviceClass + "\n");
+        file("sys/bus/pci/devices/" + address + "/vendor", vendorId + "\n");
+    }
+
     /** It runs in the root, and adds its arguments to the file {@code calls} there. */
     void tool(String name, String script) throws IOException {
         Path tool =

@@ -28,9 +28,7 @@ public final class NodeStarter {
     private static final String LAUNCHER_PROPERTY = "berth.launcher";
     private static final int SHOWN_LOG_BYTES = 8192;
 
-    /** The node serves every later shell, so it inherits neither this one's credential nor its view of the GPUs. */
-    private static final Set<String> WITHHELD_VARIABLES = Set.of(
-            TokenVariable.NAME,
+    private static final Set<String> DEVICE_MASKS = Set.of(
             "CUDA_VISIBLE_DEVICES",
             "CUDA_DEVICE_ORDER",
             "HIP_VISIBLE_DEVICES",
@@ -55,8 +53,21 @@ public final class NodeStarter {
         this.say = say;
     }
 
-    /** Returns once a node is ready, whoever started it. */
+    /**
+     * Returns once a node is ready, whoever started it. A node that nobody asked for serves every later shell, so it does
+     * not inherit this one's view of the GPUs, unless that is what a batch system has granted.
+     */
     public Endpoint ensureRunning() {
+        boolean inBatchJob = environment.containsKey("SLURM_JOB_ID") || environment.containsKey("PBS_JOBID");
+        return ensureRunning(inBatchJob ? Set.of() : DEVICE_MASKS);
+    }
+
+    /** The same for {@code berth start}, whose node keeps to the GPUs that this shell can see. */
+    public Endpoint startOnRequest() {
+        return ensureRunning(Set.of());
+    }
+
+    private Endpoint ensureRunning(Set<String> withheld) {
         Deadline deadline = Deadline.after(LocalNode.START_PATIENCE);
         while (node.isRunning()) {
             Optional<Endpoint> endpoint = node.endpoint();
@@ -71,13 +82,13 @@ public final class NodeStarter {
         home.create();
         long logStart = home.startupLog().toFile().length();
         try {
-            return awaitReady(spawn(), logStart, deadline);
+            return awaitReady(spawn(withheld), logStart, deadline);
         } catch (IOException e) {
             throw new BerthException(ErrorCode.UNAVAILABLE, "cannot start a node: " + e.getMessage());
         }
     }
 
-    private Process spawn() throws IOException {
+    private Process spawn(Set<String> withheld) throws IOException {
         String launcher = System.getProperty(LAUNCHER_PROPERTY);
         if (launcher == null) {
             throw new IOException("this program was not run through the `berth` script. Use that, or `berth start`.");
@@ -93,7 +104,8 @@ public final class NodeStarter {
                 .redirectErrorStream(true);
         child.environment().clear();
         child.environment().putAll(environment);
-        child.environment().keySet().removeAll(WITHHELD_VARIABLES);
+        child.environment().keySet().removeAll(withheld);
+        child.environment().remove(TokenVariable.NAME);
         child.environment().put("BERTH_HOME", home.directory().toAbsolutePath().toString());
         return child.start();
     }

@@ -4,17 +4,17 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** Labelled lines, aligned. An empty value gets no line. */
-final class Fields {
+public final class Fields {
     private static final int LABEL_WIDTH = 11;
 
     private final Terminal terminal;
     private final StringJoiner lines = new StringJoiner("\n");
 
-    Fields(Terminal terminal) {
+    public Fields(Terminal terminal) {
         this.terminal = terminal;
     }
 
-    Fields add(String name, String value) {
+    public Fields add(String name, String value) {
         return add(name, value, Color.NONE);
     }
 
@@ -34,7 +34,7 @@ final class Fields {
         return this;
     }
 
-    void print() {
+    public void print() {
         terminal.print(lines.toString());
     }
 

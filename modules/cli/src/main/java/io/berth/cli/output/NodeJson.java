@@ -67,7 +67,7 @@ public final class NodeJson {
                 .endObject();
     }
 
-    private static void ad(Json json, Ad ad) {
+    public static void ad(Json json, Ad ad) {
         json.beginObject().field("name", ad.getName()).key("labels").beginObject();
         new TreeMap<>(ad.getLabelsMap()).forEach(json::field);
         json.endObject()

@@ -16,11 +16,11 @@ public final class Table<T> {
     private final List<Column<T>> columns = new ArrayList<>();
     private boolean headerPrinted;
 
-    Table(Terminal terminal) {
+    public Table(Terminal terminal) {
         this.terminal = terminal;
     }
 
-    Table<T> column(String title, Function<T, String> text) {
+    public Table<T> column(String title, Function<T, String> text) {
         return column(title, text, row -> Color.NONE);
     }
 
