@@ -31,7 +31,7 @@ public final class ShadowJobs implements Bookings {
     /** The pause between looks at a placeholder that has yet to start. It doubles, up to that of the sweeps. */
     private static final long FIRST_PAUSE_MS = 100;
 
-    private static final long FIRST_COUNT_SECONDS = 5;
+    private static final long FIRST_COUNT_SECONDS = 10;
     private static final long CLOSING_SECONDS = 10;
 
     /** They pile up only while the server is away. */

@@ -53,7 +53,7 @@ start() {
 cancel() {
   if runs "$1"; then
     asked=$pool/$1/cancelled
-    if [ -n "$(find "$asked" -mmin +1 2>/dev/null)" ]; then kill -KILL "$pid"; else kill "$pid"; fi
+    if [ -n "$(find "$asked" -mmin +2 2>/dev/null)" ]; then kill -KILL "$pid"; else kill "$pid"; fi
     [ -e "$asked" ] || touch "$asked"
   fi
   answer cancelled
