@@ -50,7 +50,7 @@ class LayoutTest {
                 .whereLayer("batch")
                 .mayOnlyAccessLayers("api", "config")
                 .whereLayer("service")
-                .mayOnlyAccessLayers("store", "cluster", "scheduling", "api", "config")
+                .mayOnlyAccessLayers("store", "cluster", "batch", "scheduling", "api", "config")
                 .whereLayer("store")
                 .mayOnlyAccessLayers("api", "config")
                 .whereLayer("cluster")

@@ -11,6 +11,10 @@ public final class Limits {
     public static final int COMMAND_BYTES = 256 << 10;
 
     public static final int ENVIRONMENT_BYTES = 1 << 20;
+    public static final int SCRIPT_BYTES = 1 << 20;
+    /** The processes that a Slurm or PBS script may mean to start, on all its nodes together. */
+    public static final int SCRIPT_TASKS = 65_536;
+
     public static final int NAME_CHARACTERS = 256;
     public static final int REQUIREMENT_CHARACTERS = 4096;
     public static final int GPUS = 1024;
@@ -18,6 +22,8 @@ public final class Limits {
     public static final int PRIORITY_MAGNITUDE = 1_000_000;
     public static final int TASKS = 10_000_000;
     public static final int HIGHEST_TASK_INDEX = 999_999_999;
+    /** Of an array whose indices are not evenly spaced, so that its record has to hold each. */
+    public static final int LISTED_INDICES = 10_000;
 
     /** A schedule's record, list and all, is written again at every turn. */
     public static final int SCHEDULED_LIST_BYTES = 1 << 20;

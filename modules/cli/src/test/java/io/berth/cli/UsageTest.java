@@ -99,7 +99,7 @@ class UsageTest extends CommandFixture {
             run --after 7.1 true             | the id of a whole job
             run --after= true                | the id of a whole job
             run --array 9-1 true             | the lower index first
-            run --array 1,2 true             | FIRST-LAST[:STEP][%MAX]
+            run --array 1..2 true            | FIRST-LAST[:STEP][%MAX]
             run --array 0-9:0 true           | from 1 to
             run --array 0-10000000 true      | at most 10000000 tasks
             run --array 0-9%2 --max-running 3 x | disagree

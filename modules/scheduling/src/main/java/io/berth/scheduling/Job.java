@@ -72,6 +72,11 @@ final class Job {
 
     /** The spec as one task runs it. */
     JobSpec specOf(TaskRecord task) {
+        if (spec().hasScript()) {
+            return spec().toBuilder()
+                    .setScript(spec().getScript().toBuilder().setText(commands.whole()))
+                    .build();
+        }
         return spec().getListedCommands()
                 ? spec().toBuilder().setArgv(0, commands.line(task.getIndex())).build()
                 : spec();

@@ -21,6 +21,11 @@ final class ListedCommands {
         return lines.isEmpty() ? NONE : new ListedCommands(lines);
     }
 
+    /** Of a job with a script, this is the script. */
+    ByteString whole() {
+        return lines;
+    }
+
     ByteString line(int index) {
         return lines.substring(index == 0 ? 0 : ends[index - 1] + 1, ends[index]);
     }

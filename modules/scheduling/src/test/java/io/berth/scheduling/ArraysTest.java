@@ -62,6 +62,17 @@ class ArraysTest {
     }
 
     @Test
+    void listedIndicesRunOnceEachThroughARestart() {
+        long array = cluster.submit(gpus(1).arrayOf(0, 1, 4, 90));
+
+        cluster.restart();
+        cluster.finishAll();
+
+        assertThat(startedIndices()).containsExactly(0, 1, 4, 90);
+        assertThat(cluster.state(array)).isEqualTo(COMPLETED);
+    }
+
+    @Test
     void limitOnRunningTasksHoldsThroughARestartAndBlocksNobody() {
         long array = cluster.submit(gpus(0.25).array(10).atOnce(3));
         cluster.restart();

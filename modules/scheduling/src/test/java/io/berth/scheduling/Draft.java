@@ -151,6 +151,11 @@ final class Draft {
         return this;
     }
 
+    Draft arrayOf(Integer... indices) {
+        spec().setTaskCount(indices.length).setArray(ArraySpec.newBuilder().addAllIndices(List.of(indices)));
+        return this;
+    }
+
     Draft atOnce(int tasks) {
         spec().getArrayBuilder().setMaxRunning(tasks);
         return this;

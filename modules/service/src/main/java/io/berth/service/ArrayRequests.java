@@ -45,7 +45,25 @@ final class ArrayRequests {
         return ByteString.copyFrom(lines.substring(0, end).toByteArray());
     }
 
+    private static int countListedIndices(ArrayRange range, ArraySpec.Builder array) {
+        Checks.requireCount("listed indices", range.getIndicesCount(), Limits.LISTED_INDICES);
+        require(
+                range.getFirst() == 0 && range.getLast() == 0 && range.getStep() == 0,
+                "give an array either indices, or first, last and step.");
+        int previous = -1;
+        for (int index : range.getIndicesList()) {
+            require(
+                    index > previous && index <= Limits.HIGHEST_TASK_INDEX,
+                    "an array's indices must rise, between 0 and " + Limits.HIGHEST_TASK_INDEX + ".");
+            previous = index;
+        }
+        return array.addAllIndices(range.getIndicesList()).getIndicesCount();
+    }
+
     private static int countIndices(ArrayRange range, ArraySpec.Builder array) {
+        if (range.getIndicesCount() > 0) {
+            return countListedIndices(range, array);
+        }
         require(
                 range.getFirst() >= 0
                         && range.getFirst() <= range.getLast()

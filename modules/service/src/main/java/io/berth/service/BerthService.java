@@ -46,6 +46,7 @@ import io.berth.api.v1.UpdateJobRequest;
 import io.berth.api.v1.WaitJobRequest;
 import io.berth.api.v1.WatchEvent;
 import io.berth.api.v1.WatchRequest;
+import io.berth.batch.script.ScriptJobs;
 import io.berth.cluster.bus.Address;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
@@ -213,7 +214,12 @@ public final class BerthService {
     }
 
     private Future<SubmitResponse> submit(Caller caller, SubmitRequest request) {
-        return bus.request(Addresses.SUBMIT, Submissions.check(caller, request, node.id()));
+        ScriptJobs read = ScriptRequests.read(request);
+        return bus.request(
+                        Addresses.SUBMIT,
+                        Submissions.check(caller, read.requests().get(0), node.id()))
+                .map(response ->
+                        response.toBuilder().addAllWarnings(read.warnings()).build());
     }
 
     private Future<RemoveScheduleResponse> removeSchedule(Caller caller, RemoveScheduleRequest request) {

@@ -2,6 +2,7 @@ package io.berth.service;
 
 import io.berth.api.Ids;
 import io.berth.api.Limits;
+import io.berth.api.Scripts;
 import io.berth.api.v1.ExplainJobRequest;
 import io.berth.api.v1.Explanation;
 import io.berth.api.v1.GetJobRequest;
@@ -66,6 +67,10 @@ final class JobMethods {
         ArrayLogs.TaskLogs taskLogs = (task, part) -> new LogStreamer(bus, watch, pace, part, task, chunks).run();
         return finder.find(Ids.parse(request.getId())).compose(subject -> {
             caller.requireControlOf(subject.job(), "read its logs");
+            if (subject.isWholeGang() && Scripts.runsOnce(subject.job().getSpec())) {
+                // Whatever runs on its other nodes writes through the script.
+                return taskLogs.stream(subject.rank(0), request);
+            }
             if (subject.isWholeGang()) {
                 GangLogs.RankLogs rankLogs =
                         (rank, part, sink) -> new LogStreamer(bus, watch, pace, part, rank, sink).run();

@@ -106,7 +106,10 @@ public final class JobViews {
                 .setHeld(record.getHeld() && !JobStates.hasEnded(record.getState()))
                 .addAllAfter(Lists.transform(spec.getAfterList(), String::valueOf))
                 .addAllAfterAny(Lists.transform(spec.getAfterAnyList(), String::valueOf))
-                .setOutput(spec.getOutput().toStringUtf8())
+                .setOutput(
+                        spec.getOutput().isEmpty()
+                                ? spec.getScript().getSettings().getStdoutPath()
+                                : spec.getOutput().toStringUtf8())
                 .setSchedule(record.getSchedule())
                 .setSubmitTime(Timestamps.ofMillis(record.getSubmitTime()));
     }

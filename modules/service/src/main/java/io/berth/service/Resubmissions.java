@@ -7,7 +7,9 @@ import io.berth.api.records.JobDraft;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.JobSpec;
 import io.berth.api.records.Resources;
+import io.berth.api.v1.Script;
 import io.berth.api.v1.SubmitRequest;
+import java.util.List;
 
 /** Turns a stored job back into a request that makes another like it: the inverse of {@link Submissions}. */
 final class Resubmissions {
@@ -47,7 +49,9 @@ final class Resubmissions {
 
     private static void addCommand(SubmitRequest.Builder request, JobDraft draft) {
         JobSpec spec = draft.getJob().getSpec();
-        if (spec.getListedCommands()) {
+        if (spec.hasScript()) {
+            addScript(request, draft);
+        } else if (spec.getListedCommands()) {
             request.setCommandLines(draft.getCommandLines());
         } else if (!spec.getArgvList().stream().allMatch(ByteString::isValidUtf8)) {
             request.addAllRawArgv(spec.getArgvList()).setRawShell(spec.getShell());
@@ -58,10 +62,30 @@ final class Resubmissions {
         }
     }
 
+    private static void addScript(SubmitRequest.Builder request, JobDraft draft) {
+        JobSpec spec = draft.getJob().getSpec();
+        Script.Builder script = request.getScriptBuilder()
+                .setFileBytes(spec.getArgv(0))
+                .setSettings(spec.getScript().getSettings());
+        if (draft.getCommandLines().isValidUtf8()) {
+            script.setTextBytes(draft.getCommandLines());
+        } else {
+            script.setRawText(draft.getCommandLines());
+        }
+        List<ByteString> arguments = spec.getArgvList().subList(1, spec.getArgvCount());
+        if (arguments.stream().allMatch(ByteString::isValidUtf8)) {
+            arguments.forEach(request::addArgvBytes);
+        } else {
+            request.addAllRawArgv(arguments);
+        }
+    }
+
     private static void addTasks(SubmitRequest.Builder request, JobSpec spec) {
         request.setMaxRunning(spec.getArray().getMaxRunning());
         if (spec.getGang()) {
             request.setNodes(spec.getTaskCount()).setMasterPort(spec.getMasterPort());
+        } else if (spec.getArray().getIndicesCount() > 0) {
+            request.getArrayBuilder().addAllIndices(spec.getArray().getIndicesList());
         } else if (spec.hasArray() && !spec.getListedCommands()) {
             request.getArrayBuilder()
                     .setFirst(spec.getArray().getFirst())

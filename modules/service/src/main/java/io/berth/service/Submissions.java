@@ -11,6 +11,7 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
 import io.berth.api.Limits;
+import io.berth.api.Scripts;
 import io.berth.api.Text;
 import io.berth.api.bus.SubmitJob;
 import io.berth.api.records.Environment;
@@ -19,6 +20,7 @@ import io.berth.api.records.JobRecord;
 import io.berth.api.records.JobSpec;
 import io.berth.api.v1.CallerContext;
 import io.berth.api.v1.SubmitRequest;
+import io.berth.batch.script.ScriptJobs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -33,7 +35,7 @@ final class Submissions {
     /** The node is the one that was called. */
     static SubmitJob check(Caller caller, SubmitRequest request, String nodeId) {
         Environment environment = environment(request.getCaller());
-        JobSpec.Builder spec = command(request)
+        JobSpec.Builder spec = (request.hasScript() ? ScriptRequests.command(request) : command(request))
                 .addAllVariables(variables(request))
                 .setCwd(absolutePath(
                         request.getRawCwd().isEmpty() ? request.getCwdBytes() : request.getRawCwd(), "cwd"))
@@ -49,9 +51,11 @@ final class Submissions {
                 .setEnvironmentDigest(environment.getDigest());
         ArrayRequests.addTasks(spec, request);
         GangRequests.addRanks(spec, request);
+        ScriptRequests.addMeeting(spec);
         TimingRequests.addTiming(spec, request);
         require(
                 spec.getTaskCount() == 1
+                        || (spec.getGang() && Scripts.runsOnce(spec))
                         || spec.getOutput().isEmpty()
                         || spec.getOutput().toStringUtf8().contains("{index}"),
                 spec.getGang()
@@ -73,7 +77,10 @@ final class Submissions {
                 .setDraft(JobDraft.newBuilder()
                         .setJob(job)
                         .setEnvironment(environment)
-                        .setCommandLines(request.getCommandLines()))
+                        .setCommandLines(
+                                request.hasScript()
+                                        ? ScriptJobs.textOf(request.getScript())
+                                        : request.getCommandLines()))
                 .setDryRun(request.getDryRun())
                 .setCpusFromRequirement(request.getReserveFromRequire() && !request.hasCpus())
                 .setMemoryFromRequirement(request.getReserveFromRequire() && request.getMemoryMb() == 0)

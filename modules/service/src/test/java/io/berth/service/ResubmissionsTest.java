@@ -20,6 +20,8 @@ class ResubmissionsTest {
                 "command: 'true' gpus: 0.333 cpus: 0 memory_mb: 9 require: 'true' prefer: 'false' walltime_seconds: 60 warning_signal: 'usr1' warning_seconds: 5",
                 "command: 'true' gpu_memory_mb: 4096 array { first: 3 last: 20 step: 5 } max_running: 2 output: '/o/{index}' env { key: 'A' value: 'b=c' }",
                 "command_lines: 'a\\nb\\n' gpu_slot: true max_running: 1 caller { directory: '/h' os: 'linux' environment: 'HOME=/h' }",
+                "script { file: 'a.sh' text: 'true' settings { dialect: SLURM tasks: 2 stdout_path: '%j' } } argv: 'x' array { indices: [1, 4] }",
+                "script { raw_text: '\\377' settings { } } raw_argv: '\\377'",
                 "raw_argv: '\\377' raw_shell: true raw_cwd: '/\\377' raw_env: 'A=\\377' nodes: 2 master_port: 1234"
             })
     void submittingItAgainMakesTheSameJob(String request) throws TextFormat.ParseException {

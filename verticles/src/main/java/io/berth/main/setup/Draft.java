@@ -55,7 +55,7 @@ record Draft(Path file, Map<String, String> changes, Settings settings) {
         return ConfigEditor.edited(file, changes);
     }
 
-    private Draft withYaml(String key, String yaml) {
+    Draft withYaml(String key, String yaml) {
         Map<String, String> more = new LinkedHashMap<>(changes);
         more.put(key, yaml);
         return new Draft(file, more, ConfigEditor.settingsIn(ConfigEditor.edited(file, more)));

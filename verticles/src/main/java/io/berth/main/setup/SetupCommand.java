@@ -46,6 +46,13 @@ public final class SetupCommand implements BerthCommand {
     @Nullable
     String join;
 
+    @Option(
+            names = "--import",
+            paramLabel = "FILE",
+            description = "Gorque's gorque.json: its hosts become an SSH pool, and its user limits are kept.")
+    @Nullable
+    String gorqueFile;
+
     @Option(names = "--non-interactive", description = "Ask nothing, and take the defaults.")
     boolean scripted;
 
@@ -105,6 +112,11 @@ public final class SetupCommand implements BerthCommand {
         Questions questions = new Questions(terminal, !scripted && invite.isEmpty());
         invocation.adoptTaschSettings();
         Draft draft = Draft.of(invocation.config().orElse(home.configFile()));
+        Optional<GorqueImport> gorque = Optional.ofNullable(gorqueFile)
+                .map(file -> new GorqueImport(file, invocation.caller().directory()));
+        if (gorque.isPresent()) {
+            draft = gorque.get().addTo(draft);
+        }
         int mastersBefore = draft.settings().membership().masterCount();
         draft = askAddresses(askPorts(askIdentity(draft, questions, invite), questions, invite), questions, invite);
         Settings settings = draft.settings();
@@ -121,6 +133,7 @@ public final class SetupCommand implements BerthCommand {
         }
         save(draft, home);
         terminal.print(Summary.of(settings, draft.file()).stripTrailing());
+        gorque.ifPresent(imported -> imported.notes().forEach(terminal::say));
         terminal.say(Summary.nextStep(settings, home, invite.isPresent()));
         return OK;
     }

@@ -8,11 +8,13 @@ import io.berth.api.records.NodeRecord;
 import io.berth.config.Home;
 import io.berth.config.Membership;
 import io.berth.config.NodeLock;
+import io.berth.config.PoolSettings;
 import io.berth.config.Settings;
 import io.berth.config.Sizes;
 import io.berth.hardware.Machine;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
 
 /** What {@code setup} says when it has saved. */
 final class Summary {
@@ -24,6 +26,7 @@ final class Summary {
                 + "Node:     " + settings.nodeName() + ", role " + membership.role() + ", on "
                 + membership.bindAddress() + "\n"
                 + "Masters:  " + Joiner.on(", ").join(membership.masters()) + "\n"
+                + settings.pools().stream().map(Summary::pool).collect(Collectors.joining())
                 + (membership.role().isWorker()
                         ? hardware(Machine.detect(settings).sample())
                         : "");
@@ -42,6 +45,11 @@ final class Summary {
                     : "a worker also needs a certificate: run `berth nodes invite` on a master, and `berth setup --join` here";
         }
         return "now run `berth start`, and `berth nodes invite` for the line that lets each other machine join";
+    }
+
+    private static String pool(PoolSettings pool) {
+        return "Pool:     " + pool.name() + ", " + pool.kind() + ", up to " + Text.count(pool.maxWorkers(), "worker")
+                + "\n";
     }
 
     private static String hardware(Machine.Snapshot machine) {

@@ -1,5 +1,6 @@
 package io.berth.verticles.worker;
 
+import io.berth.api.Scripts;
 import io.berth.api.bus.Launch;
 import io.berth.api.bus.Rendezvous;
 import java.util.Map;
@@ -10,6 +11,11 @@ final class GangVariables {
 
     static void apply(Map<String, String> variables, Launch launch) {
         Rendezvous rendezvous = launch.getRendezvous();
+        variables.put("BERTH_HOSTS", String.join(",", rendezvous.getHostsList()));
+        if (Scripts.runsOnce(launch.getSpec())) {
+            // Such a script sets the others itself, and PyTorch would take ours for its own.
+            return;
+        }
         String rank = Integer.toString(launch.getId().getIndex());
         String nodes = Integer.toString(rendezvous.getHostsCount());
         String address = rendezvous.getHosts(0);
@@ -24,7 +30,6 @@ final class GangVariables {
         variables.put("NPROC_PER_NODE", Integer.toString(gpus));
         variables.put("MASTER_ADDR", address);
         variables.put("MASTER_PORT", port);
-        variables.put("BERTH_HOSTS", String.join(",", rendezvous.getHostsList()));
 
         // torchrun reads none of the above, but takes the default of each flag from PET_<FLAG>.
         variables.put("PET_NNODES", nodes);

@@ -88,6 +88,9 @@ final class ProcessSpecs {
         if (!job.getOutput().isEmpty()) {
             process.setOutput(Placeholders.output(job.getOutput(), id));
         }
+        if (job.hasScript()) {
+            new ScriptProcess(launch, node).addTo(process);
+        }
         if (!job.getCwd().isEmpty()) {
             return process.setDirectory(job.getCwd()).build();
         }
@@ -115,6 +118,7 @@ final class ProcessSpecs {
     private static List<ByteString> environment(List<ByteString> base, Launch launch, Machine.Snapshot machine) {
         Map<String, String> variables = new LinkedHashMap<>();
         base.forEach(variable -> assign(variables, variable));
+        ScriptProcess.forgetEnclosingJob(variables);
         variables.putIfAbsent("PYTHONUNBUFFERED", "1");
         launch.getSpec().getVariablesList().forEach(variable -> assign(variables, variable));
 
@@ -125,6 +129,9 @@ final class ProcessSpecs {
         variables.put("BERTH_NODE", machine.node().getName());
         if (launch.hasRendezvous()) {
             GangVariables.apply(variables, launch);
+        }
+        if (launch.getSpec().hasScript()) {
+            new ScriptProcess(launch, machine.node()).addVariables(variables);
         }
         GpuBinding.apply(variables, machine.installedGpus(), granted(launch, machine));
         variables.remove("BERTH_GPU_FRACTION");

@@ -4,15 +4,9 @@ import com.google.protobuf.ByteString;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.Limits;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 
 /**
@@ -27,39 +21,20 @@ public final class CommandList {
     private static final byte[] UTF_16_LITTLE_ENDIAN_MARK = {(byte) 0xFF, (byte) 0xFE};
     private static final byte[] UTF_16_BIG_ENDIAN_MARK = {(byte) 0xFE, (byte) 0xFF};
 
-    private final String source;
+    private final InputFile source;
 
-    private CommandList(String source) {
+    private CommandList(InputFile source) {
         this.source = source;
     }
 
     /** The commands, each ended by a line feed. {@code file} is "-" for stdin. */
     public static ByteString read(String file, String directory) {
-        boolean stdin = file.equals("-");
-        CommandList list = new CommandList(stdin ? "stdin" : file);
-        try (InputStream input =
-                stdin ? System.in : Files.newInputStream(RawPaths.toPath(RawPaths.resolve(directory, file)))) {
-            return list.commandsIn(list.withoutUtf16(list.readAll(input)));
-        } catch (NoSuchFileException e) {
-            throw list.refusal("does not exist.");
-        } catch (AccessDeniedException e) {
-            throw list.refusal("cannot be read: permission denied.");
-        } catch (IOException e) {
-            throw list.refusal("cannot be read: " + e.getMessage() + ".");
+        CommandList list = new CommandList(InputFile.named("the command list", file));
+        ByteString bytes = list.source.read(directory, MAX_FILE_BYTES);
+        if (bytes.size() > MAX_FILE_BYTES) {
+            throw list.tooLarge();
         }
-    }
-
-    /** Not by the stream's own bulk methods, some of which seek, and so fail on a pipe. */
-    private byte[] readAll(InputStream input) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        byte[] buffer = new byte[64 << 10];
-        for (int count = input.read(buffer); count >= 0; count = input.read(buffer)) {
-            if (bytes.size() + count > MAX_FILE_BYTES) {
-                throw tooLarge();
-            }
-            bytes.write(buffer, 0, count);
-        }
-        return bytes.toByteArray();
+        return list.commandsIn(list.withoutUtf16(bytes.toByteArray()));
     }
 
     private byte[] withoutUtf16(byte[] bytes) {
@@ -73,7 +48,7 @@ public final class CommandList {
                     .toString()
                     .getBytes(StandardCharsets.UTF_8);
         } catch (CharacterCodingException e) {
-            throw refusal("begins as UTF-16 but does not go on so. Save it as UTF-8.");
+            throw source.refusal("begins as UTF-16 but does not go on so. Save it as UTF-8.");
         }
     }
 
@@ -85,14 +60,14 @@ public final class CommandList {
         for (int start = 0; start < text.length; number++) {
             int end = indexOf(text, lineEnd, start, text.length);
             if (indexOf(text, '\0', start, end) < end) {
-                throw refusal(
+                throw source.refusal(
                         "has a NUL byte in line " + number + ", which no command can hold. Save it as UTF-8 text.");
             }
             addIfCommand(text, start, end, commands);
             start = end + 1;
         }
         if (commands.size() == 0) {
-            throw refusal("holds no commands. Write one to a line; blank lines and # comments are skipped.");
+            throw source.refusal("holds no commands. Write one to a line; blank lines and # comments are skipped.");
         }
         return commands.toByteString();
     }
@@ -132,14 +107,10 @@ public final class CommandList {
         return Arrays.equals(text, start, Math.min(text.length, start + mark.length), mark, 0, mark.length);
     }
 
-    private BerthException refusal(String problem) {
-        return new BerthException(ErrorCode.BAD_REQUEST, "the command list '" + source + "' " + problem);
-    }
-
     private BerthException tooLarge() {
         return new BerthException(
                 ErrorCode.TOO_LARGE,
-                "the command list '" + source + "' is over the limit of " + (Limits.COMMAND_LIST_BYTES >> 20)
+                source.title() + " is over the limit of " + (Limits.COMMAND_LIST_BYTES >> 20)
                         + " MiB. Split it, or use --array with {index}.");
     }
 }

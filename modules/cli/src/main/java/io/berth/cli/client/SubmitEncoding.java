@@ -35,6 +35,9 @@ final class SubmitEncoding {
             out.writeBytes(SubmitRequest.RAW_ARGV_FIELD_NUMBER, word);
         }
         out.writeBool(SubmitRequest.RAW_SHELL_FIELD_NUMBER, request.getRawShell());
+        if (request.hasScript()) {
+            out.writeMessage(SubmitRequest.SCRIPT_FIELD_NUMBER, request.getScript());
+        }
         out.writeString(SubmitRequest.NAME_FIELD_NUMBER, request.getName());
         out.writeString(SubmitRequest.USER_FIELD_NUMBER, request.getUser());
         if (request.hasPriority()) {

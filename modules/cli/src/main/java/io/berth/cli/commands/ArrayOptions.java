@@ -1,8 +1,9 @@
 package io.berth.cli.commands;
 
-import io.berth.api.v1.ArrayRange;
 import io.berth.api.v1.SubmitRequest;
+import io.berth.batch.script.IndexList;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 
 /** One job of many tasks. */
@@ -10,10 +11,11 @@ final class ArrayOptions {
     @Option(
             names = "--array",
             paramLabel = "RANGE",
-            converter = TaskRange.Converter.class,
-            description = "FIRST-LAST[:STEP][%%MAX]: one task for each index, which replaces {index} in the command.")
+            converter = IndicesConverter.class,
+            description =
+                    "FIRST-LAST[:STEP][%%MAX], or a list with commas: one task for each index, which replaces {index} in the command.")
     @Nullable
-    TaskRange tasks;
+    IndexList tasks;
 
     @Option(
             names = "--max-running",
@@ -27,10 +29,7 @@ final class ArrayOptions {
         if (tasks == null) {
             return;
         }
-        request.setArray(ArrayRange.newBuilder()
-                .setFirst(tasks.first())
-                .setLast(tasks.last())
-                .setStep(tasks.step()));
+        request.setArray(tasks.range());
         if (tasks.maxRunning() > 0) {
             if (maxRunning > 0 && maxRunning != tasks.maxRunning()) {
                 throw new UsageException("--array's %" + tasks.maxRunning() + " and --max-running " + maxRunning
@@ -44,6 +43,13 @@ final class ArrayOptions {
     void requireRangeIfCapped() {
         if (maxRunning > 0 && tasks == null) {
             throw new UsageException("--max-running needs --array or --from");
+        }
+    }
+
+    static final class IndicesConverter implements ITypeConverter<IndexList> {
+        @Override
+        public IndexList convert(String text) {
+            return Converters.parse(text, IndexList::parse);
         }
     }
 }

@@ -131,7 +131,7 @@ final class Converters {
         }
     }
 
-    private static <T> T parse(String text, Function<String, T> parser) {
+    static <T> T parse(String text, Function<String, T> parser) {
         try {
             return parser.apply(text);
         } catch (IllegalArgumentException e) {

@@ -32,6 +32,14 @@ final class JobArguments {
     @Nullable
     String commandList;
 
+    @Option(
+            names = "--script",
+            paramLabel = "FILE",
+            description =
+                    "Run a copy of FILE, with CMD as its arguments. Its #BERTH, #SBATCH or #PBS lines, or Gorque's keys, fill in the options.")
+    @Nullable
+    String script;
+
     @Parameters(
             paramLabel = "CMD",
             arity = "0..*",
@@ -39,8 +47,23 @@ final class JobArguments {
             description = "A program and its arguments, or one line for the shell.")
     List<String> words = new ArrayList<>();
 
-    SubmitRequest.Builder toRequest(Caller caller) {
-        SubmitRequest.Builder request = options.toRequest(caller).setRequire(requirement);
+    /** They have been printed already. */
+    final List<String> scriptWarnings = new ArrayList<>();
+
+    /** One, unless a script in Gorque's format has several blocks. */
+    List<SubmitRequest.Builder> toRequests(Invocation invocation) {
+        SubmitRequest.Builder request = options.toRequest(invocation.caller()).setRequire(requirement);
+        if (script == null) {
+            return List.of(withCommand(request, invocation.caller()));
+        }
+        if (commandList != null) {
+            throw new UsageException("--script and --from exclude each other");
+        }
+        words.forEach(word -> request.addRawArgv(RawText.encode(word)));
+        return new ScriptSubmission(options, invocation, scriptWarnings::add).read(script, request);
+    }
+
+    private SubmitRequest.Builder withCommand(SubmitRequest.Builder request, Caller caller) {
         if (commandList == null) {
             options.array.requireRangeIfCapped();
             addCommand(request, caller);
@@ -60,7 +83,7 @@ final class JobArguments {
 
     private void addCommand(SubmitRequest.Builder request, Caller caller) {
         if (words.isEmpty()) {
-            throw new UsageException("there is no command: give CMD, or --from FILE");
+            throw new UsageException("there is no command: give CMD, --script FILE or --from FILE");
         }
         String first = words.get(0);
         if (first.isBlank()) {

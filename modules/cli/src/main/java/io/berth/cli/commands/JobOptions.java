@@ -34,7 +34,8 @@ final class JobOptions {
             paramLabel = "SIZE",
             converter = Converters.Mebibytes.class,
             description = "Memory to reserve, such as 512M or 8G.")
-    int memoryMebibytes;
+    @Nullable
+    Integer memoryMebibytes;
 
     @Option(names = "--exclusive", description = "Share the node with no other job.")
     boolean exclusive;
@@ -58,7 +59,8 @@ final class JobOptions {
             paramLabel = "DURATION",
             converter = Converters.Span.class,
             description = "End the job after this long, such as 90s or 2h30m.")
-    Duration walltime = Duration.ZERO;
+    @Nullable
+    Duration walltime;
 
     @Option(
             names = "--signal",
@@ -139,10 +141,10 @@ final class JobOptions {
                 .setCaller(context(caller))
                 .setName(name)
                 .setUser(user)
-                .setMemoryMb(memoryMebibytes)
+                .setMemoryMb(memoryMebibytes == null ? 0 : memoryMebibytes)
                 .setExclusive(exclusive)
                 .setPrefer(preference)
-                .setWalltimeSeconds(Math.toIntExact(walltime.toSeconds()))
+                .setWalltimeSeconds(walltime == null ? 0 : Math.toIntExact(walltime.toSeconds()))
                 .setDryRun(dryRun);
         gpus.addTo(request);
         start.addTo(request);

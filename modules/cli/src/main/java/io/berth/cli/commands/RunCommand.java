@@ -5,6 +5,7 @@ import io.berth.api.ErrorCode;
 import io.berth.api.v1.SubmitRequest;
 import io.berth.cli.caller.Caller;
 import io.berth.cli.client.BerthClient;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,7 +41,7 @@ public final class RunCommand implements BerthCommand {
 
     @Override
     public int run(Invocation invocation) {
-        SubmitRequest request = toRequest(invocation.caller());
+        SubmitRequest request = toRequest(invocation);
         if (here) {
             invocation.login().ifPresent(login -> {
                 throw new BerthException(
@@ -63,14 +64,19 @@ public final class RunCommand implements BerthCommand {
         return new AttachedJob(id, client, invocation.terminal(), interruptions).watchToEnd();
     }
 
-    private SubmitRequest toRequest(Caller caller) {
+    private SubmitRequest toRequest(Invocation invocation) {
         if (schedule != null) {
             throw new UsageException("--every, --cron and --time-zone make a schedule, which only `berth submit` does");
         }
         if (here) {
             checkHere();
         }
-        SubmitRequest.Builder request = job.toRequest(caller);
+        List<SubmitRequest.Builder> requests = job.toRequests(invocation);
+        if (requests.size() > 1) {
+            throw new UsageException("the script has " + requests.size()
+                    + " blocks, each of which is a job, and `run` follows one; use `berth submit`");
+        }
+        SubmitRequest.Builder request = requests.get(0);
         if (!request.hasRetries()) {
             request.setRetries(0);
         }
@@ -84,6 +90,9 @@ public final class RunCommand implements BerthCommand {
         JobOptions options = job.options;
         if (job.commandList != null || options.array.tasks != null) {
             throw new UsageException("--here runs one command, so it excludes --array and --from");
+        }
+        if (job.script != null) {
+            throw new UsageException("--here runs a command on this terminal, so it excludes --script");
         }
         if (options.gang.isGang()) {
             throw new UsageException("--here runs on this terminal, so it excludes --nodes and --gpus-per-node");

@@ -4,6 +4,7 @@ import io.berth.api.v1.SubmitRequest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What a job waits for, besides resources. */
@@ -16,7 +17,8 @@ final class StartOptions {
             paramLabel = "DURATION",
             converter = Converters.Span.class,
             description = "Start no sooner than this from now.")
-    Duration delay = Duration.ZERO;
+    @Nullable
+    Duration delay;
 
     @Option(
             names = "--after",
@@ -36,7 +38,7 @@ final class StartOptions {
 
     void addTo(SubmitRequest.Builder request) {
         request.setHold(hold)
-                .setDelaySeconds(Math.toIntExact(delay.toSeconds()))
+                .setDelaySeconds(delay == null ? 0 : Math.toIntExact(delay.toSeconds()))
                 .addAllAfter(after)
                 .addAllAfterAny(afterAny);
     }

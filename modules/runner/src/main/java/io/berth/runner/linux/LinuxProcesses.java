@@ -5,6 +5,7 @@ import io.berth.api.records.Exit;
 import io.berth.api.v1.Enforcement;
 import io.berth.runner.cgroups.AttemptCgroup;
 import io.berth.runner.cgroups.NodeCgroups;
+import io.berth.runner.logs.AttemptFiles;
 import io.berth.runner.os.CallerTree;
 import io.berth.runner.os.ProcessTree;
 import io.berth.runner.os.Processes;
@@ -134,7 +135,7 @@ final class LinuxProcesses implements Processes {
 
     private ProcessTree spawn(Command command, ProcessSpec spec, String mark) throws StartException {
         AttemptCgroup cgroup = cgroups.create(spec.getId(), mark, spec.getLimits());
-        try (OpenLogs logs = OpenLogs.create(spec)) {
+        try (OpenLogs logs = OpenLogs.create(AttemptFiles.withOutputsIn(command.directory(), spec))) {
             long startNanos = System.nanoTime();
             Enclosure enclosure = new Enclosure(gates, cgroup);
             int pid = new ProgramSearch(posix, command, logs, enclosure).start();

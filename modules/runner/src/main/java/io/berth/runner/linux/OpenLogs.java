@@ -7,7 +7,7 @@ import io.berth.runner.wire.ProcessSpec;
 import java.io.File;
 import java.nio.file.Path;
 
-/** The descriptors that become a job's stdout and stderr. They are the same if the job named an output. */
+/** The descriptors that become a job's stdout and stderr. They are the same if the job named one output for both. */
 record OpenLogs(int stdout, int stderr) implements AutoCloseable {
     static final int FLAGS = LibC.O_WRONLY | LibC.O_CREAT | LibC.O_TRUNC | LibC.O_APPEND | LibC.O_CLOEXEC;
 
@@ -18,12 +18,20 @@ record OpenLogs(int stdout, int stderr) implements AutoCloseable {
         int stderr = create(spec.getStderrPath());
         try {
             LogSpace.require(new File(spec.getStderrPath()));
+            if (spec.hasErrorOutput()) {
+                int named = new UserOutput(spec.getId(), spec.getErrorOutput(), spec.getStderrPath()).open();
+                LibC.close(stderr);
+                stderr = named;
+            }
             if (!spec.hasOutput()) {
                 return new OpenLogs(create(spec.getStdoutPath()), stderr);
             }
-            int both = new UserOutput(spec).open();
+            int stdout = new UserOutput(spec.getId(), spec.getOutput(), spec.getStdoutPath()).open();
+            if (spec.hasErrorOutput() || spec.getOutput().getStdoutOnly()) {
+                return new OpenLogs(stdout, stderr);
+            }
             LibC.close(stderr);
-            return new OpenLogs(both, both);
+            return new OpenLogs(stdout, stdout);
         } catch (StartException e) {
             LibC.close(stderr);
             throw e;

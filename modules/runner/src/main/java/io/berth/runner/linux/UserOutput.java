@@ -4,13 +4,13 @@ import com.google.protobuf.ByteString;
 import io.berth.api.records.AttemptId;
 import io.berth.runner.logs.LogLinks;
 import io.berth.runner.os.StartException;
-import io.berth.runner.wire.ProcessSpec;
+import io.berth.runner.wire.Output;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /**
- * The file that a job named for both of its streams. The attempt's stdout log becomes a link to it, unless it is a pipe
+ * The file that a job named for one or both of its streams. The attempt's log becomes a link to it, unless it is a pipe
  * or a device, which nobody could read back.
  */
 final class UserOutput {
@@ -23,13 +23,15 @@ final class UserOutput {
     private final AttemptId id;
     private final ByteString file;
     private final boolean sharedByAttempts;
+    private final int flags;
     private final Path log;
 
-    UserOutput(ProcessSpec spec) {
-        this.id = spec.getId();
-        this.file = spec.getOutput().getPath();
-        this.sharedByAttempts = spec.getOutput().getSharedByAttempts();
-        this.log = Path.of(spec.getStdoutPath());
+    UserOutput(AttemptId id, Output output, String log) {
+        this.id = id;
+        this.file = output.getPath();
+        this.sharedByAttempts = output.getSharedByAttempts();
+        this.flags = output.getAppend() ? FLAGS & ~LibC.O_TRUNC : FLAGS;
+        this.log = Path.of(log);
     }
 
     /** Returns the descriptor. The log's folder must exist. */
@@ -66,7 +68,7 @@ final class UserOutput {
     }
 
     private int create() throws StartException {
-        int descriptor = BytePaths.create(file, FLAGS, ANY_FILE, ANY_FOLDER);
+        int descriptor = BytePaths.create(file, flags, ANY_FILE, ANY_FOLDER);
         if (descriptor >= 0) {
             return descriptor;
         }

@@ -61,6 +61,8 @@ record Expiry(Instant before, Set<String> keptAttempts) {
         }
         Files.deleteIfExists(LogLinks.successor(stdout));
         Files.deleteIfExists(LogLinks.pointer(stdout));
+        Files.deleteIfExists(LogLinks.successor(stderr));
+        AttemptFiles.remove(stdout);
         boolean hadStdout = Files.deleteIfExists(stdout);
         boolean hadStderr = Files.deleteIfExists(stderr);
         return hadStdout || hadStderr;

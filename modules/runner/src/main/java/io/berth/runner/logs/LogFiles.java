@@ -78,11 +78,12 @@ public final class LogFiles {
                 .build();
     }
 
-    /** Adds the end of each log to an attempt's result, and dates the logs. */
+    /** Adds the end of each log to an attempt's result, dates the logs, and removes the attempt's files. */
     public void onEnded(AttemptStatus.Builder result) throws IOException {
         result.setStdoutTail(tail(result.getId(), LogStream.STDOUT, Limits.KEPT_TAIL_BYTES));
         result.setStderrTail(tail(result.getId(), LogStream.STDERR, Limits.KEPT_TAIL_BYTES));
         markEnded(result.getId(), Instant.ofEpochMilli(result.getEndTime()));
+        AttemptFiles.remove(path(result.getId(), LogStream.STDOUT));
     }
 
     /** The last {@code maxBytes}. */

@@ -29,9 +29,10 @@ public final class LogLinks {
 
     private LogLinks() {}
 
-    /** The stdout log of another attempt of the same task. */
+    /** The same log of another attempt of the same task. */
     public static Path ofAttempt(Path log, AttemptId id, int number) {
-        return log.resolveSibling(Ids.format(id.toBuilder().setNumber(number).build()) + Expiry.STDOUT_SUFFIX);
+        return log.resolveSibling(Ids.format(id.toBuilder().setNumber(number).build())
+                + (log.toString().endsWith(Expiry.STDERR_SUFFIX) ? Expiry.STDERR_SUFFIX : Expiry.STDOUT_SUFFIX));
     }
 
     public static Path successor(Path log) {

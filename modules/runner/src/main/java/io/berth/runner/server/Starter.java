@@ -1,8 +1,11 @@
 package io.berth.runner.server;
 
+import io.berth.api.Exits;
 import io.berth.api.records.Exit;
+import io.berth.runner.logs.AttemptFiles;
 import io.berth.runner.os.Processes;
 import io.berth.runner.wire.ProcessSpec;
+import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
@@ -43,7 +46,7 @@ final class Starter {
         String mark = attempt.mark();
         try {
             threads.execute(() -> {
-                attempts.onStartFinished(attempt, processes.start(spec, mark));
+                attempts.onStartFinished(attempt, start(spec, mark));
                 budget.release(cost);
             });
         } catch (OutOfMemoryError noThread) {
@@ -53,6 +56,16 @@ final class Starter {
                     .build();
             attempts.onStartFinished(attempt, new Processes.Failed(exit, spec.getNote()));
             budget.release(cost);
+        }
+    }
+
+    private Processes.Outcome start(ProcessSpec spec, String mark) {
+        try {
+            return processes.start(AttemptFiles.write(spec), mark);
+        } catch (IOException e) {
+            return new Processes.Failed(
+                    Exits.withoutStatus(Exit.Kind.NOT_STARTED, "cannot write the job's script: " + e.getMessage()),
+                    spec.getNote());
         }
     }
 

@@ -1,0 +1,44 @@
+package io.berth.batch.script;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.TextFormat;
+import io.berth.api.v1.Script;
+import io.berth.api.v1.SubmitRequest;
+
+/** Reads a script as if it were submitted from /work. In the text, ~~ ends a line. */
+final class Submitted {
+    private Submitted() {}
+
+    static ScriptJobs read(String text, String options) {
+        return read(ByteString.copyFromUtf8(text.replace("~~", "\n")), options);
+    }
+
+    static ScriptJobs read(ByteString text, String options) {
+        return ScriptJobs.of(
+                request("caller { directory: '/work' environment: ['HOME=/home/a', 'A=1', 'B=2'] } " + options)
+                        .toBuilder()
+                        .setScript(Script.newBuilder().setFile("jobs/job.sh").setRawText(text))
+                        .build());
+    }
+
+    static SubmitRequest job(String text) {
+        return read(text, "").requests().get(0);
+    }
+
+    static SubmitRequest request(String fields) {
+        try {
+            return TextFormat.parse(fields, SubmitRequest.class);
+        } catch (TextFormat.ParseException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    /** Without what every job has, so that a test names only what its directives say. */
+    static SubmitRequest essence(SubmitRequest job) {
+        SubmitRequest.Builder essence = job.toBuilder().clearScript().clearCaller();
+        if (job.getCpus() == 1) {
+            essence.clearCpus();
+        }
+        return (job.getName().equals("job.sh") ? essence.clearName() : essence).build();
+    }
+}
