@@ -52,7 +52,7 @@ class WindowsIT {
                 .succeeds();
         Files.writeString(
                 windows.file("Berth home/config.yaml"), "gpus: 0\nkill_grace: 1s\n", StandardOpenOption.APPEND);
-        windows.berth("start", "--detach").succeeds();
+        windows.start();
         lab.awaitReady(1, 1, 2);
     }
 
@@ -140,6 +140,13 @@ class WindowsIT {
     }
 
     @Test
+    void jobThatPassesItsMemoryIsKilledWithThatReason() {
+        String id = submit(program(List.of("--retries", "0", "--memory", "200M"), "hog", port()));
+
+        assertThat(master.awaitEnd(id).getString("reason")).contains("used more than its 200");
+    }
+
+    @Test
     void jobOutlivesAKilledDaemonAndKeepsItsExitCode() throws IOException {
         String id = submit(program(List.of("--retries", "0"), "stay", port()));
         try (Socket job = jobs.accept()) {
@@ -147,7 +154,7 @@ class WindowsIT {
             job.getOutputStream().write(42);
             assertThat(losesItsProcess(job)).isTrue();
         }
-        windows.berth("start", "--detach").succeeds();
+        windows.start();
 
         assertThat(master.awaitEnd(id).getInteger("exit_code")).isEqualTo(42);
         assertThat(master.berth("logs", id).succeeds().stdout()).isEqualTo("told 42");

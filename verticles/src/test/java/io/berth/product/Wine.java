@@ -11,6 +11,8 @@ import java.util.stream.Stream;
 final class Wine implements AutoCloseable {
     static final String JDK_VARIABLE = "BERTH_TEST_WINDOWS_JDK";
 
+    private static final int MAX_WAITS = 5;
+
     private final Machine host;
     private final Path drive;
     private final Map<String, String> variables;
@@ -53,6 +55,17 @@ final class Wine implements AutoCloseable {
         return run(Stream.concat(
                         Stream.of("cmd", "/c", "call", "C:\\Program Files\\Berth\\berth.cmd"), Stream.of(arguments))
                 .toArray(String[]::new));
+    }
+
+    /** On a loaded machine Wine takes longer than the command waits. The node goes on starting, and the next one waits for it. */
+    void start() {
+        Run run = berth("start", "--detach");
+        for (int waits = 1;
+                waits < MAX_WAITS && run.exitCode() != 0 && run.stderr().contains("is not ready after");
+                waits++) {
+            run = berth("start", "--detach");
+        }
+        run.succeeds();
     }
 
     void killDaemon() throws IOException {

@@ -3,6 +3,7 @@ package io.berth.runner;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.runner.linux.Linux;
+import io.berth.runner.macos.MacOs;
 import io.berth.runner.os.OperatingSystem;
 import io.berth.runner.windows.Windows;
 
@@ -17,6 +18,9 @@ final class OperatingSystems {
     static OperatingSystem named(String name) {
         if (name.equals("Linux")) {
             return new Linux();
+        }
+        if (name.startsWith("Mac")) {
+            return new MacOs();
         }
         if (name.startsWith("Windows")) {
             return new Windows();

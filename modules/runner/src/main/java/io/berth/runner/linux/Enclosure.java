@@ -1,10 +1,11 @@
 package io.berth.runner.linux;
 
 import io.berth.runner.cgroups.AttemptCgroup;
+import io.berth.runner.posix.PosixSpawn;
 import java.util.Optional;
 
 /** The way of an attempt's first process into its cgroup. It belongs to the thread that starts the attempt. */
-final class Enclosure {
+final class Enclosure implements PosixSpawn.Gatekeeper {
     private final Gates gates;
     private final AttemptCgroup cgroup;
     /** Written by the keeper of the gates, whom closing a gate waits for. */
@@ -15,7 +16,8 @@ final class Enclosure {
         this.cgroup = cgroup;
     }
 
-    Optional<Gates.Gate> gate() {
+    @Override
+    public Optional<Gates.Gate> gate() {
         return cgroup.exists() ? gates.make(this::enclose) : Optional.empty();
     }
 

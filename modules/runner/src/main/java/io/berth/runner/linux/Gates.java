@@ -1,5 +1,8 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.posix.BytePaths;
+import io.berth.runner.posix.LibC;
+import io.berth.runner.posix.PosixSpawn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +66,7 @@ final class Gates {
         }
     }
 
-    final class Gate implements AutoCloseable {
+    final class Gate implements PosixSpawn.Gate {
         private final Path thread;
         private final byte[] fifo;
         private final CompletableFuture<Integer> otherEnd;
@@ -75,8 +78,9 @@ final class Gates {
             this.otherEnd = CompletableFuture.supplyAsync(() -> admit(beforeExec), keeper);
         }
 
-        /** What the child must open for reading, in turn. The second is gone if the supervisor died meanwhile. */
-        List<byte[]> paths() {
+        /**  The second is gone if the supervisor died meanwhile. */
+        @Override
+        public List<byte[]> paths() {
             return List.of(fifo, path(thread));
         }
 

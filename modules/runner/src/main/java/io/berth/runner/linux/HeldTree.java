@@ -3,6 +3,7 @@ package io.berth.runner.linux;
 import io.berth.runner.cgroups.AttemptCgroup;
 import io.berth.runner.os.CallerTree;
 import io.berth.runner.os.StartException;
+import io.berth.runner.posix.LibC;
 import io.berth.runner.wire.Here;
 import io.berth.runner.wire.HoldState;
 import java.util.List;

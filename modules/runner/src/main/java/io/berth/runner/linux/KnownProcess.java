@@ -1,5 +1,6 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.posix.LibC;
 import java.util.Optional;
 
 /** A process, which is not confused with a later one that has its pid, in this boot or another. */

@@ -4,11 +4,14 @@ import io.berth.runner.os.JnaLibrary;
 import io.berth.runner.os.OperatingSystem;
 import io.berth.runner.os.Processes;
 import io.berth.runner.os.Transport;
+import io.berth.runner.posix.Detachment;
+import io.berth.runner.posix.Errno;
+import io.berth.runner.posix.PosixSpawn;
+import io.berth.runner.posix.UnixSocketTransport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.TimeUnit;
 
 /** Linux with glibc 2.28 or later. Only {@link #becomeSupervisor} loads native code. */
@@ -36,13 +39,6 @@ public final class Linux implements OperatingSystem {
     }
 
     @Override
-    public void makePrivate(Path directory) throws IOException {
-        var ownerOnly = PosixFilePermissions.fromString("rwx------");
-        Files.createDirectories(directory, PosixFilePermissions.asFileAttribute(ownerOnly));
-        Files.setPosixFilePermissions(directory, ownerOnly);
-    }
-
-    @Override
     public Transport transport(Path directory) {
         return new UnixSocketTransport(directory);
     }
@@ -50,17 +46,8 @@ public final class Linux implements OperatingSystem {
     @Override
     public Processes becomeSupervisor(Path directory) throws IOException {
         JnaLibrary.prepare(directory);
-        boolean leadsSession = ProcFs.stat(ProcFs.SELF)
-                .filter(self -> self.session() == self.pid())
-                .isPresent();
-        if (!leadsSession && LibC.setsid() < 0) {
-            throw new IOException("cannot start a session: " + Errno.describe(Errno.last()));
-        }
-        LibC.signal(LibC.SIGHUP, LibC.SIG_IGN);
-        LibC.signal(LibC.SIGINT, LibC.SIG_IGN);
-        // If it were inherited as ignored, the kernel would discard the exit statuses.
-        LibC.signal(LibC.SIGCHLD, LibC.SIG_DFL);
-        if (LibC.prctl(LibC.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) < 0) {
+        Detachment.perform();
+        if (LinuxCalls.prctl(LinuxCalls.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) < 0) {
             throw new IOException("cannot become a child subreaper: " + Errno.describe(Errno.last()));
         }
         return new LinuxProcesses(PosixSpawn.forThisLibC(), directory);

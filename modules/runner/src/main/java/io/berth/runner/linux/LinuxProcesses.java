@@ -1,6 +1,5 @@
 package io.berth.runner.linux;
 
-import io.berth.api.Exits;
 import io.berth.api.records.Exit;
 import io.berth.api.v1.Enforcement;
 import io.berth.runner.cgroups.AttemptCgroup;
@@ -10,12 +9,22 @@ import io.berth.runner.os.CallerTree;
 import io.berth.runner.os.ProcessTree;
 import io.berth.runner.os.Processes;
 import io.berth.runner.os.StartException;
+import io.berth.runner.os.Starts;
+import io.berth.runner.posix.Command;
+import io.berth.runner.posix.Errno;
+import io.berth.runner.posix.LibC;
+import io.berth.runner.posix.OpenLogs;
+import io.berth.runner.posix.PosixSpawn;
+import io.berth.runner.posix.ProgramSearch;
+import io.berth.runner.posix.Reaped;
+import io.berth.runner.posix.Warning;
 import io.berth.runner.wire.HoldState;
 import io.berth.runner.wire.ProcessSpec;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 
@@ -24,7 +33,6 @@ import java.util.function.Consumer;
  * a {@code ProcessBuilder} would lose its exit statuses.
  */
 final class LinuxProcesses implements Processes {
-    private static final int ANY_CHILD = -1;
 
     private static final Enforcement WITHOUT_CGROUPS =
             Enforcement.newBuilder().setMemory("watch").setKill("tracking").build();
@@ -67,12 +75,7 @@ final class LinuxProcesses implements Processes {
 
     @Override
     public Outcome start(ProcessSpec spec, String mark) {
-        boolean fallBack = Command.needsFallback(spec);
-        if (fallBack && !spec.getFallback().getRefusal().isEmpty()) {
-            return new Failed(Exits.lacksDirectory(spec.getFallback().getRefusal()), "");
-        }
-        String note = fallBack ? spec.getFallback().getNote() : spec.getNote();
-        try {
+        return Starts.inItsDirectoryOrAnother(spec, Command.needsFallback(spec), (fallBack, note) -> {
             Warning.requireKnown(spec.getWarningSignal());
             if (spec.hasHere()) {
                 return hold(spec, mark);
@@ -80,9 +83,7 @@ final class LinuxProcesses implements Processes {
             // Before the logs, or the folders made for an output could supply a directory that is missing.
             Command command = fallBack ? Command.ofFallback(spec, mark) : Command.of(spec, mark);
             return new Started(spawn(command, spec, mark), note);
-        } catch (StartException e) {
-            return new Failed(e.exit(), note);
-        }
+        });
     }
 
     @Override
@@ -103,7 +104,8 @@ final class LinuxProcesses implements Processes {
     @Override
     public void awaitExit() throws InterruptedException {
         spawned.drainPermits();
-        int result = LibC.waitid(LibC.P_ALL, 0, new byte[LibC.SIGINFO_BYTES], LibC.WEXITED | LibC.WNOWAIT);
+        int result = LinuxCalls.waitid(
+                LinuxCalls.P_ALL, 0, new byte[LinuxCalls.SIGINFO_BYTES], LinuxCalls.WEXITED | LinuxCalls.WNOWAIT);
         if (Errno.of(result) == Errno.ECHILD) {
             spawned.acquire();
         }
@@ -112,17 +114,13 @@ final class LinuxProcesses implements Processes {
     @Override
     public Map<Integer, Exit> reap() {
         Map<Integer, Exit> exits = new LinkedHashMap<>();
-        int[] status = new int[1];
-        long[] resourceUsage = new long[LibC.RUSAGE_WORDS];
-        while (true) {
-            int pid = LibC.wait4(ANY_CHILD, status, LibC.WNOHANG, resourceUsage);
-            if (pid <= 0) {
-                return exits;
-            }
-            orphans.onReaped(pid);
-            cpuTimes.onReaped(pid, cpuMillis(resourceUsage));
-            exits.put(pid, decode(status[0]));
+        for (Optional<Reaped> next = Reaped.any(); next.isPresent(); next = Reaped.any()) {
+            Reaped child = next.get();
+            orphans.onReaped(child.pid());
+            cpuTimes.onReaped(child.pid(), child.cpuMillis());
+            exits.put(child.pid(), child.exit());
         }
+        return exits;
     }
 
     @Override
@@ -159,23 +157,5 @@ final class LinuxProcesses implements Processes {
                 spec.getArgvList(),
                 Command.environment(spec.getEnvironmentList(), spec.getDirectory(), mark),
                 spec.getNote());
-    }
-
-    /** The structure begins with the user and the system time, each in seconds and microseconds. */
-    private static long cpuMillis(long[] resourceUsage) {
-        return (resourceUsage[0] + resourceUsage[2]) * 1000 + (resourceUsage[1] + resourceUsage[3]) / 1000;
-    }
-
-    private static Exit decode(int status) {
-        int signal = status & 0x7f;
-        return signal == 0
-                ? Exit.newBuilder()
-                        .setKind(Exit.Kind.EXITED)
-                        .setCode((status >> 8) & 0xff)
-                        .build()
-                : Exit.newBuilder()
-                        .setKind(Exit.Kind.SIGNALLED)
-                        .setSignal(signal)
-                        .build();
     }
 }

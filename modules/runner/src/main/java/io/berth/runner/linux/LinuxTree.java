@@ -3,6 +3,9 @@ package io.berth.runner.linux;
 import io.berth.runner.cgroups.AttemptCgroup;
 import io.berth.runner.os.ProcessTree;
 import io.berth.runner.os.Usage;
+import io.berth.runner.posix.LibC;
+import io.berth.runner.posix.Termination;
+import io.berth.runner.posix.Warning;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -31,8 +34,7 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
     /** Of the last survey's members, any of which may have forked and ended since. */
     private Set<Integer> sessions = new HashSet<>();
 
-    private final Set<Integer> askedToEnd = new HashSet<>();
-    private boolean terminating;
+    private final Termination termination = new Termination();
     /** Nothing is left that could fork, so there is no need to look again. */
     private boolean foundEmpty;
 
@@ -88,25 +90,13 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
     @Override
     public final void warn(String signal) {
         Lineage lineage = Lineage.now();
-        Warning.send(signal, roots(lineage), lineage);
+        Warning.send(signal, roots(lineage).stream().map(ProcessStat::pid).toList(), new ProcFamily(lineage));
     }
 
     @Override
     public final boolean terminate() {
         boolean anyLeft = survey();
-        askedToEnd.retainAll(members.keySet());
-        Set<Integer> askedNow = new HashSet<>();
-        // Parents come first, or a shell would go on to its next command.
-        for (ProcessStat member : members.values()) {
-            // A newcomer whose parent was asked earlier and still lives is that parent's way of cleaning up.
-            boolean due = !terminating || !members.containsKey(member.parent()) || askedNow.contains(member.parent());
-            if (due && askedToEnd.add(member.pid())) {
-                askedNow.add(member.pid());
-                LibC.kill(member.pid(), LibC.SIGTERM);
-                LibC.kill(member.pid(), LibC.SIGCONT);
-            }
-        }
-        terminating = true;
+        termination.ask(members);
         foundEmpty = !anyLeft;
         return anyLeft;
     }

@@ -1,6 +1,7 @@
 package io.berth.runner.linux;
 
 import io.berth.runner.cgroups.AttemptCgroup;
+import io.berth.runner.posix.LibC;
 
 /**
  * A user's attempt as root sees it, with no help from the user's supervisor. A user can give the mark to a program that

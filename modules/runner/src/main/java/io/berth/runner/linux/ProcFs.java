@@ -1,5 +1,6 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.posix.Command;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -35,7 +36,7 @@ final class ProcFs {
     /** The birth of a process that starts now. Not from /proc/uptime, which a container may count from its own start. */
     static long ticksSinceBoot() {
         long[] secondsAndNanos = new long[2];
-        LibC.clock_gettime(LibC.CLOCK_BOOTTIME, secondsAndNanos);
+        LinuxCalls.clock_gettime(LinuxCalls.CLOCK_BOOTTIME, secondsAndNanos);
         return Duration.ofSeconds(secondsAndNanos[0], secondsAndNanos[1]).toMillis() / TICK_MILLIS;
     }
 

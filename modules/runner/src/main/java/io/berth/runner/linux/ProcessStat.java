@@ -1,5 +1,6 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.posix.Member;
 import java.util.stream.IntStream;
 
 /**
@@ -21,7 +22,8 @@ record ProcessStat(
         boolean loaded,
         long environmentBytes,
         boolean onlyForked,
-        long cpuTicks) {
+        long cpuTicks)
+        implements Member {
     // Numbered as in proc(5).
     private static final int STATE = 3;
     private static final int PARENT = 4;

@@ -1,5 +1,6 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.posix.UnixSocketTransport;
 import java.io.IOException;
 import java.nio.channels.ByteChannel;
 import java.nio.file.Files;

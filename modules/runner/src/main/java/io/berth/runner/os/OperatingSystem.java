@@ -1,5 +1,6 @@
 package io.berth.runner.os;
 
+import io.berth.config.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -12,7 +13,10 @@ public interface OperatingSystem {
     long uptimeMillis();
 
     /** Creates the directory if need be, and closes it to other accounts. */
-    void makePrivate(Path directory) throws IOException;
+    default void makePrivate(Path directory) throws IOException {
+        PrivateFiles.createDirectory(directory);
+        PrivateFiles.restrict(directory);
+    }
 
     Transport transport(Path directory);
 

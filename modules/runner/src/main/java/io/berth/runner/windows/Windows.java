@@ -1,12 +1,11 @@
 package io.berth.runner.windows;
 
 import com.sun.jna.NativeLibrary;
-import io.berth.config.PrivateFiles;
+import io.berth.runner.link.LoopbackTransport;
 import io.berth.runner.os.JnaLibrary;
 import io.berth.runner.os.OperatingSystem;
 import io.berth.runner.os.Processes;
 import io.berth.runner.os.Transport;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 
@@ -38,12 +37,6 @@ public final class Windows implements OperatingSystem {
     @Override
     public long uptimeMillis() {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
-    }
-
-    @Override
-    public void makePrivate(Path directory) throws IOException {
-        PrivateFiles.createDirectory(directory);
-        PrivateFiles.restrict(directory);
     }
 
     @Override

@@ -4,50 +4,34 @@ import io.berth.api.Exits;
 import io.berth.api.records.Exit;
 import io.berth.api.v1.Enforcement;
 import io.berth.runner.os.CallerTree;
+import io.berth.runner.os.ExitWaiters;
 import io.berth.runner.os.ProcessTree;
 import io.berth.runner.os.Processes;
 import io.berth.runner.os.StartException;
+import io.berth.runner.os.Starts;
 import io.berth.runner.wire.HoldState;
 import io.berth.runner.wire.ProcessSpec;
-import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
 
-/** Starts each attempt in a Job Object of its own. A thread waits for each first process. */
+/** Starts each attempt in a Job Object of its own.  */
 final class WindowsProcesses implements Processes {
     private static final String JOB_OBJECT = "job-object";
 
-    private final ExecutorService waiters = Executors.newCachedThreadPool();
-    private final Queue<Map.Entry<Integer, Exit>> exits = new ConcurrentLinkedQueue<>();
-    private final Semaphore exited = new Semaphore(0);
+    private final ExitWaiters waiters = new ExitWaiters();
 
     @Override
     public Outcome start(ProcessSpec spec, String mark) {
-        boolean fallBack = WindowsCommand.needsFallback(spec);
-        if (fallBack && !spec.getFallback().getRefusal().isEmpty()) {
-            return new Failed(Exits.lacksDirectory(spec.getFallback().getRefusal()), "");
-        }
         if (!spec.getWarningSignal().isEmpty()) {
             return new Failed(
                     Exits.unsuitable(
                             "Windows has no signal " + spec.getWarningSignal() + " to warn with; leave out --signal"),
                     "");
         }
-        String note = fallBack ? spec.getFallback().getNote() : spec.getNote();
-        try {
-            if (spec.hasHere()) {
-                throw StartException.ofJob("--here works only on Linux");
-            }
-            return new Started(
-                    spawn(fallBack ? WindowsCommand.ofFallback(spec, mark) : WindowsCommand.of(spec, mark), spec, mark),
-                    note);
-        } catch (StartException e) {
-            return new Failed(e.exit(), note);
-        }
+        return Starts.inItsDirectoryOrAnother(spec, WindowsCommand.needsFallback(spec), (fallBack, note) -> {
+            Starts.refuseHere(spec);
+            WindowsCommand command = fallBack ? WindowsCommand.ofFallback(spec, mark) : WindowsCommand.of(spec, mark);
+            return new Started(spawn(command, spec, mark), note);
+        });
     }
 
     @Override
@@ -66,16 +50,12 @@ final class WindowsProcesses implements Processes {
 
     @Override
     public void awaitExit() throws InterruptedException {
-        exited.acquire();
+        waiters.awaitExit();
     }
 
     @Override
     public Map<Integer, Exit> reap() {
-        Map<Integer, Exit> reaped = new LinkedHashMap<>();
-        for (Map.Entry<Integer, Exit> exit = exits.poll(); exit != null; exit = exits.poll()) {
-            reaped.put(exit.getKey(), exit.getValue());
-        }
-        return reaped;
+        return waiters.reap();
     }
 
     @Override
@@ -101,10 +81,7 @@ final class WindowsProcesses implements Processes {
                 job.capMemory(capBytes);
             }
             WindowsProcess first = CreateProcess.start(command, streams, job);
-            waiters.execute(() -> {
-                exits.add(Map.entry(first.pid(), first.awaitExit()));
-                exited.release();
-            });
+            waiters.add(first.pid(), first::awaitExit);
             return JobTree.started(job, first, countsCommitment);
         } catch (StartException e) {
             job.close();

@@ -4,6 +4,11 @@ import static com.google.protobuf.ByteString.copyFromUtf8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.runner.cgroups.AttemptCgroup;
+import io.berth.runner.posix.Command;
+import io.berth.runner.posix.LibC;
+import io.berth.runner.posix.OpenLogs;
+import io.berth.runner.posix.PosixSpawn;
+import io.berth.runner.posix.ProgramSearch;
 import io.berth.runner.wire.ProcessSpec;
 import java.io.IOException;
 import java.nio.file.Path;

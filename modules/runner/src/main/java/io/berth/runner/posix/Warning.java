@@ -1,10 +1,6 @@
-package io.berth.runner.linux;
+package io.berth.runner.posix;
 
 import io.berth.runner.os.StartException;
-import java.io.IOException;
-import java.math.BigInteger;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,17 +11,17 @@ import java.util.Set;
  * topmost programs that have one: not to the wrappers above them, nor to the helpers below. An instance serves one
  * warning.
  */
-record Warning(int signal, Lineage lineage) {
+public record Warning(int signal, Family family) {
     private static final Map<String, Integer> NUMBERS = Map.ofEntries(
             Map.entry("HUP", LibC.SIGHUP),
             Map.entry("INT", LibC.SIGINT),
             Map.entry("QUIT", 3),
-            Map.entry("USR1", 10),
-            Map.entry("USR2", 12),
+            Map.entry("USR1", LibC.MACOS ? 30 : 10),
+            Map.entry("USR2", LibC.MACOS ? 31 : 12),
             Map.entry("ALRM", 14),
             Map.entry("TERM", LibC.SIGTERM),
             Map.entry("CONT", LibC.SIGCONT),
-            Map.entry("URG", 23),
+            Map.entry("URG", LibC.MACOS ? 16 : 23),
             Map.entry("XCPU", 24),
             Map.entry("WINCH", 28));
     private static final int SIGVTALRM = 26;
@@ -35,30 +31,39 @@ record Warning(int signal, Lineage lineage) {
     /** Keeps the recursion within a thread's small stack. */
     private static final int MAX_DEPTH = 64;
 
-    static void requireKnown(String name) throws StartException {
+    /** What the choice needs to know of an attempt's processes. */
+    public interface Family {
+        List<Integer> runningChildren(int pid);
+
+        boolean catches(int pid, int signal);
+
+        /** The name of its executable, since a script's process bears the script's name. Empty if it cannot be told. */
+        String program(int pid);
+    }
+
+    public static void requireKnown(String name) throws StartException {
         if (!name.isEmpty() && !NUMBERS.containsKey(name)) {
             throw StartException.ofJob("this node cannot send the warning signal " + name);
         }
     }
 
-    static void send(String name, List<ProcessStat> roots, Lineage lineage) {
+    public static void send(String name, List<Integer> roots, Family family) {
         Integer signal = NUMBERS.get(name);
         if (signal != null) {
-            new Warning(signal, lineage).recipients(roots).forEach(pid -> LibC.kill(pid, signal));
+            new Warning(signal, family).recipients(roots).forEach(pid -> LibC.kill(pid, signal));
         }
     }
 
     /** A program that waits for the signal shows no handler, so without any handler the topmost programs get it. */
-    private List<Integer> recipients(List<ProcessStat> roots) {
+    private List<Integer> recipients(List<Integer> roots) {
         List<Integer> handlers = topmostHandlers(roots, 0);
         return handlers.isEmpty() ? topmostPrograms(roots, 0) : handlers;
     }
 
-    private List<Integer> topmostHandlers(List<ProcessStat> processes, int depth) {
+    private List<Integer> topmostHandlers(List<Integer> processes, int depth) {
         List<Integer> found = new ArrayList<>();
-        for (ProcessStat process : processes) {
-            int pid = process.pid();
-            boolean handles = catches(pid, signal);
+        for (int pid : processes) {
+            boolean handles = family.catches(pid, signal);
             List<Integer> below =
                     handles && !isShell(pid) ? List.of() : topmostHandlers(children(pid, depth), depth + 1);
             if (handles && (below.isEmpty() || isTrappedOnPurpose(pid))) {
@@ -69,10 +74,9 @@ record Warning(int signal, Lineage lineage) {
         return found;
     }
 
-    private List<Integer> topmostPrograms(List<ProcessStat> processes, int depth) {
+    private List<Integer> topmostPrograms(List<Integer> processes, int depth) {
         List<Integer> found = new ArrayList<>();
-        for (ProcessStat process : processes) {
-            int pid = process.pid();
+        for (int pid : processes) {
             List<Integer> below = isShell(pid) ? topmostPrograms(children(pid, depth), depth + 1) : List.of();
             found.addAll(below.isEmpty() ? List.of(pid) : below);
         }
@@ -81,30 +85,14 @@ record Warning(int signal, Lineage lineage) {
 
     /** Shells catch INT by themselves, and bash with an EXIT trap catches every fatal signal, only to die of it. */
     private boolean isTrappedOnPurpose(int shell) {
-        return signal != LibC.SIGINT && !catches(shell, SIGVTALRM);
+        return signal != LibC.SIGINT && !family.catches(shell, SIGVTALRM);
     }
 
-    private List<ProcessStat> children(int pid, int depth) {
-        return depth < MAX_DEPTH
-                ? lineage.statsOfChildren(pid).stream()
-                        .filter(ProcessStat::running)
-                        .toList()
-                : List.of();
+    private List<Integer> children(int pid, int depth) {
+        return depth < MAX_DEPTH ? family.runningChildren(pid) : List.of();
     }
 
-    private static boolean catches(int pid, int signal) {
-        return ProcFs.status(pid, "SigCgt")
-                .map(mask -> new BigInteger(mask, 16).testBit(signal - 1))
-                .orElse(false);
-    }
-
-    /** By its executable, since a script's process bears the script's name. */
-    private static boolean isShell(int pid) {
-        try {
-            Path program = Files.readSymbolicLink(Path.of("/proc/" + pid + "/exe"));
-            return SHELLS.contains(String.valueOf(program.getFileName()).replace(" (deleted)", ""));
-        } catch (IOException goneOrForbidden) {
-            return false;
-        }
+    private boolean isShell(int pid) {
+        return SHELLS.contains(family.program(pid));
     }
 }

@@ -1,4 +1,4 @@
-package io.berth.runner.linux;
+package io.berth.runner.posix;
 
 import com.google.protobuf.ByteString;
 import com.sun.jna.Memory;
@@ -13,10 +13,15 @@ import java.util.Optional;
  * Creates a process that inherits nothing by accident: a session of its own, default signal handling, /dev/null and
  * its two logs. Any thread may call it.
  */
-final class PosixSpawn {
+public final class PosixSpawn {
     private static final short SETSIGDEF = 0x04;
     private static final short SETSIGMASK = 0x08;
-    private static final short SETSID = 0x80;
+
+    /** On macOS, Linux's number would start the child suspended. */
+    private static final short SETSID = (short) (LibC.MACOS ? 0x400 : 0x80);
+
+    /** Closes every descriptor that no action names. */
+    private static final short CLOEXEC_DEFAULT = (short) (LibC.MACOS ? 0x4000 : 0);
 
     /** More than glibc's opaque structures take on any architecture. */
     private static final int STRUCTURE_BYTES = 1024;
@@ -32,11 +37,25 @@ final class PosixSpawn {
     /** Exactly one of the two is 0. */
     record Result(int pid, int errno) {}
 
+    /** Holds a child back between its creation and its exec. */
+    public interface Gate extends AutoCloseable {
+        /** What the child must open for reading, in turn. */
+        List<byte[]> paths();
+
+        @Override
+        void close();
+    }
+
+    public interface Gatekeeper {
+        /** For the calling thread's next child. */
+        Optional<? extends Gate> gate();
+    }
+
     private final Memory attributes = new Memory(STRUCTURE_BYTES);
     private final boolean hasChdirAction;
     private final boolean hasCloseFromAction;
 
-    PosixSpawn(boolean hasChdirAction, boolean hasCloseFromAction) {
+    public PosixSpawn(boolean hasChdirAction, boolean hasCloseFromAction) {
         this.hasChdirAction = hasChdirAction;
         this.hasCloseFromAction = hasCloseFromAction;
         // Not sigfillset, which leaves out glibc's own two signals, and so leaves them ignored.
@@ -45,15 +64,15 @@ final class PosixSpawn {
         LibC.posix_spawnattr_init(attributes);
         LibC.posix_spawnattr_setsigdefault(attributes, allSignals);
         LibC.posix_spawnattr_setsigmask(attributes, new byte[SIGSET_BYTES]);
-        LibC.posix_spawnattr_setflags(attributes, (short) (SETSIGDEF | SETSIGMASK | SETSID));
+        LibC.posix_spawnattr_setflags(attributes, (short) (SETSIGDEF | SETSIGMASK | SETSID | CLOEXEC_DEFAULT));
     }
 
-    static PosixSpawn forThisLibC() {
+    public static PosixSpawn forThisLibC() {
         return new PosixSpawn(
                 LibC.has("posix_spawn_file_actions_addchdir_np"), LibC.has("posix_spawn_file_actions_addclosefrom_np"));
     }
 
-    Result spawn(ByteString program, Command command, OpenLogs logs, Enclosure enclosure) throws StartException {
+    Result spawn(ByteString program, Command command, OpenLogs logs, Gatekeeper gatekeeper) throws StartException {
         try (NativeBlock argv = NativeBlock.ofStrings(command.argv());
                 NativeBlock environment = NativeBlock.ofStrings(command.environment());
                 NativeBlock block = NativeBlock.allocate(STRUCTURE_BYTES)) {
@@ -65,11 +84,11 @@ final class PosixSpawn {
 
                 closeOtherDescriptors(actions);
                 if (!hasChdirAction) {
-                    return spawnFrom(command.directory(), program, actions, argv, environment, enclosure);
+                    return spawnFrom(command.directory(), program, actions, argv, environment, gatekeeper);
                 }
                 check(LibC.Since229.posix_spawn_file_actions_addchdir_np(
                         actions, LibC.terminated(command.directory())));
-                return call(program, actions, argv, environment, enclosure);
+                return call(program, actions, argv, environment, gatekeeper);
             } finally {
                 LibC.posix_spawn_file_actions_destroy(actions);
             }
@@ -77,12 +96,12 @@ final class PosixSpawn {
     }
 
     private Result call(
-            ByteString program, Pointer actions, NativeBlock argv, NativeBlock environment, Enclosure enclosure)
+            ByteString program, Pointer actions, NativeBlock argv, NativeBlock environment, Gatekeeper gatekeeper)
             throws StartException {
-        Optional<Gates.Gate> gate = enclosure.gate();
+        Optional<? extends Gate> gate = gatekeeper.gate();
         try {
             // Each replaces the last as stdin. By now the child holds none of the supervisor's descriptors.
-            for (byte[] path : gate.map(Gates.Gate::paths).orElse(List.of())) {
+            for (byte[] path : gate.map(Gate::paths).orElse(List.of())) {
                 check(LibC.posix_spawn_file_actions_addopen(actions, 0, path, LibC.O_RDONLY, 0));
             }
             check(LibC.posix_spawn_file_actions_addopen(actions, 0, NULL_DEVICE, LibC.O_RDONLY, 0));
@@ -91,7 +110,7 @@ final class PosixSpawn {
                     pid, LibC.terminated(program), actions, attributes, argv.pointer(), environment.pointer());
             return new Result(error == 0 ? pid[0] : 0, error);
         } finally {
-            gate.ifPresent(Gates.Gate::close);
+            gate.ifPresent(Gate::close);
         }
     }
 
@@ -102,13 +121,13 @@ final class PosixSpawn {
             Pointer actions,
             NativeBlock argv,
             NativeBlock environment,
-            Enclosure enclosure)
+            Gatekeeper gatekeeper)
             throws StartException {
         int home = LibC.open(new byte[] {'.', 0}, LibC.O_PATH | LibC.O_CLOEXEC, 0);
         check(Errno.of(home));
         try {
             int error = Errno.of(LibC.chdir(LibC.terminated(directory)));
-            return error == 0 ? call(program, actions, argv, environment, enclosure) : new Result(0, error);
+            return error == 0 ? call(program, actions, argv, environment, gatekeeper) : new Result(0, error);
         } finally {
             LibC.fchdir(home);
             LibC.close(home);
@@ -116,6 +135,9 @@ final class PosixSpawn {
     }
 
     private void closeOtherDescriptors(Pointer actions) throws StartException {
+        if (CLOEXEC_DEFAULT != 0) {
+            return;
+        }
         if (hasCloseFromAction) {
             check(LibC.Since234.posix_spawn_file_actions_addclosefrom_np(actions, FIRST_UNWANTED_DESCRIPTOR));
             return;

@@ -1,4 +1,4 @@
-package io.berth.runner.linux;
+package io.berth.runner.posix;
 
 import com.google.protobuf.ByteString;
 import io.berth.api.records.AttemptId;
@@ -118,6 +118,9 @@ final class UserOutput {
     }
 
     private static boolean isRegularFile(ByteString path) {
+        if (LibC.MACOS) {
+            return Files.isRegularFile(Path.of(path.toStringUtf8())); // Its file names are all UTF-8.
+        }
         int descriptor = LibC.open(LibC.terminated(path), LibC.O_PATH | LibC.O_CLOEXEC, 0);
         if (descriptor < 0) {
             return false;
@@ -128,7 +131,7 @@ final class UserOutput {
     }
 
     private static boolean isRegularFile(int descriptor) {
-        return Files.isRegularFile(Path.of("/proc/self/fd/" + descriptor));
+        return Files.isRegularFile(Path.of(LibC.DESCRIPTORS, Integer.toString(descriptor)));
     }
 
     private static StartException failure(String action, int error) {

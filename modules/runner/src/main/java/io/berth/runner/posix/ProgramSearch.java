@@ -1,4 +1,4 @@
-package io.berth.runner.linux;
+package io.berth.runner.posix;
 
 import com.google.protobuf.ByteString;
 import io.berth.runner.os.StartException;
@@ -11,12 +11,12 @@ import java.util.regex.Pattern;
  * Starts a command as execvp would in the job's place, by the job's own PATH and directory. If that fails it works out
  * why, since posix_spawn gives one errno for all of its steps.
  */
-record ProgramSearch(PosixSpawn posix, Command command, OpenLogs logs, Enclosure enclosure) {
+public record ProgramSearch(PosixSpawn posix, Command command, OpenLogs logs, PosixSpawn.Gatekeeper gatekeeper) {
     private static final Pattern SHEBANG = Pattern.compile("#![ \t]*([^ \t\n]+)");
     private static final int SHEBANG_BYTES = 256;
 
     /** Returns the pid. */
-    int start() throws StartException {
+    public int start() throws StartException {
         if (BytePaths.contains(command.program(), '/')) {
             PosixSpawn.Result result = execute(command.program());
             if (result.errno() != 0) {
@@ -52,9 +52,11 @@ record ProgramSearch(PosixSpawn posix, Command command, OpenLogs logs, Enclosure
     }
 
     private PosixSpawn.Result execute(ByteString program) throws StartException {
-        PosixSpawn.Result result = posix.spawn(program, command, logs, enclosure);
+        // After a change of directory, macOS runs a relative path and yet reports it missing.
+        ByteString file = LibC.MACOS ? absolute(program) : program;
+        PosixSpawn.Result result = posix.spawn(file, command, logs, gatekeeper);
         return result.errno() == Errno.ENOEXEC
-                ? posix.spawn(Command.SHELL, command.throughShell(program), logs, enclosure)
+                ? posix.spawn(Command.SHELL, command.throughShell(program), logs, gatekeeper)
                 : result;
     }
 
@@ -67,15 +69,19 @@ record ProgramSearch(PosixSpawn posix, Command command, OpenLogs logs, Enclosure
         if (directoryError != 0) {
             return Command.cannotEnter(command.directory(), directoryError);
         }
+        if (errno == Errno.EAGAIN) {
+            return StartException.ofNode("the node is out of processes");
+        }
         ByteString path = absolute(program);
         String quoted = BytePaths.quote(path);
         return switch (errno) {
-            case Errno.EAGAIN -> StartException.ofNode("the node is out of processes");
             case Errno.ENOMEM -> StartException.ofNode("the node is out of memory");
             case Errno.ENFILE, Errno.EMFILE -> StartException.ofNode("the node is out of file descriptors");
             case Errno.E2BIG ->
                 StartException.ofJob("the arguments and environment are too long for " + quoted
-                        + " (Linux allows 128 KiB for each, and by default 2 MiB in all)");
+                        + (LibC.MACOS
+                                ? " (macOS allows 1 MiB in all)"
+                                : " (Linux allows 128 KiB for each, and by default 2 MiB in all)"));
             case Errno.ENOENT -> StartException.ofJob(whatIsMissing(path));
             case Errno.EACCES -> StartException.ofJob(whatIsForbidden(path));
             default -> StartException.ofJob("cannot execute " + quoted + ": " + Errno.describe(errno));

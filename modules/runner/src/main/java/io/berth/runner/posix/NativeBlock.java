@@ -1,4 +1,4 @@
-package io.berth.runner.linux;
+package io.berth.runner.posix;
 
 import com.google.protobuf.ByteString;
 import com.sun.jna.Native;

@@ -1,4 +1,4 @@
-package io.berth.runner.linux;
+package io.berth.runner.posix;
 
 import com.google.protobuf.ByteString;
 import io.berth.runner.os.LogSpace;
@@ -8,12 +8,12 @@ import java.io.File;
 import java.nio.file.Path;
 
 /** The descriptors that become a job's stdout and stderr. They are the same if the job named one output for both. */
-record OpenLogs(int stdout, int stderr) implements AutoCloseable {
+public record OpenLogs(int stdout, int stderr) implements AutoCloseable {
     static final int FLAGS = LibC.O_WRONLY | LibC.O_CREAT | LibC.O_TRUNC | LibC.O_APPEND | LibC.O_CLOEXEC;
 
     private static final int OWNER_ONLY = 0600;
 
-    static OpenLogs create(ProcessSpec spec) throws StartException {
+    public static OpenLogs create(ProcessSpec spec) throws StartException {
         // Also beside an output, where it stays empty and bears the date by which the attempt's logs expire.
         int stderr = create(spec.getStderrPath());
         try {

@@ -1,4 +1,4 @@
-package io.berth.runner.windows;
+package io.berth.runner.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package io.berth.runner.linux;
+package io.berth.runner.posix;
 
 import com.google.protobuf.ByteString;
 import io.berth.runner.os.StartException;
@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What to execute, where, and with which variables: a spec with its choices made and checked. */
-record Command(List<ByteString> argv, ByteString directory, List<ByteString> environment) {
-    static final String MARK_PREFIX = "BERTH_ATTEMPT_MARK=";
+public record Command(List<ByteString> argv, ByteString directory, List<ByteString> environment) {
+    public static final String MARK_PREFIX = "BERTH_ATTEMPT_MARK=";
     static final ByteString SHELL = ByteString.copyFromUtf8("/bin/sh");
 
     private static final ByteString MARK = ByteString.copyFromUtf8(MARK_PREFIX);
@@ -16,7 +16,7 @@ record Command(List<ByteString> argv, ByteString directory, List<ByteString> env
     private static final ByteString PATH = ByteString.copyFromUtf8("PATH=");
     private static final ByteString DEFAULT_PATH = ByteString.copyFromUtf8("/usr/local/bin:/usr/bin:/bin");
 
-    static boolean needsFallback(ProcessSpec spec) {
+    public static boolean needsFallback(ProcessSpec spec) {
         if (!spec.hasFallback()) {
             return false;
         }
@@ -27,7 +27,7 @@ record Command(List<ByteString> argv, ByteString directory, List<ByteString> env
         return error == Errno.ENOENT || error == Errno.ENOTDIR;
     }
 
-    static Command of(ProcessSpec spec, String mark) throws StartException {
+    public static Command of(ProcessSpec spec, String mark) throws StartException {
         ByteString directory = spec.getDirectory();
         requireNoNul(List.of(directory), "the directory");
         if (!BytePaths.isAbsolute(directory)) {
@@ -40,7 +40,7 @@ record Command(List<ByteString> argv, ByteString directory, List<ByteString> env
         return new Command(argv(spec), directory, environment(spec.getEnvironmentList(), directory, mark));
     }
 
-    static Command ofFallback(ProcessSpec spec, String mark) throws StartException {
+    public static Command ofFallback(ProcessSpec spec, String mark) throws StartException {
         ByteString directory = spec.getFallback().getDirectory();
         int error = BytePaths.isAbsolute(directory) ? BytePaths.makeDirectories(directory) : Errno.ENOENT;
         if (error != 0) {
@@ -89,7 +89,7 @@ record Command(List<ByteString> argv, ByteString directory, List<ByteString> env
                 : words;
     }
 
-    static List<ByteString> environment(List<ByteString> given, ByteString directory, String mark)
+    public static List<ByteString> environment(List<ByteString> given, ByteString directory, String mark)
             throws StartException {
         requireNoNul(given, "the environment");
         // A job that was submitted from inside another brings that one's mark along.

@@ -1,4 +1,4 @@
-package io.berth.runner.linux;
+package io.berth.runner.posix;
 
 import com.google.protobuf.ByteString;
 import io.berth.runner.os.StartException;
@@ -6,7 +6,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 
 /** Paths as bytes, which stay exact under any locale, as {@code java.nio.file.Path} does not. */
-final class BytePaths {
+public final class BytePaths {
     static final int PRIVATE_FOLDER = 0700;
 
     /** How Java spells file names, so that the daemon finds the logs where it asked for them. */
@@ -17,7 +17,7 @@ final class BytePaths {
 
     private BytePaths() {}
 
-    static ByteString of(Path path) {
+    public static ByteString of(Path path) {
         return ByteString.copyFrom(path.toString(), FILE_NAMES);
     }
 

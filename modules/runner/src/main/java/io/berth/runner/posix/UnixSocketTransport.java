@@ -1,4 +1,4 @@
-package io.berth.runner.linux;
+package io.berth.runner.posix;
 
 import io.berth.runner.os.Duplex;
 import io.berth.runner.os.Transport;
@@ -14,9 +14,9 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A socket in the supervisor's directory, however long that directory's path is. */
-record UnixSocketTransport(Path directory) implements Transport {
-    static final String NAME = "socket";
+/** A socket in the supervisor's directory. Only on Linux may that directory's path be of any length. */
+public record UnixSocketTransport(Path directory) implements Transport {
+    public static final String NAME = "socket";
     private static final int MAX_ADDRESS_BYTES = 100;
 
     @Override
@@ -31,9 +31,13 @@ record UnixSocketTransport(Path directory) implements Transport {
         return () -> new Duplex(server.accept());
     }
 
+    public boolean hasShortAddress() {
+        return directory.resolve(NAME).toString().getBytes(StandardCharsets.UTF_8).length <= MAX_ADDRESS_BYTES;
+    }
+
     private <T> T withAddress(AddressUse<T> use) throws IOException {
         Path socket = directory.resolve(NAME);
-        if (socket.toString().getBytes(StandardCharsets.UTF_8).length <= MAX_ADDRESS_BYTES) {
+        if (hasShortAddress()) {
             return use.apply(UnixDomainSocketAddress.of(socket));
         }
         // An open directory has a short name under /proc. Java does not say which, so it is looked for.

@@ -1,4 +1,4 @@
-package io.berth.runner.windows;
+package io.berth.runner.link;
 
 import io.berth.runner.os.Duplex;
 import io.berth.runner.os.Transport;

@@ -1,4 +1,4 @@
-package io.berth.runner.windows;
+package io.berth.runner.link;
 
 import io.berth.config.HostPort;
 import io.berth.config.PrivateFiles;
@@ -24,7 +24,7 @@ import java.security.SecureRandom;
  * private file: a daemon proves itself with one, and sends nothing more until the supervisor has answered with the
  * other. Whoever takes over a dead supervisor's port learns only a secret that is no longer good.
  */
-record LoopbackTransport(Path directory) implements Transport {
+public record LoopbackTransport(Path directory) implements Transport {
     static final int SECRET_BYTES = 32;
     private static final int FILE_BYTES = Integer.BYTES + 2 * SECRET_BYTES;
     private static final int PATIENCE_MILLIS = 10_000;
