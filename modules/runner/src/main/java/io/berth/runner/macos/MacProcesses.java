@@ -2,6 +2,7 @@ package io.berth.runner.macos;
 
 import io.berth.api.records.Exit;
 import io.berth.api.v1.Enforcement;
+import io.berth.runner.logs.AttemptFiles;
 import io.berth.runner.os.CallerTree;
 import io.berth.runner.os.ExitWaiters;
 import io.berth.runner.os.ProcessTree;
@@ -34,7 +35,7 @@ final class MacProcesses implements Processes {
             Starts.refuseHere(spec);
             Warning.requireKnown(spec.getWarningSignal());
             Command command = fallBack ? Command.ofFallback(spec, mark) : Command.of(spec, mark);
-            try (OpenLogs logs = OpenLogs.create(spec)) {
+            try (OpenLogs logs = OpenLogs.create(AttemptFiles.withOutputsIn(command.directory(), spec))) {
                 MacTree tree =
                         MacTree.spawned(table, new ProgramSearch(posix, command, logs, Optional::empty).start(), mark);
                 waiters.add(tree.pid(), tree::awaitFirst);
