@@ -15,8 +15,10 @@ public final class DeclaredMachine {
     public static List<GpuDevice> devices(List<DeclaredGpu> gpus) {
         List<Card> cards = new DeclaredGpus(gpus).read().cards();
         return IntStream.range(0, cards.size())
-                .mapToObj(index ->
-                        cards.get(index).device().toBuilder().setIndex(index).build())
+                .mapToObj(index -> cards.get(index).device().toBuilder()
+                        .setIndex(index)
+                        .setSlots(1)
+                        .build())
                 .toList();
     }
 
