@@ -59,7 +59,10 @@ final class ToolRunner {
         if (lines.isEmpty()) {
             return "";
         }
-        String complaint = lines.get(lines.get(0).startsWith("Traceback") ? lines.size() - 1 : 0);
+        String complaint = lines.stream()
+                .filter(line -> line.startsWith("ERROR"))
+                .findFirst()
+                .orElse(lines.get(lines.get(0).startsWith("Traceback") ? lines.size() - 1 : 0));
         return " (" + Text.abbreviate(complaint, MAX_QUOTED_CHARACTERS) + ")";
     }
 

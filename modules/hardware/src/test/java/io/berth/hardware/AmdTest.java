@@ -112,7 +112,7 @@ class AmdTest {
 
     @Test
     void toolThatComplainsAndExitsWithZeroHasFailed() throws Exception {
-        machine.tool("rocm-smi", "echo 'ERROR:root:Driver not initialized'");
+        machine.tool("rocm-smi", "echo 'cat: no such file'; echo 'ERROR:root:Driver not initialized'");
         machine.tool("amd-smi", "echo '{\"error\": \"No driver\", \"code\": -1}'");
 
         assertThatThrownBy(new RocmSmi(machine.as("linux"))::read)
