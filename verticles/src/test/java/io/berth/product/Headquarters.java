@@ -22,6 +22,7 @@ import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.JobSpec;
 import io.berth.api.records.PilotTerms;
+import io.berth.api.v1.LogStream;
 import io.berth.cluster.Location;
 import io.berth.cluster.NodeKeys;
 import io.berth.cluster.bus.Addresses;
@@ -29,9 +30,12 @@ import io.berth.cluster.bus.Bus;
 import io.berth.cluster.bus.PoolAddresses;
 import io.berth.config.Home;
 import io.berth.config.Settings;
+import io.berth.runner.logs.LogFiles;
 import io.berth.verticles.bridge.BridgeVerticle;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -162,11 +166,20 @@ final class Headquarters implements AutoCloseable {
     }
 
     Optional<Exit> exitOf(long job) {
+        return endOf(job).map(AttemptStatus::getExit);
+    }
+
+    Optional<AttemptStatus> endOf(long job) {
         return reports.stream()
                 .flatMap(report -> report.getAttemptsList().stream())
                 .filter(status -> status.getId().getJob() == job && status.hasExit())
-                .map(AttemptStatus::getExit)
                 .findFirst();
+    }
+
+    /** Puts a folder where the copy of the job's log belongs. */
+    void breakCopiesOf(String name, long job) throws IOException {
+        Files.createDirectories(
+                new LogFiles(home.pilotLogs().resolve(name)).path(Ids.attempt(job, 0, 1), LogStream.STDOUT));
     }
 
     Future<LogRead> read(String name, long job, long stdoutOffset, int waitMs) {

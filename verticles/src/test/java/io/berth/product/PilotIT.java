@@ -96,6 +96,11 @@ class PilotIT {
         assertThat(head.awaitExit(1).getCode()).isEqualTo(3);
         assertThat(head.stdout("plain", 1)).as("whole before the result").endsWith("199999\n200000\n");
 
+        head.breakCopiesOf("plain", 1000);
+        head.launch(report, 1000, machine.directory, "echo unseen");
+        assertThat(Exits.succeeded(head.awaitExit(1000))).isTrue();
+        assertThat(head.endOf(1000).orElseThrow().getNote()).startsWith("lost some of its log, because");
+
         head.launch(report, 2, machine.directory, "echo $$ > pid; " + gate("never"));
         String job = machine.awaitFile("pid");
         head.dismiss("plain");

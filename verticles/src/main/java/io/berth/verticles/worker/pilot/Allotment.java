@@ -2,6 +2,7 @@ package io.berth.verticles.worker.pilot;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
+import io.berth.api.Units;
 import io.berth.api.bus.PilotTicket;
 import io.berth.api.records.GpuDevice;
 import io.berth.api.records.NodeRecord;
@@ -9,13 +10,12 @@ import io.berth.config.Durations;
 import io.berth.config.Home;
 import io.berth.config.PrivateFiles;
 import io.berth.config.Settings;
+import io.berth.hardware.Capacity;
 import io.berth.hardware.Machine;
 import io.berth.verticles.worker.RunningWorker;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
-import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -53,16 +53,16 @@ public final class Allotment {
 
     /** Looks at the hardware, so it blocks. */
     public static Allotment find(PilotTicket ticket, Home home, Path workDirectories, Map<String, String> variables) {
-        BatchVariables batch = new BatchVariables(ticket.getKind(), variables);
-        JsonObject config = config(ticket, batch);
+        InheritedVariables batch = new InheritedVariables(ticket.getKind(), variables);
+        JsonObject config = config(ticket);
+        Machine.Inspection unconfigured = Machine.inspect(write(config, home));
+        config.mergeIn(sizes(ticket, batch, unconfigured.capacity()));
+        if (ticket.getGpusDeclared()) {
+            config.mergeIn(gpus(ticket.getGpusList(), batch, unconfigured.snapshot()));
+        }
         Settings settings = write(config, home);
         Machine machine = Machine.detect(settings);
-        Machine.Snapshot found = machine.sample();
-        if (ticket.getGpusDeclared()) {
-            settings = write(config.mergeIn(gpus(ticket.getGpusList(), batch, found)), home);
-            machine = Machine.detect(settings);
-            found = machine.sample();
-        }
+        NodeRecord offer = machine.sample().node();
         // The job script runs the pilot in its own place, so this process is as old as the batch job.
         Instant now = Instant.now();
         Instant began = ProcessHandle.current()
@@ -72,7 +72,7 @@ public final class Allotment {
                 .orElse(now);
         return new Allotment(
                 new RunningWorker.Site(home, settings, machine::sample, workDirectories, batch.forJobs()),
-                found.node(),
+                offer,
                 timeToLeave(ticket, batch, began).map(time -> Duration.between(now, time)));
     }
 
@@ -90,7 +90,7 @@ public final class Allotment {
     }
 
     /** Early enough for the jobs to be stopped and reported before the batch system steps in. */
-    static Optional<Instant> timeToLeave(PilotTicket ticket, BatchVariables batch, Instant began) {
+    static Optional<Instant> timeToLeave(PilotTicket ticket, InheritedVariables batch, Instant began) {
         Optional<Instant> asked =
                 Optional.of(ticket.getWalltimeMs()).filter(ms -> ms > 0).map(began::plusMillis);
         return Stream.concat(asked.stream(), batch.endTime().stream())
@@ -99,8 +99,8 @@ public final class Allotment {
                         LONGEST_MARGIN, Duration.between(began, end).dividedBy(10))));
     }
 
-    static JsonObject config(PilotTicket ticket, BatchVariables batch) {
-        JsonObject config = new JsonObject()
+    private static JsonObject config(PilotTicket ticket) {
+        return new JsonObject()
                 .put("node_name", ticket.getName())
                 .put("labels", new JsonObject(new TreeMap<String, Object>(ticket.getLabelsMap())))
                 .put("max_jobs", ticket.getMaxTasks())
@@ -108,17 +108,27 @@ public final class Allotment {
                 .put("keep_logs", KEEP_LOGS)
                 // Whose jobs come here is for the pool to say.
                 .put("trust_all_users", true);
-        OptionalLong grantedCpus = batch.cpus().isPresent() ? batch.cpus() : affinity();
-        least(ticket.hasCpuMillis(), ticket.getCpuMillis(), grantedCpus.stream().map(cpus -> cpus * 1000))
+    }
+
+    /** What was found counts only where something confines the pilot: a pool may declare more than there is, as a node may. */
+    static JsonObject sizes(PilotTicket ticket, InheritedVariables batch, Capacity found) {
+        LongStream cpuMillis = batch.cpus().isPresent() || found.cpuOrigin().isEmpty()
+                ? batch.cpus().stream().map(cpus -> cpus * Units.WHOLE_CPU)
+                : LongStream.of(Math.round(found.cpus() * Units.WHOLE_CPU));
+        LongStream memoryMb = LongStream.concat(
+                batch.memoryMb().stream(),
+                found.memoryOrigin().isEmpty() ? LongStream.empty() : LongStream.of(found.memoryMb()));
+        JsonObject sizes = new JsonObject();
+        least(ticket.hasCpuMillis(), ticket.getCpuMillis(), cpuMillis)
                 .ifPresent(millis ->
-                        config.put("cpus", BigDecimal.valueOf(millis, 3).toPlainString()));
-        least(ticket.hasMemoryMb(), ticket.getMemoryMb(), batch.memoryMb().stream())
-                .ifPresent(mebibytes -> config.put("memory", mebibytes + "M"));
-        return config;
+                        sizes.put("cpus", BigDecimal.valueOf(millis, 3).toPlainString()));
+        least(ticket.hasMemoryMb(), ticket.getMemoryMb(), memoryMb)
+                .ifPresent(mebibytes -> sizes.put("memory", mebibytes + "M"));
+        return sizes;
     }
 
     /** The settings that narrow what was found, which an inherited mask has narrowed already, to what was asked for. */
-    static JsonObject gpus(List<GpuDevice> asked, BatchVariables batch, Machine.Snapshot found) {
+    static JsonObject gpus(List<GpuDevice> asked, InheritedVariables batch, Machine.Snapshot found) {
         Optional<List<Integer>> listed = batch.listedGpus();
         // A server's display chip does not count as a tool's word on the cards that were asked for.
         boolean reported = found.node().getGpusCount() > 0
@@ -142,9 +152,9 @@ public final class Allotment {
                 .limit(asked.size())
                 .sorted()
                 .toList();
-        // A tool that fails is no reason to take the cards on trust.
+        // A tool that fails is no reason to take the cards on trust. Once it works, a mask will choose among them.
         if (!found.sample().getGpuProblem().isEmpty()) {
-            return allowing(granted);
+            return listed.isEmpty() && batch.masksGpus() ? new JsonObject() : allowing(granted);
         }
         // A card is bound by its place on the machine, so those before it are declared too.
         JsonArray cards = new JsonArray();
@@ -167,18 +177,6 @@ public final class Allotment {
             card.put("model", gpu.getModel());
         }
         return gpu.hasMemoryMb() ? card.put("memory", gpu.getMemoryMb() + "M") : card;
-    }
-
-    /** Only if someone has confined the process. A pool may declare more CPUs than a machine has, as a node may. */
-    private static OptionalLong affinity() {
-        int usable = Runtime.getRuntime().availableProcessors();
-        try (Stream<String> lines = Files.lines(Path.of("/proc/stat"))) {
-            return lines.filter(line -> line.matches("cpu[0-9].*")).count() > usable
-                    ? OptionalLong.of(usable)
-                    : OptionalLong.empty();
-        } catch (IOException notLinux) {
-            return OptionalLong.empty();
-        }
     }
 
     private static OptionalLong least(boolean declared, long asked, LongStream granted) {

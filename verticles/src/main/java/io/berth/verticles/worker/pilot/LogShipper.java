@@ -15,6 +15,7 @@ import io.vertx.core.Promise;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -86,6 +87,13 @@ final class LogShipper {
         pump();
     }
 
+    /** A result is worth more than the rest of its log. */
+    void giveUpOnEnded() {
+        List.copyOf(shipments.values()).stream()
+                .filter(shipment -> shipment.ended)
+                .forEach(shipment -> settle(shipment, Optional.of("its pilot had to leave")));
+    }
+
     private Shipment shipment(AttemptId id) {
         String owner = Objects.requireNonNullElse(ownerByJob.getIfPresent(id.getJob()), "");
         return shipments.computeIfAbsent(
@@ -93,7 +101,7 @@ final class LogShipper {
     }
 
     private void enqueue(Shipment shipment) {
-        if (!shipment.taken) {
+        if (!shipment.taken && !shipment.done.future().isComplete()) {
             shipment.taken = true;
             due.add(shipment);
         }
@@ -156,7 +164,7 @@ final class LogShipper {
 
     private void settle(Shipment shipment, Optional<String> failure) {
         shipments.remove(shipment.next.getId());
-        shipment.done.complete(failure);
+        shipment.done.tryComplete(failure);
     }
 
     private static boolean reachesEnd(LogRead.Piece piece) {

@@ -25,7 +25,9 @@ final class Pilot {
     private static final Logger LOG = LoggerFactory.getLogger(Pilot.class);
     private static final long TICK_MS = 200;
 
-    /** After KILL, for the jobs to go and their logs and results to reach the node. */
+    /** After KILL, for the jobs to go and their logs to reach the node; and for their results to follow. */
+    private static final Duration LAST_LOGS = Duration.ofSeconds(5);
+
     private static final Duration LAST_WORDS = Duration.ofSeconds(10);
 
     private final Vertx vertx;
@@ -74,12 +76,15 @@ final class Pilot {
 
     private void onTick() {
         if (departure != null) {
-            if (worker.runningTasks() <= results.held() || isOverdue()) {
+            if (worker.runningTasks() <= results.held() || isPastKillBy(LAST_WORDS)) {
                 onDeparture.accept(departure);
             }
             return;
         }
         logs.onTick();
+        if (isPastKillBy(LAST_LOGS)) {
+            logs.giveUpOnEnded();
+        }
         if (!worker.holdsNothing()) {
             link.onBusy();
         }
@@ -124,7 +129,7 @@ final class Pilot {
     private void giveUpIfHopeless() {
         Duration patience = Duration.ofMillis(ticket.getPatienceMs());
         boolean nothingToTell = worker.holdsNothing() && !bridge.isJoined();
-        if (sinceKill.isRunning() && (nothingToTell || isOverdue())) {
+        if (sinceKill.isRunning() && (nothingToTell || isPastKillBy(LAST_WORDS))) {
             depart(leaving, true);
         } else if (!bridge.isJoined() && bridge.silence().compareTo(patience) > 0) {
             depart("for " + Durations.format(patience) + " it could not reach " + bridge.trouble(), false);
@@ -159,7 +164,7 @@ final class Pilot {
         }
     }
 
-    private boolean isOverdue() {
-        return sinceKill.elapsed().compareTo(LAST_WORDS.plusMillis(ticket.getKillGraceMs())) > 0;
+    private boolean isPastKillBy(Duration time) {
+        return sinceKill.elapsed().compareTo(time.plusMillis(ticket.getKillGraceMs())) > 0;
     }
 }

@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * What a batch system tells the pilot that it runs, through its variables. A value that cannot be read counts as
@@ -21,13 +20,16 @@ import java.util.stream.Stream;
  *
  * @param kind the pool's. A pilot takes no notice of the variables of another kind, which it may have inherited.
  */
-record BatchVariables(String kind, Map<String, String> variables) {
+record InheritedVariables(String kind, Map<String, String> variables) {
     private static final Pattern OF_THE_PILOT = Pattern.compile(
             "(SLURMD?|SBATCH|SRUN|SALLOC|PBS|PMIX?)_.*|SSH_(CLIENT|CONNECTION|TTY|AUTH_SOCK)|NCPUS|ENVIRONMENT");
 
     /** These say where the batch system is, and nothing about the pilot's job. */
     private static final Set<String> OF_THE_SITE = Set.of(
             "SLURM_CONF", "SLURM_CONF_SERVER", "PBS_CONF_FILE", "PBS_DEFAULT", "PBS_EXEC", "PBS_HOME", "PBS_SERVER");
+
+    private static final List<String> MASKS =
+            List.of("CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES");
 
     private static final Pattern TORQUE_GPU = Pattern.compile(".*-gpu([0-9]{1,3})");
 
@@ -73,9 +75,13 @@ record BatchVariables(String kind, Map<String, String> variables) {
         }
     }
 
+    boolean masksGpus() {
+        return MASKS.stream().anyMatch(variables::containsKey);
+    }
+
     /** The inherited mask, if it is one of plain indices. */
     Optional<List<Integer>> maskedGpus() {
-        return Stream.of("CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES")
+        return MASKS.stream()
                 .map(name -> variables.getOrDefault(name, ""))
                 .filter(mask -> mask.matches("[0-9]{1,3}(,[0-9]{1,3})*"))
                 .findFirst()
