@@ -76,8 +76,9 @@ groups:
 
   - name: berth-hardware
     rules:
+      # A pilot, whose label has a slash, is replaced by its pool.
       - alert: BerthNodeUnreachable
-        expr: max by (job, node) (berth_node_state{state="UNREACHABLE"}) == 1
+        expr: max by (job, node) (berth_node_state{state="UNREACHABLE", node!~".+/.+"}) == 1
         for: 2m
         labels: {severity: warning}
         annotations:
@@ -97,8 +98,16 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.node }} cannot read {{ $value }} of its GPUs"
-          description: Run the vendor's tool there to check the driver.
+          summary: "{{ $labels.node }} withholds {{ $value }} of its GPUs as lost, faulty or unreadable"
+          description: "`berth gpus` gives the reason. A card comes back by itself once it is well."
+
+      - alert: BerthGpuHot
+        expr: max by (job, node, gpu) (berth_gpu_temperature_celsius) >= 90
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "GPU {{ $labels.gpu }} of {{ $labels.node }} is at {{ $value }} °C"
+          description: It still takes jobs, but may be slowing itself down. Check its cooling.
 
       - alert: BerthGpuIdle
         expr: max by (job, node, gpu) (berth_gpu_condition{condition="IDLE"}) == 1
@@ -114,4 +123,22 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "GPU {{ $labels.gpu }} of {{ $labels.node }} is used by something that Berth did not start"
-          description: Berth may still grant it. End that process, or leave the card out of gpu_allow.
+          description: It takes no new job until that ends. `berth gpus` says what was seen.
+
+  - name: berth-pools
+    rules:
+      - alert: BerthPoolPaused
+        expr: max by (job, pool) (berth_pool_state{state="PAUSED"}) == 1
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "The pool {{ $labels.pool }} has failed too often, and starts no pilots"
+          description: "`berth pools` shows the batch system's words. Mend the cause, then run `berth pools resume`."
+
+      - alert: BerthPoolSilent
+        expr: max by (job, pool) (berth_pool_state{state="SILENT"}) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The node that runs the pool {{ $labels.pool }} has stopped reporting"
+          description: "`berth pools` names the node. Its pilots reach the cluster only through it."

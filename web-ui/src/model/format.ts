@@ -21,6 +21,10 @@ export function percent(fraction: number): string {
   return `${Math.round(fraction * 100)}%`;
 }
 
+export function celsius(degrees: number): string {
+  return `${degrees} °C`;
+}
+
 export function size(mebibytes: number): string {
   if (mebibytes < 1024) return `${number(mebibytes, 0)} MiB`;
   return mebibytes < 1024 ** 2 ? `${number(mebibytes / 1024, 1)} GiB` : `${number(mebibytes / 1024 ** 2, 1)} TiB`;

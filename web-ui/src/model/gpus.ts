@@ -21,6 +21,11 @@ export function conditionOf(gpu: Gpu, node: Node): Condition {
   return node.state === "READY" ? "free" : "closed";
 }
 
+/** It takes no new job, and its reason says why. */
+export function isWithheld(gpu: Gpu): boolean {
+  return gpu.condition === "SICK" || gpu.condition === "OUTSIDER";
+}
+
 export function countConditions(nodes: readonly Node[]): Record<Condition, number> {
   const counts = { busy: 0, free: 0, idle: 0, outsider: 0, sick: 0, closed: 0 };
   for (const node of nodes) for (const gpu of node.gpus) counts[conditionOf(gpu, node)]++;

@@ -5,6 +5,7 @@ import { JobPage } from "../pages/job/JobPage";
 import { JobsPage } from "../pages/jobs/JobsPage";
 import { NodePage } from "../pages/nodes/NodePage";
 import { NodesPage } from "../pages/nodes/NodesPage";
+import { PoolsPage } from "../pages/pools/PoolsPage";
 import { SchedulesPage } from "../pages/SchedulesPage";
 import { SubmitPage } from "../pages/submit/SubmitPage";
 import { UsagePage } from "../pages/UsagePage";
@@ -28,6 +29,8 @@ function pageAt({ path: [section, item], query }: Route) {
       return <SubmitPage key={String(query)} query={query} />;
     case "nodes":
       return item ? <NodePage name={item} /> : <NodesPage query={query} />;
+    case "pools":
+      return <PoolsPage />;
     case "usage":
       return <UsagePage />;
     case "schedules":

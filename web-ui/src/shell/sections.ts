@@ -6,6 +6,7 @@ export const SECTIONS: { label: string; path: string[]; icon: IconName; key: str
   { label: "Jobs", path: ["jobs"], icon: "list", key: "j" },
   { label: "Submit", path: ["submit"], icon: "plus", key: "s" },
   { label: "Nodes", path: ["nodes"], icon: "server", key: "n" },
+  { label: "Pools", path: ["pools"], icon: "layers", key: "p" },
   { label: "Usage", path: ["usage"], icon: "bars", key: "u" },
   { label: "Schedules", path: ["schedules"], icon: "calendar", key: "r" },
 ];

@@ -7,7 +7,7 @@ export { expect };
 
 const UNUSED: Card = { utilization: 0, usedMebibytes: 0 };
 
-/** The last has an outsider from the start, since Berth takes a minute to call it one. */
+/** The last has an outsider. */
 export const CARDS = [UNUSED, UNUSED, UNUSED, { utilization: 90, usedMebibytes: 40960 }];
 
 function findChromium(): string {

@@ -10,6 +10,7 @@ const BERTH = join(import.meta.dirname, "../../../scripts/berth");
 export interface Card {
   utilization: number;
   usedMebibytes: number;
+  celsius?: number;
 }
 
 /** A real node in a home of its own, used through scripts/berth and the HTTP API. */
@@ -34,13 +35,19 @@ export class TestNode {
 
   /** Puts a stand-in for nvidia-smi on the node's PATH, which reports these cards of 80 GiB, or fails. */
   reportGpus(cards: Card[] | "failure"): void {
-    const describe = ({ utilization, usedMebibytes }: Card, index: number) =>
+    const describe = ({ utilization, usedMebibytes, celsius }: Card, index: number) =>
       `<gpu id="0:${index}:0.0"><product_name>NVIDIA A100</product_name><uuid>GPU-${index}</uuid>
       <fb_memory_usage><total>81920 MiB</total><used>${usedMebibytes} MiB</used></fb_memory_usage>
-      <utilization><gpu_util>${utilization} %</gpu_util></utilization></gpu>`;
+      <utilization><gpu_util>${utilization} %</gpu_util></utilization>
+      <temperature><gpu_temp>${celsius === undefined ? "N/A" : `${celsius} C`}</gpu_temp></temperature></gpu>`;
     const body =
       cards === "failure" ? "exit 15" : `echo '<nvidia_smi_log>${cards.map(describe).join("")}</nvidia_smi_log>'`;
-    const tool = join(this.directory, "nvidia-smi");
+    this.standIn("nvidia-smi", body);
+  }
+
+  /** Puts a shell script of this name ahead of any real tool on the node's PATH. */
+  standIn(name: string, body: string): void {
+    const tool = join(this.directory, name);
     writeFileSync(`${tool}.new`, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
     renameSync(`${tool}.new`, tool);
   }

@@ -1,5 +1,6 @@
 import { expect, test } from "@playwright/test";
 import type { ActivitySample, Gpu, Job, Node } from "berth-api";
+import { measuresOf } from "../../src/model/consumption";
 import { conditionOf } from "../../src/model/gpus";
 import { actionsOn, progressOf } from "../../src/model/jobs";
 import { perMinute, timelineOf } from "../../src/pages/cluster/activity";
@@ -44,6 +45,18 @@ test("a GPU is free only if its node takes work, and its holders decide where it
   expect(condition({ condition: "FREE" }, "DRAINING")).toBe("closed");
   expect(condition({ condition: "IDLE", holders }, "DRAINING")).toBe("idle");
   expect(condition({ condition: "CONDITION_UNSPECIFIED", holders }, "READY")).toBe("busy");
+});
+
+test("a measure that was not taken is left out, and one that is 0 is shown", () => {
+  expect(measuresOf(undefined)).toEqual([]);
+  expect(measuresOf({ cpuSeconds: 0.42, meanGpuPercent: 0 })).toEqual([
+    ["CPU time", "0.42s"],
+    ["Mean GPU use", "0%"],
+  ]);
+  expect(measuresOf({ cpuSeconds: 7500, peakMemoryMb: 1536 })).toEqual([
+    ["CPU time", "2h 5m"],
+    ["Peak memory", "1.5 GiB"],
+  ]);
 });
 
 test("throughput is summed over a minute, and a time without samples is a gap", () => {

@@ -29,6 +29,10 @@ tests:
       - {series: 'berth_gpu_condition{job="berth", instance="m1", node="a", gpu="1", condition="IDLE"}', values: 1+0x20 stale}
       - {series: 'berth_gpu_condition{job="berth", instance="m1", node="a", gpu="2", condition="OUTSIDER"}', values: 1+0x5 stale}
       - {series: 'berth_gpu_condition{job="berth", instance="m1", node="a", gpu="3", condition="SICK"}', values: 1+0x2 stale}
+      - {series: 'berth_gpu_temperature_celsius{job="berth", instance="m1", node="a", gpu="0"}', values: 89+0x20 93+0x5 89+0x33}
+      - {series: 'berth_node_state{job="berth", instance="m1", node="hpc/1", state="UNREACHABLE"}', values: 1+0x60}
+      - {series: 'berth_pool_state{job="berth", instance="m1", pool="hpc", state="BACKING_OFF"}', values: 1+0x60}
+      - {series: 'berth_pool_state{job="berth", instance="m1", pool="lab", state="SILENT"}', values: 1+0x2 stale}
     promql_expr_test:
       - {eval_time: 60m, expr: 'count_over_time(ALERTS{alertstate="firing"}[60m])', exp_samples: []}
 
@@ -38,7 +42,7 @@ tests:
       - {series: 'up{job="berth", instance="m1"}', values: 0+0x5}
     promql_expr_test:
       - eval_time: 3m
-        expr: &firing count by (alertname, instance, node, gpu) (ALERTS{alertstate="firing"})
+        expr: &firing count by (alertname, instance, node, gpu, pool) (ALERTS{alertstate="firing"})
         exp_samples:
           - {labels: '{alertname="BerthNodeDown", instance="m1"}', value: 1}
           - {labels: '{alertname="BerthNoLeader"}', value: 1}
@@ -116,6 +120,7 @@ tests:
       - {series: 'berth_gpu_condition{job="berth", instance="m1", node="c", gpu="1", condition="SICK"}', values: 1+0x40}
       - {series: 'berth_gpu_condition{job="berth", instance="m1", node="d", gpu="0", condition="OUTSIDER"}', values: 1+0x40}
       - {series: 'berth_gpu_condition{job="berth", instance="m1", node="d", gpu="1", condition="IDLE"}', values: 1+0x19 stale}
+      - {series: 'berth_gpu_temperature_celsius{job="berth", instance="m1", node="d", gpu="0"}', values: 91+0x40}
       - {series: 'berth_gpu_condition{job="berth", instance="m2", node="d", gpu="1", condition="IDLE"}', values: _x20 1+0x20}
     promql_expr_test:
       - eval_time: 31m
@@ -126,3 +131,16 @@ tests:
           - {labels: '{alertname="BerthGpuSick", node="c"}', value: 1}
           - {labels: '{alertname="BerthGpuOutsider", node="d", gpu="0"}', value: 1}
           - {labels: '{alertname="BerthGpuIdle", node="d", gpu="1"}', value: 1}
+          - {labels: '{alertname="BerthGpuHot", node="d", gpu="0"}', value: 1}
+
+  - name: pools stop working
+    interval: 1m
+    input_series:
+      - {series: 'berth_pool_state{job="berth", instance="m1", pool="hpc", state="PAUSED"}', values: 1+0x10}
+      - {series: 'berth_pool_state{job="berth", instance="m1", pool="lab", state="SILENT"}', values: 1+0x10}
+    promql_expr_test:
+      - eval_time: 10m
+        expr: *firing
+        exp_samples:
+          - {labels: '{alertname="BerthPoolPaused", pool="hpc"}', value: 1}
+          - {labels: '{alertname="BerthPoolSilent", pool="lab"}', value: 1}

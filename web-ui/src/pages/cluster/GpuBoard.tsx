@@ -24,8 +24,8 @@ export function GpuBoard({ nodes, query }: { nodes: readonly Node[]; query: URLS
       <div class="card">
         <Empty icon="chip" title="No node has a GPU">
           <p>
-            Berth finds NVIDIA cards through <code>nvidia-smi</code>. Declare others under <code>gpus</code> in{" "}
-            <code>config.yaml</code>, and restart the node. Jobs that need only CPUs run without them.
+            <code>berth hardware</code> shows what a machine's probes find. Declare other cards under <code>gpus</code>{" "}
+            in <code>config.yaml</code>, and restart the node. Jobs that need only CPUs run without them.
           </p>
           <Button href={href(["nodes"])}>See the nodes</Button>
         </Empty>

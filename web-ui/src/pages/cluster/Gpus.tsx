@@ -1,5 +1,5 @@
 import type { Gpu, GpuHolder, Node } from "berth-api";
-import { percent, size, sizeOf } from "../../model/format";
+import { celsius, percent, size, sizeOf } from "../../model/format";
 import { conditionOf, CONDITIONS, modelOf } from "../../model/gpus";
 import { href } from "../../state/route";
 import { Icon } from "../../ui/Icon";
@@ -26,7 +26,13 @@ export function Gpus({ gpus, compact, ...shared }: Props & { gpus: Gpu[]; compac
 function Tile({ gpu, node, jobNames }: Props & { gpu: Gpu }) {
   const condition = conditionOf(gpu, node);
   const { label, tone, icon } = CONDITIONS[condition];
-  const { holders, utilizationPercent: use, usedMemoryMb: usedMemory, memoryMb: memory } = gpu;
+  const {
+    holders,
+    utilizationPercent: use,
+    usedMemoryMb: usedMemory,
+    memoryMb: memory,
+    temperatureCelsius: temperature,
+  } = gpu;
   const [first] = holders;
   return (
     <article class={`tile ${condition} ${tone}`} aria-label={`GPU ${gpu.index}`}>
@@ -74,6 +80,18 @@ function Tile({ gpu, node, jobNames }: Props & { gpu: Gpu }) {
           <Meter value={(usedMemory ?? 0) / memory} />
         </p>
       )}
+      {memory === undefined && usedMemory !== undefined && (
+        <p class="reading">
+          <span>Memory</span>
+          <span>{size(usedMemory)} used</span>
+        </p>
+      )}
+      {temperature !== undefined && (
+        <p class="reading">
+          <span>Temperature</span>
+          <span>{celsius(temperature)}</span>
+        </p>
+      )}
     </article>
   );
 }
@@ -88,6 +106,7 @@ function Square({ gpu, node, jobNames }: Props & { gpu: Gpu }) {
     gpu.reason,
     ...gpu.holders.slice(0, MAX_HOLDERS).map((holder) => describe(holder, jobNames)),
     use === undefined ? "" : `${use}% used`,
+    gpu.temperatureCelsius === undefined ? "" : celsius(gpu.temperatureCelsius),
   ];
   return (
     <a

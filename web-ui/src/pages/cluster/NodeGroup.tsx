@@ -20,6 +20,11 @@ export function NodeGroup(props: Props) {
         <h2>
           <NodeLink name={node.name} />
         </h2>
+        {node.ad?.pool && (
+          <span class="tag" title={`A pilot of the pool ${node.ad.pool}`}>
+            pilot
+          </span>
+        )}
         {node.state !== "READY" && <Badge status={nodeStatus(node)} />}
         <span class="clip" title={node.reason}>
           {node.reason || describeGpus(node.gpus)}

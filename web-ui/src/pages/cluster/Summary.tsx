@@ -1,6 +1,6 @@
 import type { Node } from "berth-api";
 import { count, number, percent, sum } from "../../model/format";
-import { countConditions } from "../../model/gpus";
+import { countConditions, isWithheld } from "../../model/gpus";
 import { useQuery } from "../../state/query";
 import { href } from "../../state/route";
 
@@ -9,6 +9,7 @@ export function Summary({ nodes }: { nodes: readonly Node[] }) {
   const gpus = nodes.flatMap((node) => node.gpus);
   const measured = gpus.flatMap((gpu) => gpu.utilizationPercent ?? []);
   const reserved = sum(gpus, (gpu) => gpu.reserved);
+  const withheld = gpus.filter(isWithheld).length;
   const ready = nodes.filter((node) => node.state === "READY").length;
   const next = waiting?.jobs.find((job) => job.queuePosition > 0);
   const cpus = sum(nodes, (node) => node.cpus);
@@ -18,7 +19,7 @@ export function Summary({ nodes }: { nodes: readonly Node[] }) {
         label="Free GPUs"
         value={number(countConditions(nodes).free)}
         of={gpus.length}
-        note={`${number(reserved, 2)} reserved`}
+        note={`${number(reserved, 2)} reserved${withheld > 0 ? `, ${number(withheld)} withheld` : ""}`}
         href={href([], { show: "free" })}
       />
       <Figure

@@ -1,4 +1,5 @@
 import type { Job } from "berth-api";
+import { measuresOf } from "../../model/consumption";
 import { ranges } from "../../model/format";
 import { attemptStatus, indexOf, kindOf } from "../../model/jobs";
 import { hrefWith } from "../../state/route";
@@ -19,6 +20,7 @@ export function Attempts({ job, withLogs }: { job: Job; withLogs: boolean }) {
         {shown.map((attempt) => {
           const rank = gang ? indexOf(attempt.task) : "";
           const name = `${attempt.number}${rank && `, rank ${rank}`}`;
+          const used = measuresOf(attempt.used).map((measure) => measure.join(" "));
           return (
             <tr key={name}>
               <td>
@@ -43,6 +45,7 @@ export function Attempts({ job, withLogs }: { job: Job; withLogs: boolean }) {
               <td class="prose">
                 {attempt.outcome}
                 {attempt.note && <small>{attempt.note}</small>}
+                {used.length > 0 && <small>{used.join(" · ")}</small>}
               </td>
             </tr>
           );

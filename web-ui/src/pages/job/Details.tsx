@@ -1,4 +1,5 @@
 import type { Job } from "berth-api";
+import { measuresOf } from "../../model/consumption";
 import { count, duration, number, ranges, size } from "../../model/format";
 import { gpuDemand, kindOf } from "../../model/jobs";
 import { href } from "../../state/route";
@@ -30,6 +31,16 @@ export function Resources({ job }: { job: Job }) {
           ],
         ]}
       />
+    </Card>
+  );
+}
+
+export function Consumption({ job }: { job: Job }) {
+  const measures = measuresOf(job.used);
+  if (measures.length === 0) return null;
+  return (
+    <Card title="Used" aside={kindOf(job) === "gang" && <small>by all nodes together</small>}>
+      <Facts facts={measures} />
     </Card>
   );
 }

@@ -13,7 +13,7 @@ import { JobActions } from "../jobs/JobActions";
 import { LogPanel } from "../log/LogPanel";
 import { Attempts } from "./Attempts";
 import { Dependencies } from "./Dependencies";
-import { Details, Resources } from "./Details";
+import { Consumption, Details, Resources } from "./Details";
 import { Tasks } from "./Tasks";
 import { Timeline } from "./Timeline";
 import { Why } from "./Why";
@@ -71,6 +71,7 @@ export function JobPage({ id, query }: { id: string; query: URLSearchParams }) {
         <div class="stack">
           <Timeline job={job} />
           <Resources job={job} />
+          <Consumption job={job} />
           <Dependencies job={job} />
           <Details job={job} />
         </div>

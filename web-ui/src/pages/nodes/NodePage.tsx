@@ -1,7 +1,7 @@
 import type { Ad, Node } from "berth-api";
 import { useMemo } from "preact/hooks";
-import { number, sentence } from "../../model/format";
-import { describeGpus, nodeStatus } from "../../model/gpus";
+import { number, ranges, sentence } from "../../model/format";
+import { conditionOf, CONDITIONS, describeGpus, isWithheld, nodeStatus } from "../../model/gpus";
 import { nodes } from "../../state/cluster";
 import { href } from "../../state/route";
 import { useStore } from "../../state/store";
@@ -13,6 +13,7 @@ import { Ago } from "../../ui/Time";
 import { MAX_TILES } from "../cluster/GpuBoard";
 import { Gpus } from "../cluster/Gpus";
 import { useJobNames } from "../cluster/jobNames";
+import { Enforcement } from "./Enforcement";
 import { NodeActions } from "./NodeActions";
 import { gaugesOf, Leader, roleOf } from "./parts";
 
@@ -31,6 +32,7 @@ export function NodePage({ name }: { name: string }) {
       {!all && <Pending />}
       {all && !node && (
         <Empty icon="question" title="The cluster has no such node now">
+          <p>A pilot is a node only until it leaves its pool.</p>
           <Button href={href(["nodes"])}>See the nodes</Button>
         </Empty>
       )}
@@ -47,6 +49,7 @@ function Body({ node }: { node: Node }) {
       {node.reason && <Note tone="warn">{sentence(node.reason)}</Note>}
       {node.gpus.length > 0 && (
         <Card title="GPUs" aside={<small>{describeGpus(node.gpus)}</small>}>
+          <Withheld node={node} />
           <div class="card-body">
             <Gpus node={node} gpus={node.gpus} jobNames={jobNames} compact={node.gpus.length > MAX_TILES} />
           </div>
@@ -56,22 +59,39 @@ function Body({ node }: { node: Node }) {
         <Card title="Ad" aside={<small>What a requirement sees</small>}>
           {node.ad ? <AdFields ad={node.ad} /> : <p class="card-body muted">It has none, since it runs no jobs.</p>}
         </Card>
-        <Card title="Health">
-          <Facts
-            facts={[
-              ["Role", roleOf(node)],
-              ["Sampled", node.ad && <Ago time={new Date(Number(node.ad.timestamp) * 1000).toISOString()} />],
-              ["Running tasks", node.runningTasks],
-              ["Load", node.loadAverage !== undefined && number(node.loadAverage, 2)],
-              ["GPUs held", gpus],
-              ["CPUs held", cpus],
-              ["Memory held", memory],
-            ]}
-          />
-        </Card>
+        <div class="stack">
+          <Card title="Health">
+            <Facts
+              facts={[
+                ["Role", node.ad?.pool ? <a href={href(["pools"])}>{roleOf(node)}</a> : roleOf(node)],
+                ["Sampled", node.ad && <Ago time={new Date(Number(node.ad.timestamp) * 1000).toISOString()} />],
+                ["Running tasks", node.runningTasks],
+                ["Load", node.loadAverage !== undefined && number(node.loadAverage, 2)],
+                ["GPUs held", gpus],
+                ["CPUs held", cpus],
+                ["Memory held", memory],
+              ]}
+            />
+          </Card>
+          {node.ad && <Enforcement node={node} />}
+        </div>
       </div>
     </>
   );
+}
+
+/** A tile has room for only the beginning of a reason. Cards that share one are named together. */
+function Withheld({ node }: { node: Node }) {
+  const withheld = node.gpus.filter(isWithheld);
+  const examples = new Map(withheld.map((gpu) => [gpu.reason, gpu]));
+  return [...examples].map(([reason, example]) => {
+    const indices = withheld.filter((gpu) => gpu.reason === reason).map((gpu) => gpu.index);
+    return (
+      <Note key={reason} tone={CONDITIONS[conditionOf(example, node)].tone}>
+        {sentence(`${indices.length > 1 ? "Each of the GPUs" : "GPU"} ${ranges(indices)} is withheld: ${reason}`)}
+      </Note>
+    );
+  });
 }
 
 /** Each as a requirement would write it. */

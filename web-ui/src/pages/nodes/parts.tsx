@@ -8,6 +8,7 @@ export function Leader() {
 }
 
 export function roleOf(node: Node): string {
+  if (node.ad?.pool) return `pilot of ${node.ad.pool}`;
   return node.role === "both" ? "master and worker" : node.role;
 }
 

@@ -100,6 +100,16 @@ class ApiIT extends SharedNode {
     }
 
     @Test
+    void anyoneMayListThePoolsAndOnlyAnAdminResumesOne() {
+        WebClient user =
+                owner.as(owner.call("CreateToken", json("{'user': 'ann'}")).getString("bearer"));
+
+        assertThat(user.call("ListPools", JsonObject.of())).isEqualTo(json("{'pools': []}"));
+        assertThat(user.post("ResumePool", "{\"name\": \"hpc\"}").statusCode()).isEqualTo(403);
+        assertThat(owner.post("ResumePool", "{\"name\": \"hpc\"}").body()).contains("NOT_FOUND", "'hpc'");
+    }
+
+    @Test
     void batchKeepsItsOrderGoesOnPastARefusalAndIsSafeToRepeat() {
         JsonObject batch = json("""
                 {'requests': [{'command': 'a', 'hold': true, 'key': 'batch-1'}, {'command': 'b', 'require': 'ad.gpu_cout > 0'},

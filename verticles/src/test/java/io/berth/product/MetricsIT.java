@@ -36,11 +36,17 @@ class MetricsIT {
 
     @BeforeAll
     void runKnownJobs(@TempDir Path directory) throws IOException {
-        machine = new Machine(directory).configure("metrics_prefix: tasch", "cpus: 8", "retry_backoff: 1s");
+        machine = new Machine(directory)
+                .configure(
+                        "metrics_prefix: tasch",
+                        "cpus: 8",
+                        "retry_backoff: 1s",
+                        "pools: [{name: hpc, kind: ssh, hosts: [127.0.0.1], max_workers: 0}]");
         Path tool = machine.write("bin/nvidia-smi", """
                 #!/bin/sh
                 echo '<nvidia_smi_log><gpu id="0:1:0.0"><product_name>Test "Card"</product_name><uuid>GPU-0</uuid>
                 <fb_memory_usage><total>8192 MiB</total><used>512 MiB</used></fb_memory_usage>
+                <temperature><gpu_temp>64 C</gpu_temp></temperature>
                 <utilization><gpu_util>17 %</gpu_util></utilization></gpu></nvidia_smi_log>'
                 """);
         assertThat(tool.toFile().setExecutable(true)).isTrue();
@@ -87,6 +93,10 @@ class MetricsIT {
                 .containsEntry("tasch_leader", 1.0)
                 .containsEntry("tasch_leader_terms_total", 1.0)
                 .containsEntry("tasch_ready", 1.0)
+                .containsEntry("tasch_pool_state{pool=\"hpc\",state=\"ACTIVE\"}", 1.0)
+                .containsEntry("tasch_pool_pilots{pool=\"hpc\",stage=\"JOINED\"}", 0.0)
+                .containsEntry("tasch_gpu_temperature_celsius{gpu=\"0\",node=\"test-node\"}", 64.0)
+                .containsEntry("tasch_gpu_withheld{gpu=\"0\",node=\"test-node\"}", 0.0)
                 .containsEntry("tasch_node_state{node=\"test-node\",state=\"READY\"}", 1.0)
                 .containsEntry("tasch_gpu_reserved_ratio{gpu=\"0\",node=\"test-node\"}", 0.25)
                 .containsEntry("tasch_gpu_utilization_ratio{gpu=\"0\",node=\"test-node\"}", 0.17)
@@ -125,6 +135,8 @@ class MetricsIT {
                         "model",
                         "code",
                         "pool_name",
+                        "pool",
+                        "stage",
                         "area",
                         "id",
                         "gc",
@@ -136,6 +148,7 @@ class MetricsIT {
     void logHasNothingAboutJobsThatRunOrAboutScrapes() throws IOException {
         assertThat(Files.readAllLines(machine.home.resolve("berth.log.0")))
                 .filteredOn(line -> !line.contains(" submitted ") && !line.contains("another Berth node"))
+                .filteredOn(line -> !line.contains("pilots on other machines"))
                 .hasSize(2);
     }
 

@@ -4,17 +4,23 @@ import io.berth.api.bus.ClusterLoad;
 import io.berth.api.v1.Gpu;
 import io.berth.api.v1.Node;
 import io.berth.api.v1.NodeState;
+import io.berth.api.v1.Pilot;
+import io.berth.api.v1.Pool;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The gauges of one scrape. They have a registry of their own, so that no series can outlive its subject. */
 final class Gauges {
     private static final double BYTES_PER_MB = 1 << 20;
+    private static final Set<Pilot.Stage> STAGES =
+            EnumSet.complementOf(EnumSet.of(Pilot.Stage.STAGE_UNSPECIFIED, Pilot.Stage.UNRECOGNIZED));
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final String prefix;
@@ -29,22 +35,44 @@ final class Gauges {
         add("disk_free_bytes", "Free space on the disk of this node's home.", (double) freeDiskBytes);
     }
 
-    void addCluster(ClusterLoad load, List<Node> masters, int members) {
+    void addCluster(ClusterLoad load, int members) {
         add("queue_depth", "Waiting jobs. An array or a gang counts once.", load.getWaitingJobs());
         add("queue_limit", "The setting max_queue_size; 0 is no limit.", load.getMaxWaitingJobs());
         add("running_jobs", "Running tasks.", load.getRunningTasks());
         add("groups_pending", "Waiting gangs.", load.getWaitingGangs());
         add("cluster_nodes", "Masters and workers that the leader can reach, itself included.", members);
+    }
 
+    void addNodes(List<Node> workers, List<Node> masters) {
         Map<String, NodeState> states = new HashMap<>();
-        load.getWorkersList().forEach(worker -> states.put(worker.getName(), worker.getState()));
+        workers.forEach(worker -> states.put(worker.getName(), worker.getState()));
         // A master that is away matters even if it has been drained.
         masters.forEach(master -> states.putIfAbsent(master.getName(), master.getState()));
         states.forEach((name, state) -> add(
                 "node_state", "1 for the state that a node is in.", 1, Tags.of("node", name, "state", state.name())));
-        load.getWorkersList().stream()
+        workers.stream()
                 .filter(worker -> worker.getState() != NodeState.UNREACHABLE)
                 .forEach(this::addWorker);
+    }
+
+    void addPool(Pool pool) {
+        Tags name = Tags.of("pool", pool.getName());
+        add(
+                "pool_state",
+                "1 for the state that a pool is in.",
+                1,
+                name.and("state", pool.getState().name()));
+        add("pool_max_workers", "The most pilots that a pool may have.", pool.getMaxWorkers(), name);
+        for (Pilot.Stage stage : STAGES) {
+            long pilots = pool.getPilotsList().stream()
+                    .filter(pilot -> pilot.getStage() == stage)
+                    .count();
+            add(
+                    "pool_pilots",
+                    "The pilots of a pool that are at one stage.",
+                    (double) pilots,
+                    name.and("stage", stage.name()));
+        }
     }
 
     String scrape() {
@@ -72,6 +100,11 @@ final class Gauges {
                 "1 for the condition that a GPU is in.",
                 1,
                 card.and("condition", gpu.getCondition().name(), "model", gpu.getModel()));
+        boolean withheld = gpu.getCondition() == Gpu.Condition.OUTSIDER || gpu.getCondition() == Gpu.Condition.SICK;
+        add("gpu_withheld", "1 if a GPU takes no new job, being sick or an outsider's.", withheld ? 1 : 0, card);
+        if (gpu.hasTemperatureCelsius()) {
+            add("gpu_temperature_celsius", "How hot a GPU is.", gpu.getTemperatureCelsius(), card);
+        }
         if (gpu.hasUtilizationPercent()) {
             add("gpu_utilization_ratio", "How busy a GPU is.", gpu.getUtilizationPercent() / 100.0, card);
         }

@@ -9,15 +9,19 @@ import io.berth.api.ErrorCode;
 import io.berth.api.bus.ClusterLoad;
 import io.berth.api.bus.LeaderNews;
 import io.berth.api.bus.SchedulerStatus;
+import io.berth.api.v1.ListPoolsResponse;
+import io.berth.api.v1.Pool;
 import io.berth.cluster.Roster;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.cluster.bus.Events;
+import io.berth.cluster.bus.PoolAddresses;
 import io.berth.cluster.bus.Timeouts;
 import io.berth.config.Home;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +34,7 @@ public final class MonitorVerticle extends VerticleBase {
     /** A leader that takes longer to answer from memory is as good as absent. */
     private static final Duration STATUS_PATIENCE = Duration.ofSeconds(2);
 
-    /** Well within Prometheus's usual limit of ten seconds. */
+    /** With the wait for the pools that follows, well within Prometheus's usual limit of ten seconds. */
     private static final Duration CENSUS_PATIENCE = Duration.ofSeconds(4);
 
     private final Bus bus;
@@ -39,6 +43,7 @@ public final class MonitorVerticle extends VerticleBase {
     private final String prefix;
     private final Home home;
     private final BooleanSupplier stopping;
+    private final PilotLabels pilotLabels = new PilotLabels();
 
     // Anyone may ask for either, so those who ask meanwhile share one answer.
     private @Nullable Future<SchedulerStatus> status;
@@ -91,20 +96,28 @@ public final class MonitorVerticle extends VerticleBase {
         if (scrape == null || scrape.isComplete()) {
             Future<SchedulerStatus> ready = readiness();
             Future<ClusterLoad> census = bus.requestWithin(Events.CENSUS, NOTHING, CENSUS_PATIENCE);
-            scrape = Future.join(ready, census)
+            Future<List<Pool>> pools = census.compose(
+                            leading -> bus.requestWithin(PoolAddresses.LIST, NOTHING, STATUS_PATIENCE))
+                    .map(ListPoolsResponse::getPoolsList)
+                    .otherwise(List.of());
+            scrape = Future.join(ready, pools)
                     .transform(settled -> context.executeBlocking(
-                            () -> write(ready.succeeded(), Optional.ofNullable(census.result())), false));
+                            () -> write(ready.succeeded(), Optional.ofNullable(census.result()), pools.result()),
+                            false));
         }
         return scrape;
     }
 
-    private BytesValue write(boolean ready, Optional<ClusterLoad> census) {
+    private BytesValue write(boolean ready, Optional<ClusterLoad> census, List<Pool> pools) {
         // A leader whose disks are slow has no census, but still leads.
         boolean leads = census.isPresent() || ownEpoch().isPresent();
         Gauges gauges = new Gauges(prefix);
         gauges.addThisNode(ready, leads, home.directory().toFile().getUsableSpace());
-        census.ifPresent(load -> gauges.addCluster(
-                load, roster.masterViews(), roster.view().peers().size()));
+        census.ifPresent(load -> {
+            gauges.addCluster(load, roster.view().peers().size());
+            gauges.addNodes(pilotLabels.relabel(load.getWorkersList()), roster.masterViews());
+        });
+        pools.forEach(gauges::addPool);
         return BytesValue.of(ByteString.copyFromUtf8(gauges.scrape() + meters.scrape()));
     }
 
