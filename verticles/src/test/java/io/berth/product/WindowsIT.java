@@ -116,6 +116,28 @@ class WindowsIT {
     }
 
     @Test
+    void scriptRunsAsABatchFileAndOneForUnixIsLeftToOtherNodes() {
+        Path batch = master.write("job", "@echo %1\n@exit 4\n");
+        Path shell = master.write("job.sh", "#!/bin/sh\ntrue\n");
+
+        assertThat(run("--script", batch.toString(), "word").exits(4).stdout()).isEqualTo("word\r\n");
+        String id = submit("--script", shell.toString());
+        Machine.eventually(() -> master.job(id).getString("reason").contains("its script is for Unix"));
+        master.berth("cancel", id).succeeds();
+    }
+
+    @Test
+    void commandLineOnWindowsKeepsWildcardsAndAnyAlphabet() {
+        String id = windows.berth("submit", "--name", "\u65e5\u672c", "echo", "*")
+                .succeeds()
+                .stdout()
+                .strip();
+
+        assertThat(master.awaitEnd(id).getString("name")).isEqualTo("\u65e5\u672c");
+        assertThat(master.berth("logs", id).succeeds().stdout().strip()).isEqualTo("*");
+    }
+
+    @Test
     void eachAttemptsOutputFileStaysItsLog() {
         String id = submit("--retries", "1", "--output", "C:\\out\\log.txt", "echo attempt %BERTH_ATTEMPT%& exit 1");
         master.awaitEnd(id);

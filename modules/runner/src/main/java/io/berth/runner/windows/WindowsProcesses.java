@@ -11,7 +11,9 @@ import io.berth.runner.os.StartException;
 import io.berth.runner.os.Starts;
 import io.berth.runner.wire.HoldState;
 import io.berth.runner.wire.ProcessSpec;
+import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 
 /** Starts each attempt in a Job Object of its own.  */
 final class WindowsProcesses implements Processes {
@@ -21,11 +23,9 @@ final class WindowsProcesses implements Processes {
 
     @Override
     public Outcome start(ProcessSpec spec, String mark) {
-        if (!spec.getWarningSignal().isEmpty()) {
-            return new Failed(
-                    Exits.unsuitable(
-                            "Windows has no signal " + spec.getWarningSignal() + " to warn with; leave out --signal"),
-                    "");
+        Optional<String> objection = objection(spec);
+        if (objection.isPresent()) {
+            return new Failed(Exits.unsuitable(objection.get()), "");
         }
         return Starts.inItsDirectoryOrAnother(spec, WindowsCommand.needsFallback(spec), (fallBack, note) -> {
             Starts.refuseHere(spec);
@@ -69,6 +69,21 @@ final class WindowsProcesses implements Processes {
                 .setMemory(JOB_OBJECT)
                 .setKill(JOB_OBJECT)
                 .build();
+    }
+
+    /** What a node of another system may well run. */
+    private static Optional<String> objection(ProcessSpec spec) {
+        if (!spec.getWarningSignal().isEmpty()) {
+            return Optional.of(
+                    "Windows has no signal " + spec.getWarningSignal() + " to warn with; leave out --signal");
+        }
+        // Slurm's and PBS's scripts bring files of their own.
+        boolean onlyBatchFiles =
+                spec.getFilesList().stream().allMatch(file -> Programs.isBatchFile(Path.of(file.getPath())));
+        return onlyBatchFiles
+                ? Optional.empty()
+                : Optional.of(
+                        "its script is for Unix; Windows runs only one with no #! line and no Slurm or PBS directives");
     }
 
     private ProcessTree spawn(WindowsCommand command, ProcessSpec spec, String mark) throws StartException {
