@@ -95,7 +95,9 @@ class ScriptsIT {
     50000
     refused
     """);
-        assertThat(run.stderr()).contains("--mpi=pmix: it cannot be honoured", "rank 0 exited with code 4");
+        assertThat(run.stderr())
+                .contains("--mpi=pmix: it cannot be honoured", "rank 0 exited with code 4")
+                .doesNotContain("trying again");
     }
 
     @Test

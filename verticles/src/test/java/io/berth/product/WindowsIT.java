@@ -84,6 +84,13 @@ class WindowsIT {
     }
 
     @Test
+    void aScriptWithoutAnInterpreterRunsThroughCmd() {
+        master.write("job.txt", "#BERTH -e GREETING=hello\n@echo %GREETING% %1\n@exit 5\n");
+
+        assertThat(run("--script", "job.txt", "there").exits(5).stdout()).isEqualTo("hello there\r\n");
+    }
+
+    @Test
     void exitCodeThatUnixCannotHoldIsStillAFailure() {
         run("exit 256").exits(1);
     }

@@ -11,6 +11,7 @@ import io.berth.api.bus.ReadLog;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.Exit;
 import io.berth.api.records.TaskRecord;
+import io.berth.api.v1.JobState;
 import io.berth.api.v1.LogChunk;
 import io.berth.api.v1.LogPosition;
 import io.berth.api.v1.LogStream;
@@ -48,6 +49,9 @@ final class LogStreamer {
     private JobOrTask subject;
     private boolean tailPending;
     private int unanswered;
+
+    /** To be said once there is a next attempt. */
+    private String retryNotice = "";
 
     /** Its sizes are where a reader that does not follow stops, or it could chase a busy job for ever. */
     private @Nullable LogRead firstRead;
@@ -89,6 +93,11 @@ final class LogStreamer {
                 .filter(each ->
                         pinned ? each.getNumber() == position.getAttempt() : each.getNumber() >= position.getAttempt())
                 .findFirst();
+        if (attempt.isPresent() && !retryNotice.isEmpty()) {
+            String sentence = retryNotice;
+            retryNotice = "";
+            return notice(sentence).map(true);
+        }
         if (attempt.isPresent()) {
             position.setAttempt(attempt.get().getNumber());
             return read(attempt.get());
@@ -198,12 +207,18 @@ final class LogStreamer {
         }
         position.clearStdoutOffset().clearStderrOffset().setAttempt(attempt.getNumber() + 1);
         tailPending = false;
-        if (subject.hasEnded() && attempt.equals(attempts().get(attempts().size() - 1))) {
+        boolean latest = attempt.equals(attempts().get(attempts().size() - 1));
+        if (latest && subject.hasEnded()) {
             return FINISHED;
         }
-        return notice("attempt " + attempt.getNumber() + " of job " + id() + " "
-                        + Exits.describe(attempt.getExit(), attempt.getNode()) + "; trying again")
-                .map(true);
+        String sentence = "attempt " + attempt.getNumber() + " of job " + id() + " "
+                + Exits.describe(attempt.getExit(), attempt.getNode()) + "; trying again";
+        if (latest && subject.state() == JobState.RUNNING) {
+            // A rank that has ended before the others: their gang's fate is still open.
+            retryNotice = sentence;
+            return GO_ON;
+        }
+        return notice(sentence).map(true);
     }
 
     private Future<Boolean> awaitChange() {

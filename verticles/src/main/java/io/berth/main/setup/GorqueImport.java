@@ -48,7 +48,8 @@ final class GorqueImport {
                     ? imported
                     : imported.withYaml("user_jobs", Json.encode(limits).replace("\":", "\": "));
         } catch (ConfigException bad) {
-            throw refusal("cannot be used. In " + bad.getMessage());
+            throw refusal("cannot be used: "
+                    + String.valueOf(bad.getMessage()).replaceFirst("^the new configuration, line [0-9]+: ", ""));
         }
         List<PoolSettings> before = draft.settings().pools();
         if (!before.isEmpty() && !before.equals(imported.settings().pools())) {

@@ -119,14 +119,13 @@ final class ScriptProcess {
         if (interpreter.isEmpty()
                 && settings.getShell().isEmpty()
                 && node.getAd().getOs().equals("windows")) {
-            // cmd.exe goes by the ending, and loses its place in a file whose lines end in a line feed alone.
+            // cmd.exe goes by the ending, knows no comments with #, and loses its place among bare line feeds.
             String batchFile = path.matches("(?i).*\\.(cmd|bat)") ? path : path + ".cmd";
-            addFile(
-                    process,
-                    batchFile,
-                    ByteString.copyFrom(
-                            text.bytes().toString(StandardCharsets.ISO_8859_1).replace("\n", "\r\n"),
-                            StandardCharsets.ISO_8859_1));
+            String lines = text.bytes()
+                    .toString(StandardCharsets.ISO_8859_1)
+                    .replaceAll("(?md)^[ \\t]*#.*", "")
+                    .replace("\n", "\r\n");
+            addFile(process, batchFile, ByteString.copyFrom(lines, StandardCharsets.ISO_8859_1));
             addWords(process, List.of(inFolder(batchFile)));
             return;
         }

@@ -1,9 +1,5 @@
 package io.berth.batch.script;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import io.berth.api.BerthException;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -18,11 +14,7 @@ class BerthDirectivesTest {
             --max-running 2 --array 0-9 --after 1,2 | array { last: 9 step: 1 } max_running: 2 after: ['1', '2']
             """)
     void directivesBecomeARequestWithNoWarning(String directives, String fields) {
-        ScriptJobs jobs = Submitted.read("#!/bin/bash~~#BERTH " + directives + "~~true", "");
-
-        assertThat(Submitted.essence(jobs.requests().get(0)))
-                .isEqualTo(Submitted.request(fields == null ? "" : fields));
-        assertThat(jobs.warnings()).isEmpty();
+        Submitted.assertMeans("#BERTH " + directives, fields);
     }
 
     @ParameterizedTest
@@ -32,8 +24,6 @@ class BerthDirectivesTest {
             --dry-run | belongs on the command line
             """)
     void aDirectiveThatIsMalformedOrWouldChangeTheResultIsRefusedWithItsLine(String directive, String words) {
-        assertThatThrownBy(() -> Submitted.job("#!/bin/bash~~~~#BERTH " + directive + "~~true"))
-                .isInstanceOf(BerthException.class)
-                .hasMessageContainingAll("jobs/job.sh:3: ", words);
+        Submitted.assertIsRefused("#BERTH " + directive, words);
     }
 }

@@ -1,9 +1,7 @@
 package io.berth.batch.script;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.berth.api.BerthException;
 import io.berth.api.v1.ScriptSettings;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,11 +28,7 @@ class PbsDirectivesTest {
             -W depend=afterok:4:5,afterany:6 | after: ['4', '5'] after_any: '6'
             """)
     void directivesBecomeARequestWithNoWarning(String directives, String fields) {
-        ScriptJobs jobs = Submitted.read("#!/bin/bash~~#PBS " + directives + "~~true", "");
-
-        assertThat(Submitted.essence(jobs.requests().get(0)))
-                .isEqualTo(Submitted.request(fields == null ? "" : fields));
-        assertThat(jobs.warnings()).isEmpty();
+        Submitted.assertMeans("#PBS " + directives, fields);
     }
 
     @ParameterizedTest
@@ -46,12 +40,7 @@ class PbsDirectivesTest {
             -W group_list=x | group_list
             """)
     void aDirectiveWithoutEffectIsNamed(String directive, String words) {
-        assertThat(Submitted.read("#!/bin/bash~~#PBS " + directive + "~~true", "")
-                        .warnings())
-                .singleElement()
-                .asString()
-                .startsWith("jobs/job.sh:2: ")
-                .contains(words);
+        Submitted.assertWarns("#PBS " + directive, words);
     }
 
     @ParameterizedTest
@@ -65,9 +54,7 @@ class PbsDirectivesTest {
             -j both | one of oe, eo, n
             """)
     void aDirectiveThatIsMalformedOrWouldChangeTheResultIsRefusedWithItsLine(String directive, String words) {
-        assertThatThrownBy(() -> Submitted.job("#!/bin/bash~~~~#PBS " + directive + "~~true"))
-                .isInstanceOf(BerthException.class)
-                .hasMessageContainingAll("jobs/job.sh:3: ", words);
+        Submitted.assertIsRefused("#PBS " + directive, words);
     }
 
     @ParameterizedTest

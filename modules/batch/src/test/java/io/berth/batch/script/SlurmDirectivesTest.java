@@ -1,10 +1,8 @@
 package io.berth.batch.script;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
-import io.berth.api.BerthException;
 import io.berth.api.v1.ScriptSettings;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,11 +50,7 @@ class SlurmDirectivesTest {
             -w g[08-09] -x h | nodes: 2 require: "ad.name in ['g08', 'g09'] && !(ad.name in ['h'])"
             """)
     void directivesBecomeARequestWithNoWarning(String directives, String fields) {
-        ScriptJobs jobs = Submitted.read("#!/bin/bash~~#SBATCH " + directives + "~~true", "");
-
-        assertThat(Submitted.essence(jobs.requests().get(0)))
-                .isEqualTo(Submitted.request(fields == null ? "" : fields));
-        assertThat(jobs.warnings()).isEmpty();
+        Submitted.assertMeans("#SBATCH " + directives, fields);
     }
 
     @ParameterizedTest
@@ -70,12 +64,7 @@ class SlurmDirectivesTest {
             -a 1-3 -o all.txt | all tasks of the array write to all.txt
             """)
     void aDirectiveWithoutEffectIsNamed(String directive, String words) {
-        assertThat(Submitted.read("#!/bin/bash~~#SBATCH " + directive + "~~true", "")
-                        .warnings())
-                .singleElement()
-                .asString()
-                .startsWith("jobs/job.sh:2: ")
-                .contains(words);
+        Submitted.assertWarns("#SBATCH " + directive, words);
     }
 
     @ParameterizedTest
@@ -101,9 +90,7 @@ class SlurmDirectivesTest {
             hetjob | separate jobs
             """)
     void aDirectiveThatIsMalformedOrWouldChangeTheResultIsRefusedWithItsLine(String directive, String words) {
-        assertThatThrownBy(() -> Submitted.job("#!/bin/bash~~~~#SBATCH " + directive + "~~true"))
-                .isInstanceOf(BerthException.class)
-                .hasMessageContainingAll("jobs/job.sh:3: ", words);
+        Submitted.assertIsRefused("#SBATCH " + directive, words);
     }
 
     @Test

@@ -1,7 +1,11 @@
 package io.berth.batch.script;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.protobuf.ByteString;
 import com.google.protobuf.TextFormat;
+import io.berth.api.BerthException;
 import io.berth.api.v1.Script;
 import io.berth.api.v1.SubmitRequest;
 
@@ -31,6 +35,27 @@ final class Submitted {
         } catch (TextFormat.ParseException e) {
             throw new AssertionError(e);
         }
+    }
+
+    static void assertMeans(String line, String fields) {
+        ScriptJobs jobs = read("#!/bin/bash~~" + line + "~~true", "");
+
+        assertThat(essence(jobs.requests().get(0))).isEqualTo(request(fields == null ? "" : fields));
+        assertThat(jobs.warnings()).isEmpty();
+    }
+
+    static void assertWarns(String line, String words) {
+        assertThat(read("#!/bin/bash~~" + line + "~~true", "").warnings())
+                .singleElement()
+                .asString()
+                .startsWith("jobs/job.sh:2: ")
+                .contains(words);
+    }
+
+    static void assertIsRefused(String line, String words) {
+        assertThatThrownBy(() -> job("#!/bin/bash~~~~" + line + "~~true"))
+                .isInstanceOf(BerthException.class)
+                .hasMessageContainingAll("jobs/job.sh:3: ", words);
     }
 
     /** Without what every job has, so that a test names only what its directives say. */

@@ -14,7 +14,7 @@ _berth_become_java() {
     -cp "$(<"$_berth_folder/class-path")" io.berth.batch.script.step.StepsMain "$_berth_folder" "$_berth_verb" "$@" \
     3< <(printf '%s\0' "$PWD" && exec /usr/bin/env -0)
 }
-_berth_options=(-Xms8m -Xmx512m -Xss256k -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData)
+_berth_options=(-Xms8m -Xmx512m -Xss256k -XX:+UseSerialGC -XX:-UsePerfData)
 
 case $_berth_verb in
   lead)
