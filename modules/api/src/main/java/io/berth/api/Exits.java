@@ -42,6 +42,9 @@ public final class Exits {
 
     /** A clause such as "exited with code 3 on gpu-10". */
     public static String describe(Exit exit, String node) {
+        if (exit.getStopCause() == StopCause.STOP_MEMORY) {
+            return describeStatus(exit, node) + ", having passed its memory limit";
+        }
         if (exit.getGpuFault().isEmpty()) {
             return describeStatus(exit, node);
         }

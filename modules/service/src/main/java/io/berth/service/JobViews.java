@@ -73,6 +73,7 @@ public final class JobViews {
             TaskRecord task = subject.task().orElseThrow();
             AttemptRecord latest = task.getAttempts(task.getAttemptsCount() - 1);
             job.setTimedOut(latest.getExit().getStopCause() == StopCause.STOP_WALLTIME);
+            job.setOutOfMemory(latest.getExit().getStopCause() == StopCause.STOP_MEMORY);
             // One rank may have ended well while its gang has yet to.
             showAsLatest(job, of(task, latest), !subject.isWholeGang() || subject.hasEnded());
             List<TaskRecord> ranks = subject.isWholeGang() ? subject.stored().getTasksList() : List.of(task);

@@ -27,6 +27,7 @@ final class ResourceRequests {
         Resources.Builder needs = Resources.newBuilder()
                 .setCpuMillis((int) Math.round(cpus * Units.WHOLE_CPU))
                 .setMemoryMb(request.getMemoryMb())
+                .setMemoryIsLimit(request.getMemoryMb() > 0)
                 .setExclusive(request.getExclusive())
                 .setGpuMemoryMb(request.getGpuMemoryMb())
                 .setGpuSlot(request.getGpuSlot())

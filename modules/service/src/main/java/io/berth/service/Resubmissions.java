@@ -35,6 +35,12 @@ final class Resubmissions {
         addCommand(request, draft);
         addTasks(request, spec);
         addResources(request, spec.getResources());
+        if (request.getMemoryMb() > 0
+                && !spec.getResources().getMemoryIsLimit()
+                && !spec.getRequirement().isEmpty()) {
+            // Given outright, what the requirement reserved would become a limit.
+            request.clearMemoryMb().setReserveFromRequire(true);
+        }
         if (spec.getCwd().isValidUtf8()) {
             request.setCwdBytes(spec.getCwd());
         } else {

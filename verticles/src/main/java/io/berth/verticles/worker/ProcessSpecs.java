@@ -60,7 +60,10 @@ final class ProcessSpecs {
                 .setGrant(launch.getGrant())
                 .setLimits(Limits.newBuilder()
                         .setCpuMillis(launch.getGrant().getCpuMillis())
-                        .setMemoryMb(launch.getGrant().getMemoryMb()))
+                        .setMemoryMb(
+                                job.getResources().getMemoryIsLimit()
+                                        ? launch.getGrant().getMemoryMb()
+                                        : 0))
                 .setOwner(Owner.newBuilder()
                         .setAccount(launch.getOwner())
                         .setAdmin(launch.getByAdmin())

@@ -157,6 +157,9 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
     @Override
     public void onEnforcement(Enforcement latest) {
         enforcement = latest;
+        if (!mustRegister) {
+            report();
+        }
     }
 
     @Override

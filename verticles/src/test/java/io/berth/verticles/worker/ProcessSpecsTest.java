@@ -15,6 +15,7 @@ import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.JobSpec;
 import io.berth.hardware.Machine;
+import io.berth.runner.wire.Limits;
 import io.berth.runner.wire.Output;
 import io.berth.runner.wire.ProcessSpec;
 import java.util.List;
@@ -108,6 +109,19 @@ class ProcessSpecsTest {
         assertThat(text(process.getFallback().getEnvironmentList()))
                 .contains("PATH=/node/bin")
                 .noneMatch(variable -> variable.contains("secret"));
+    }
+
+    @Test
+    void memoryIsALimitOnlyIfTheUserGaveIt() {
+        Launch.Builder launch = Fixtures.launch(1).toBuilder();
+        launch.getGrantBuilder().setCpuMillis(2500).setMemoryMb(512);
+        assertThat(Fixtures.SPECS.of(launch.build(), machine).getLimits())
+                .isEqualTo(Limits.newBuilder().setCpuMillis(2500).build());
+
+        launch.getSpecBuilder().getResourcesBuilder().setMemoryIsLimit(true);
+
+        assertThat(Fixtures.SPECS.of(launch.build(), machine).getLimits().getMemoryMb())
+                .isEqualTo(512);
     }
 
     @Test

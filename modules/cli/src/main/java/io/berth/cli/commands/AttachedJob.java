@@ -134,7 +134,8 @@ final class AttachedJob {
                 && code != 0
                 && code != CANNOT_EXECUTE
                 && code != NOT_FOUND
-                && !job.getTimedOut();
+                && !job.getTimedOut()
+                && !job.getOutOfMemory();
     }
 
     private void showNotes(Job job) {

@@ -101,7 +101,7 @@ final class HereJob {
         try {
             retry.run(() -> client.finishHere(report));
             Job job = client.waitForEnd(report.getId(), TIME_TO_RECORD);
-            if (job.getState() == JobState.CANCELLED || job.getTimedOut()) {
+            if (job.getState() == JobState.CANCELLED || job.getTimedOut() || job.getOutOfMemory()) {
                 terminal.say(JobText.summary(job));
             }
         } catch (BerthException refusal) {

@@ -36,6 +36,7 @@ public final class JobJson {
                 .time("start_time", job.hasStartTime() ? job.getStartTime() : null)
                 .time("end_time", job.hasEndTime() ? job.getEndTime() : null)
                 .field("timed_out", job.getTimedOut())
+                .field("out_of_memory", job.getOutOfMemory())
                 .field("gpu_memory_mb", job.getGpuMemoryMb())
                 .field("gpu_slot", job.getGpuSlot())
                 .field("gpu_model", job.getGpuModel())
