@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
-/** Starts each attempt in a Job Object of its own.  */
+/** Starts each attempt in a Job Object of its own. */
 final class WindowsProcesses implements Processes {
     private static final String JOB_OBJECT = "job-object";
 
