@@ -38,10 +38,18 @@ export function parseMebibytes(text: string): number {
 }
 
 export function parseRange(text: string): ArrayRange {
+  if (/^\d+(?: *, *\d+)+$/.test(text)) {
+    const indices = new Set(text.split(",").map((index) => bounded(Number(index))));
+    return { first: 0, last: 0, step: 0, indices: [...indices].sort((a, b) => a - b) };
+  }
   const parts = /^(\d+)(?:-(\d+)(?::([1-9]\d*))?)?$/.exec(text);
-  if (!parts) throw new Error("Expected FIRST-LAST or FIRST-LAST:STEP, such as 0-99.");
+  if (!parts) throw new Error("Expected FIRST-LAST, FIRST-LAST:STEP or a list, such as 0-99 or 1,4,9.");
   const [, first, last = first, step = "1"] = parts;
-  return { first: bounded(Number(first)), last: bounded(Number(last)), step: bounded(Number(step)) };
+  return { first: bounded(Number(first)), last: bounded(Number(last)), step: bounded(Number(step)), indices: [] };
+}
+
+export function writeRange({ first, last, step, indices }: ArrayRange): string {
+  return indices.length > 0 ? indices.join(",") : `${first}-${last}${step > 1 ? `:${step}` : ""}`;
 }
 
 function bounded(value: number): number {

@@ -1,4 +1,4 @@
-import type { Calls, Job, SubmitRequest } from "berth-api";
+import type { Calls, Job } from "berth-api";
 import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -75,7 +75,7 @@ export class TestNode {
     return (await response.json()) as Calls[M]["response"];
   }
 
-  async submit(request: Partial<SubmitRequest>): Promise<string> {
+  async submit(request: Calls["Submit"]["request"]): Promise<string> {
     return (await this.call("Submit", { cwd: this.directory, ...request })).id;
   }
 

@@ -71,6 +71,18 @@ test("running a job again keeps its exact arguments and variables", async ({ pag
     .toMatch(new RegExp(`\\[a\\s\\s'b']\\steal\\s${Number(id) + 1}`));
 });
 
+test("a job script is run again with its directives", async ({ page, node, visit }) => {
+  const text = '#!/bin/bash\n#SBATCH --array=1,4\necho "task $SLURM_ARRAY_TASK_ID"\n';
+  await visit(`/submit?from=${await node.submit({ script: { text, file: "sweep.sbatch" } })}`);
+  await expect(field(page, "Array indices")).toHaveValue("1,4");
+  await field(page, "Name").fill("swept-again");
+  await button(page, "Submit").click();
+
+  await expect(page.getByRole("heading", { name: "swept-again" })).toBeVisible();
+  await expect(jobState(page)).toHaveText("Completed");
+  await expect(logLines(page)).toContainText(/task\s1/);
+});
+
 test("a schedule is made, listed and removed", async ({ page, node, visit }) => {
   await visit("/schedules");
   await page.getByRole("link", { name: "New schedule" }).click();

@@ -51,6 +51,16 @@ test("an edit replaces every form of the same thing", () => {
   });
 });
 
+test("a script and its list of indices go along until the command is edited", () => {
+  const script = { text: "#SBATCH --array=1,4\n", rawText: "", file: "a.sbatch" };
+  const array = { first: 0, last: 0, step: 0, indices: [1, 4] };
+  const scripted: Origin = { command: "a.sbatch", request: { script, array } };
+  const draft = draftOf(scripted);
+  expect(draft.array).toBe("1,4");
+  expect(requestOf(draft, scripted).request).toEqual({ script, array });
+  expect(requestOf({ ...draft, command: "ls" }, scripted).request.script).toBeUndefined();
+});
+
 test("each bad input has its own error", () => {
   const { errors } = requestOf({ ...draftOf(EMPTY), gpus: "two", env: "A=1\nB" }, EMPTY);
   expect(errors).toEqual({ gpus: "Expected a number, such as 2 or 0.5.", env: "Expected NAME=VALUE on line 2." });

@@ -1,12 +1,20 @@
 import { expect, test } from "@playwright/test";
 import { count, duration, instant, ranges, sentence, size } from "../../src/model/format";
-import { parseDecimal, parseMebibytes, parsePriority, parseRange, parseSeconds } from "../../src/model/quantities";
+import {
+  parseDecimal,
+  parseMebibytes,
+  parsePriority,
+  parseRange,
+  parseSeconds,
+  writeRange,
+} from "../../src/model/quantities";
 
 test("durations, sizes and ranges are read as the command line reads them", () => {
   expect(["90", "90s", "15M", "2h30m", "1d", "01:02:03"].map(parseSeconds)).toEqual([90, 90, 900, 9000, 86400, 3723]);
   expect(["512", "512M", "1.5G", "8GiB", "1k", "2tb"].map(parseMebibytes)).toEqual([512, 512, 1536, 8192, 1, 2 ** 21]);
-  expect(parseRange("7")).toEqual({ first: 7, last: 7, step: 1 });
-  expect(parseRange("0-99:5")).toEqual({ first: 0, last: 99, step: 5 });
+  expect(parseRange("7")).toEqual({ first: 7, last: 7, step: 1, indices: [] });
+  expect(parseRange("0-99:5")).toEqual({ first: 0, last: 99, step: 5, indices: [] });
+  expect(writeRange(parseRange("10, 9,1,9"))).toBe("1,9,10");
   expect(parsePriority("-5")).toBe(-5);
 });
 

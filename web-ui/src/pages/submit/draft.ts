@@ -8,6 +8,7 @@ import {
   parseRange,
   parseSeconds,
   parseWhole,
+  writeRange,
 } from "../../model/quantities";
 
 export type Request = Partial<SubmitRequest>;
@@ -55,7 +56,7 @@ const asSize = (mebibytes: number) => (mebibytes % 1024 ? `${mebibytes}M` : mebi
 const BINDINGS = {
   command: {
     read: (request) => request.command ?? "",
-    write: (command) => ({ command, argv: [], rawArgv: [], rawShell: false, commandLines: "" }),
+    write: (command) => ({ command, argv: [], rawArgv: [], rawShell: false, commandLines: "", script: undefined }),
   },
   name: text("name"),
   cwd: {
@@ -79,7 +80,7 @@ const BINDINGS = {
   afterAny: ids("afterAny"),
   hold: flag("hold"),
   array: {
-    read: ({ array }) => (array ? `${array.first}-${array.last}${array.step > 1 ? `:${array.step}` : ""}` : ""),
+    read: ({ array }) => (array ? writeRange(array) : ""),
     write: (value) => ({ array: value ? parseRange(value) : undefined }),
   },
   maxRunning: amount("maxRunning", parseWhole, unlessZero),
@@ -133,6 +134,7 @@ export function carriedOver(request: Request): string[] {
   return [
     request.caller && "the directory and environment of the shell that submitted it",
     request.commandLines && "its list of commands",
+    request.script && "its script, as it was then",
     request.user && `the booking to ${request.user}`,
     request.forceGpus?.length && `forced GPUs ${request.forceGpus.join(", ")}`,
     request.preferGpus?.length && `preferred GPUs ${request.preferGpus.join(", ")}`,
