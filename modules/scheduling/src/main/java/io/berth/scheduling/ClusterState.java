@@ -30,7 +30,9 @@ import io.berth.scheduling.queue.WaitQueue;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +53,7 @@ final class ClusterState {
     private final Multiset<String> waitingJobsByUser = HashMultiset.create();
     private final ListeningClock listening = new ListeningClock();
     private final GangDeadlines gangDeadlines;
+    private final NavigableSet<Long> avoidedJobIds = new TreeSet<>();
     private final Accounts accounts;
     private Outbox outbox;
     private long nextJobId;
@@ -183,6 +186,19 @@ final class ClusterState {
         return nextJobId;
     }
 
+    /** A worker still runs a job of that id, from a database that was lost. */
+    void avoidJobId(long id) {
+        avoidedJobIds.add(id);
+    }
+
+    long idForNewJob() {
+        long id = nextJobId;
+        while (avoidedJobIds.contains(id)) {
+            id++;
+        }
+        return id;
+    }
+
     Outbox outbox() {
         return outbox;
     }
@@ -196,8 +212,10 @@ final class ClusterState {
 
     /** Makes a job live: a new one under the next id, or one that had ended under its own. */
     Job enter(JobRecord record, JobDraft draft) {
-        if (record.getId() == nextJobId) {
-            outbox.otherChanges().setNextJobId(++nextJobId);
+        if (record.getId() >= nextJobId) {
+            nextJobId = record.getId() + 1;
+            avoidedJobIds.headSet(nextJobId).clear();
+            outbox.otherChanges().setNextJobId(nextJobId);
             outbox.tally().onSubmitted(record);
         }
         if (environments.offer(draft.getEnvironment())) {

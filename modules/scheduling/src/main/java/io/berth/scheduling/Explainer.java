@@ -94,7 +94,7 @@ final class Explainer {
                 describeNodes(line, explanation);
                 obstacles.awaitedPools(line).stream()
                         .skip(1)
-                        .forEach(pool -> explanation.addDetails("it could also have " + PoolWords.awaited(pool)));
+                        .forEach(pool -> explanation.addDetails("it could also have " + PoolWords.awaited(pool, line)));
                 describePlace(job, line, explanation);
             }
             case HELD, DEPENDENCY, DELAYED ->

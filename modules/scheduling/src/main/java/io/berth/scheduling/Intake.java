@@ -39,7 +39,7 @@ final class Intake {
                             + " before the walltime needs a walltime longer than that. Give one with --walltime.");
         }
         return asked.toBuilder()
-                .setId(state.nextJobId())
+                .setId(state.idForNewJob())
                 .setState(JobState.QUEUED)
                 .setSubmitTime(state.now())
                 .setReadyTime(state.now() + spec.getDelayMs())

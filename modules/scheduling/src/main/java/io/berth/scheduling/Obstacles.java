@@ -200,7 +200,7 @@ final class Obstacles {
                 "waiting for "
                         + awaitedPools(line).stream()
                                 .findFirst()
-                                .map(PoolWords::awaited)
+                                .map(pool -> PoolWords.awaited(pool, line))
                                 .orElse("the pool that it prefers"));
     }
 
@@ -210,7 +210,7 @@ final class Obstacles {
                 sentence
                         + awaitedPools(line).stream()
                                 .findFirst()
-                                .map(pool -> ", or for " + PoolWords.awaited(pool))
+                                .map(pool -> ", or for " + PoolWords.awaited(pool, line))
                                 .orElse(""));
     }
 

@@ -27,6 +27,9 @@ final class Outcomes {
         Job job = state.liveJob(known.getJob());
         TaskRecord task = job.spec().getGang() ? gangs.notePort(job, known, status) : known;
         AttemptRecord attempt = Tasks.lastAttempt(task);
+        if (status.getPid() != 0 || (status.hasExit() && status.getExit().getKind() != Exit.Kind.NOT_STARTED)) {
+            node.onRanAJob();
+        }
         if (status.hasExit()) {
             judgeNode(node, job, attempt, status.getExit());
             end(task, blamingItsCard(node, attempt, status), endTime);

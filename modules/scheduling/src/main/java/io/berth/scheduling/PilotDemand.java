@@ -8,6 +8,7 @@ import com.google.common.collect.Multiset;
 import io.berth.api.Ids;
 import io.berth.api.bus.PoolDemand;
 import io.berth.api.records.Grant;
+import io.berth.api.v1.NodeState;
 import io.berth.api.v1.Pilot;
 import io.berth.api.v1.PoolState;
 import io.berth.scheduling.fairshare.Account;
@@ -19,6 +20,7 @@ import io.berth.scheduling.placement.NodeLedger;
 import io.berth.scheduling.pools.KnownPool;
 import io.berth.scheduling.queue.Line;
 import io.berth.scheduling.queue.QueueWalk;
+import io.berth.scheduling.queue.Shape;
 import io.berth.scheduling.queue.Ticket;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -44,6 +46,8 @@ final class PilotDemand {
         final KnownPool pool;
         /** Empty if it has yet to be asked for. */
         final String name;
+
+        final Set<Shape> shapes = new HashSet<>();
 
         @Nullable
         Node template;
@@ -92,6 +96,9 @@ final class PilotDemand {
                     && state.nodes().find(vacancy.name) == null) {
                 demand.addSpare(vacancy.name);
             }
+            if (vacancy.pool == asking && !vacancy.name.isEmpty()) {
+                asking.futilePilots().expect(vacancy.name, vacancy.shapes);
+            }
         }
         return demand;
     }
@@ -117,7 +124,8 @@ final class PilotDemand {
         Node node = state.nodes().find(pilot.getName());
         return node == null
                 || (!node.wasEverUsed()
-                        && node.takesWork()
+                        && node.state() != NodeState.DRAINING
+                        && !node.isSilent()
                         && node.ledger().offer().getPilot().getInterchangeable());
     }
 
@@ -129,17 +137,27 @@ final class PilotDemand {
         }
         for (Ticket ticket : line.tickets()) {
             Job job = state.liveJob(ticket.job());
-            Map<KnownPool, Node> willing = Maps.filterValues(
-                    templates,
-                    template -> !job.exclusions().lacksDirectory(template)
-                            || FreshDirectories.areTheLastResort(job, state.nodes()));
-            effort++;
+            Map<KnownPool, Node> willing = willingToTake(job, templates);
+            if (++effort >= EFFORT) {
+                return;
+            }
             for (int start = willing.isEmpty() ? 0 : job.startsAllowed(); start > 0; start--) {
                 if (effort >= EFFORT || !book(line, willing)) {
                     return;
                 }
             }
         }
+    }
+
+    /** Pilots that lack the job's directory are for when no other node might have it. */
+    private Map<KnownPool, Node> willingToTake(Job job, Map<KnownPool, Node> templates) {
+        Map<KnownPool, Node> others =
+                Maps.filterValues(templates, template -> !job.exclusions().lacksDirectory(template));
+        if (others.size() == templates.size()) {
+            return templates;
+        }
+        effort += state.nodes().all().size();
+        return FreshDirectories.areTheLastResort(job, state.nodes()) ? templates : others;
     }
 
     /** Those that the job prefers first, and then the smallest. */
@@ -169,7 +187,8 @@ final class PilotDemand {
         }
         int known = bookings.size();
         templates.forEach((pool, template) -> {
-            for (int left = room.getOrDefault(pool, 0); left > 0 && bookings.size() < needed; left--) {
+            int places = pool.futilePilots().deter(line.shape()) ? 0 : room.getOrDefault(pool, 0);
+            for (int left = places; left > 0 && bookings.size() < needed; left--) {
                 tryOn(line, new Vacancy(pool, ""), template).ifPresent(bookings::add);
             }
         });
@@ -181,6 +200,7 @@ final class PilotDemand {
             room.merge(added.vacancy().pool, -1, Integer::sum);
         }
         bookings.forEach(this::reserve);
+        bookings.forEach(booking -> booking.vacancy().shapes.add(line.shape()));
         return true;
     }
 

@@ -28,10 +28,13 @@ final class PoolReports {
         List<Node> nodes = state.nodes().pilots().stream()
                 .filter(node -> node.ledger().offer().getPilot().getPool().equals(name))
                 .toList();
+        KnownPool known = state.pools().find(name);
         // After a failover, the name goes back to the node that has pilots.
-        if (state.pools().find(name) == null
-                && nodes.stream().anyMatch(node -> !node.id().startsWith(report.getNodeId() + "/"))) {
+        if (known == null && nodes.stream().anyMatch(node -> !node.id().startsWith(report.getNodeId() + "/"))) {
             throw Pools.taken(report, "another node");
+        }
+        if (known != null) {
+            nodes.stream().filter(Node::hasRunAJob).map(Node::name).forEach(known.futilePilots()::onRanAJob);
         }
         if (state.pools().hear(report, state.listenedMs())) {
             state.onPoolsChanged();

@@ -1,6 +1,7 @@
 package io.berth.scheduling;
 
 import io.berth.api.Exits;
+import io.berth.api.Pilots;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.AttemptStatus;
@@ -32,12 +33,19 @@ final class Reconciler {
             return;
         }
         if (!node.ledger().holds(id)) {
+            if (node.isPilot() && node.replaced().size() >= Pilots.TASKS) {
+                // It is closed meanwhile, and names the rest when it next registers.
+                return;
+            }
             node.ledger().reserve(new Holding(id, status.getGrant(), Holding.NO_END));
         }
         // A job that these records have never had was not replaced by anything, so it may finish.
-        if (id.getJob() < state.nextJobId()) {
+        // A pilot is not trusted with that, since it could use up the ids.
+        if (id.getJob() < state.nextJobId() || node.isPilot()) {
             node.replaced().add(id);
             orders.stop(node, id);
+        } else {
+            state.avoidJobId(id.getJob());
         }
         state.nodes().markRoomier(node);
     }

@@ -60,12 +60,15 @@ final class Fleet {
         this.pool = pool;
         this.settingsDigest =
                 HexFormat.of().formatHex(Tickets.digest(pool.toString()).toByteArray());
-        PoolLedger valid = stored.getSettingsDigest().equals(settingsDigest) ? stored : PoolLedger.getDefaultInstance();
+        boolean unchanged = stored.getSettingsDigest().equals(settingsDigest);
+        PoolLedger valid = unchanged ? stored : PoolLedger.getDefaultInstance();
         this.failures = new Failures(valid.getFailures());
         this.offers = new Offers(pool, ownAccount, valid.getOffersList());
         // No pilot could join while this node was down.
         stored.getPilotsList()
-                .forEach(pilot -> pilots.put(pilot.getName(), pilot.toBuilder().setStageTime(now)));
+                .forEach(pilot -> pilots.put(
+                        pilot.getName(),
+                        pilot.toBuilder().setStageTime(now).setOutdated(pilot.getOutdated() || !unchanged)));
     }
 
     PoolLedger ledger() {
@@ -296,7 +299,9 @@ final class Fleet {
 
     private void learnFrom(PilotRecord.Builder pilot) {
         if (pilot.hasOffer() && !pilot.getBatchId().isEmpty()) {
-            offers.learn(pilot.getOffer(), pilot.getBatchId());
+            if (!pilot.getOutdated()) {
+                offers.learn(pilot.getOffer(), pilot.getBatchId());
+            }
             pilot.clearOffer();
         }
     }

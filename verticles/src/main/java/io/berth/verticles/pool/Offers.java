@@ -66,7 +66,7 @@ final class Offers {
 
     /** Hosts behind SSH may all differ, so the declaration stands until each has been seen. */
     List<NodeRecord> templates() {
-        boolean complete = seen.size() >= (isSsh() ? Math.max(1, pool.maxWorkers()) : 1);
+        boolean complete = seen.size() >= (isSsh() ? Math.max(1, pool.maxWorkers()) : 1) && hasSeenItsGpus();
         return Stream.concat(
                         Lists.reverse(seen).stream().map(SeenOffer::getOffer),
                         complete ? Stream.empty() : Stream.of(declared()))
@@ -76,6 +76,12 @@ final class Offers {
                         .setAd(offer.getAd().toBuilder().setPool(pool.name()))
                         .build())
                 .toList();
+    }
+
+    /** Else one machine with a broken driver would keep every GPU job from asking for another. */
+    private boolean hasSeenItsGpus() {
+        int declared = pool.size().gpus().map(List::size).orElse(0);
+        return seen.stream().anyMatch(each -> each.getOffer().getGpusCount() >= declared);
     }
 
     private boolean isSsh() {

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.berth.api.bus.PilotKnock;
 import io.berth.api.bus.PilotTicket;
 import io.berth.api.bus.PoolDemand;
+import io.berth.api.records.GpuDevice;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.records.PilotTerms;
 import io.berth.api.records.PoolLedger;
@@ -30,6 +31,7 @@ class FleetTest {
 
     private long now = 1_900_000_000_000L;
     private int submitted;
+    private List<GpuDevice> offeredGpus = List.of(GpuDevice.getDefaultInstance());
     private Fleet fleet = fleet(SLURM, PoolLedger.getDefaultInstance());
 
     @Test
@@ -189,6 +191,25 @@ class FleetTest {
     }
 
     @Test
+    void machineThatLacksItsGpusDoesNotSpeakForThePool() {
+        offeredGpus = List.of();
+        join(submit());
+        assertThat(fleet.report("n", "id", now).getTemplatesList())
+                .map(NodeRecord::getGpusCount)
+                .containsExactly(0, 1);
+    }
+
+    @Test
+    void pilotFromBeforeAChangeOfSettingsDoesNotSpeakForThePool() {
+        String old = submit();
+        String larger = SLURM.replace("cpus: 8", "cpus: 32");
+        fleet = fleet(larger, fleet.ledger());
+        fleet = fleet(larger, fleet.ledger());
+        join(old);
+        assertThat(templateCpus()).containsExactly(32);
+    }
+
+    @Test
     void declarationStandsUntilEveryHostHasBeenSeen() {
         fleet = fleet("kind: ssh, hosts: [a, b], cpus: 8, users: [bob]", PoolLedger.getDefaultInstance());
         join(submit());
@@ -242,7 +263,10 @@ class FleetTest {
         return fleet.admit(
                 PilotKnock.newBuilder()
                         .setToken("token of " + pilot)
-                        .setOffer(NodeRecord.newBuilder().setName(pilot).setCpuMillis(6000))
+                        .setOffer(NodeRecord.newBuilder()
+                                .setName(pilot)
+                                .setCpuMillis(6000)
+                                .addAllGpus(offeredGpus))
                         .build(),
                 now);
     }

@@ -3,6 +3,7 @@ package io.berth.scheduling.placement;
 import static com.google.common.base.Preconditions.checkState;
 import static io.berth.api.Units.WHOLE_GPU;
 
+import com.google.common.primitives.Ints;
 import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.Resources;
@@ -12,7 +13,7 @@ import java.util.Locale;
 public final class GpuLedger {
     private final GpuDevice device;
     private final String objection;
-    private int reservedMillionths;
+    private long reservedMillionths;
     private long reservedMemoryMb;
 
     GpuLedger(GpuDevice device, String objection) {
@@ -30,7 +31,7 @@ public final class GpuLedger {
     }
 
     public int freeMillionths() {
-        return WHOLE_GPU - reservedMillionths;
+        return Ints.saturatedCast(WHOLE_GPU - reservedMillionths);
     }
 
     /** Whether the task could use this card if it were idle. */
@@ -67,7 +68,7 @@ public final class GpuLedger {
     }
 
     void book(GpuShare share, int sign) {
-        reservedMillionths += sign * share.getMillionths();
+        reservedMillionths += (long) sign * share.getMillionths();
         reservedMemoryMb += (long) sign * share.getMemoryMb();
         checkState(reservedMillionths >= 0, "GPU %s was released twice", device.getId());
     }

@@ -47,6 +47,7 @@ public final class Node {
     private boolean clusterStopping;
     private boolean draining;
     private boolean everUsed;
+    private boolean ranAJob;
     private String problem = "";
 
     public Node(NodeRecord offer) {
@@ -113,6 +114,15 @@ public final class Node {
     /** As far as this leader has seen. */
     public boolean wasEverUsed() {
         return everUsed;
+    }
+
+    public void onRanAJob() {
+        ranAJob = true;
+    }
+
+    /** Unlike being used, this takes more than turning one away. */
+    public boolean hasRunAJob() {
+        return ranAJob;
     }
 
     /** Such as "GPU 1 has disappeared", if a card of the grant is lost or broken. */

@@ -12,6 +12,7 @@ import io.berth.api.v1.PoolState;
 import io.berth.scheduling.explain.Misfit;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.queue.Line;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ import java.util.stream.IntStream;
 /** A pool as its node last reported it. Times are those of the leader's listening clock. */
 public final class KnownPool {
     private final Map<String, Long> firstListedTimes = new HashMap<>();
+    private final FutilePilots futilePilots = new FutilePilots();
     private PoolReport report = PoolReport.getDefaultInstance();
     private List<Node> templates = List.of();
     private long heardTime;
@@ -89,6 +91,10 @@ public final class KnownPool {
         return maxWorkers() > 0 ? Misfit.capable(line, templates).findFirst() : Optional.empty();
     }
 
+    public FutilePilots futilePilots() {
+        return futilePilots;
+    }
+
     long heardTime() {
         return heardTime;
     }
@@ -108,13 +114,24 @@ public final class KnownPool {
                     .toList();
             changed = true;
         }
+        if (hasStartedOver(latest)) {
+            futilePilots.forgive();
+        }
         report = latest;
         heardTime = time;
         silent = false;
+        futilePilots.hear(pilots(), time);
         Set<String> names = pilots().stream().map(Pilot::getName).collect(Collectors.toSet());
         firstListedTimes.keySet().retainAll(names);
         names.forEach(name -> firstListedTimes.putIfAbsent(name, time));
         return changed;
+    }
+
+    /** It was resumed or has other settings. Merely seeing one more kind of machine does not count. */
+    private boolean hasStartedOver(PoolReport latest) {
+        return latest.getTemplatesCount() < report.getTemplatesCount()
+                || Collections.disjoint(latest.getTemplatesList(), report.getTemplatesList())
+                || latest.getPilotSeconds() != report.getPilotSeconds();
     }
 
     private static Node template(PoolReport report, int index) {

@@ -9,14 +9,15 @@ import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.queue.Line;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** What a pool is doing for a waiting job, or why it can do nothing. */
 public final class PoolWords {
     private PoolWords() {}
 
     /** Such as "a pilot of the pool hpc (batch job 12 is waiting)". */
-    public static String awaited(KnownPool pool) {
-        return "a pilot of the pool " + pool.name() + " (" + progress(pool) + ")";
+    public static String awaited(KnownPool pool, Line line) {
+        return "a pilot of the pool " + pool.name() + " (" + progress(pool, line) + ")";
     }
 
     /** For a pool that does not match the line. */
@@ -41,13 +42,17 @@ public final class PoolWords {
         return name + " is too small: the job " + Misfit.tooLarge(line.shape().needs(), meeting, "a pilot");
     }
 
-    private static String progress(KnownPool pool) {
+    private static String progress(KnownPool pool, Line line) {
         Pool view = pool.view();
         List<Pilot> coming = pool.pilots().stream()
                 .filter(pilot -> pilot.getStage() != Pilot.Stage.JOINED)
                 .toList();
         if (view.getState() != PoolState.ACTIVE) {
             return (view.getState() == PoolState.PAUSED ? "it is paused: " : "") + view.getReason();
+        }
+        Optional<String> futility = pool.futilePilots().describe(line.shape());
+        if (coming.isEmpty() && futility.isPresent()) {
+            return futility.get();
         }
         if (coming.isEmpty()) {
             return pool.room() > 0

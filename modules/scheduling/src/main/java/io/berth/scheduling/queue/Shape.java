@@ -14,4 +14,9 @@ public record Shape(
         Set<String> excludedKinIds,
         String owner,
         boolean byAdmin,
-        boolean insistsOnPreference) {}
+        boolean insistsOnPreference) {
+    /** Without what time changes: being turned away, and waiting for a preferred pool. */
+    public Shape atAnyTime() {
+        return new Shape(needs, requirement, preference, tasksAtOnce, walltimeMs, Set.of(), owner, byAdmin, false);
+    }
+}
