@@ -72,6 +72,9 @@ final class PilotDemand {
     private final Map<String, Long> millionthsByUser = new HashMap<>();
     private int effort;
 
+    /** The vacancies before it have no room for the line that is being packed. */
+    private int firstOpen;
+
     PilotDemand(ClusterState state, KnownPool asking) {
         this.state = state;
         this.asking = asking;
@@ -131,6 +134,7 @@ final class PilotDemand {
 
     private void pack(Line line) {
         effort += room.size();
+        firstOpen = 0;
         Map<KnownPool, Node> templates = templatesFor(line);
         if (templates.isEmpty()) {
             return;
@@ -178,11 +182,15 @@ final class PilotDemand {
         int tasks = line.shape().tasksAtOnce();
         int needed = tasks - (tasks > 1 ? Math.min(tasks - 1, nodesWithRoom(line)) : 0);
         List<Booking> bookings = new ArrayList<>();
-        for (int i = 0; i < vacancies.size() && bookings.size() < needed; i++) {
+        for (int i = firstOpen; i < vacancies.size() && bookings.size() < needed; i++) {
             Vacancy vacancy = vacancies.get(i);
             Node template = templates.get(vacancy.pool);
             if (template != null) {
-                tryOn(line, vacancy, template).ifPresent(bookings::add);
+                Optional<Booking> booking = tryOn(line, vacancy, template);
+                booking.ifPresent(bookings::add);
+                if (booking.isEmpty() && i == firstOpen) {
+                    firstOpen++;
+                }
             }
         }
         int known = bookings.size();

@@ -32,6 +32,12 @@ class PilotDemandTest {
     }
 
     @Test
+    void smallTasksFillALargePool() {
+        cluster.submit(job(0, 1, 0).array(16 * 500));
+        assertThat(new FakePool(cluster, "large", 1000, 0, 16).wanted()).isEqualTo(500);
+    }
+
+    @Test
     void asksForNoneForJobsThatNoPilotWouldStart() {
         hpc.report.setPilotSeconds(3600);
         cluster.submit(job(0, 17, 0));
