@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.berth.api.records.AttemptId;
+import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
 import io.berth.api.v1.Enforcement;
@@ -16,6 +17,7 @@ import io.berth.runner.server.Journals;
 import io.berth.runner.wire.Limits;
 import io.berth.runner.wire.ProcessSpec;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -157,11 +159,30 @@ class CgroupLimitsTest extends LimitsContract {
         assertThat(node.run(node.command("/no/such/program")).getExit().getKind())
                 .isEqualTo(Exit.Kind.START_FAILED);
 
-        for (Path cgroup : cgroupsOf(running)) {
-            String prefix = cgroup.getFileName().toString().replaceFirst("(berth-\\w+-).*", "$1");
-            assertThat(cgroup.getParent().toFile().list((parent, name) -> name.startsWith(prefix)))
-                    .containsExactly(cgroup.getFileName().toString());
-        }
+        assertNoCgroupBut(running);
+        node.cancel(running);
+    }
+
+    @Test
+    void aSupervisorKilledAmidStartsLeavesNoProcessAtAGateAndNoCgroup() throws IOException {
+        AttemptId running = node.launch(node.command("sleep", "600"));
+        ProcessHandle supervisor = node.supervisorProcess();
+        List<AttemptId> burst = Stream.generate(() -> node.launch(node.command("true")))
+                .limit(300)
+                .toList();
+        node.awaitStart(burst.get(20));
+
+        List<AttemptStatus> known = node.greetingAfter(supervisor::destroyForcibly);
+
+        known.stream().map(AttemptStatus::getId).filter(burst::contains).forEach(node::awaitEnd);
+        // Until its exec, a child has the supervisor's command line.
+        await().until(() -> ProcessHandle.allProcesses()
+                        .filter(process -> commandLine(process).contains(node.directory.toString()))
+                        .count()
+                == 1);
+        node.sync();
+        assertThat(node.directory.resolve("gates")).isEmptyDirectory();
+        assertNoCgroupBut(running);
         node.cancel(running);
     }
 
@@ -181,6 +202,24 @@ class CgroupLimitsTest extends LimitsContract {
         assertThat(isRunning(pid)).isTrue();
         assertThat(cgroupsOf(id)).allMatch(Files::exists);
         assertThat(node.cancel(id).getUsed().getPeakMemoryMb()).isLessThan(32);
+    }
+
+    /** All of it, which {@code ProcessHandle} does not give. */
+    private static String commandLine(ProcessHandle process) {
+        try {
+            return Files.readString(Path.of("/proc/" + process.pid() + "/cmdline"), StandardCharsets.ISO_8859_1);
+        } catch (IOException gone) {
+            return "";
+        }
+    }
+
+    private void assertNoCgroupBut(AttemptId running) throws IOException {
+        for (Path cgroup : cgroupsOf(running)) {
+            String own = cgroup.getFileName().toString();
+            String prefix = own.replaceFirst("(berth-\\w+-).*", "$1");
+            assertThat(cgroup.getParent().toFile().list((parent, name) -> name.startsWith(prefix)))
+                    .containsExactly(own);
+        }
     }
 
     private List<Path> cgroupsOf(AttemptId id) throws IOException {
