@@ -45,6 +45,15 @@ class RetriesTest {
     }
 
     @Test
+    void jobThatPassedItsMemoryFailsForGoodEvenIfItsShellExitsWell() {
+        long job = cluster.submit(Draft.job(0, 1, 8192));
+        cluster.exit(job, code(0).setStopCause(StopCause.STOP_MEMORY));
+
+        assertThat(cluster.state(job)).isEqualTo(FAILED);
+        assertThat(cluster.reason(job)).isEqualTo("killed: used more than its 8 GiB");
+    }
+
+    @Test
     void backOffStopsGrowingAtAnHour() {
         FakeCluster patient = new FakeCluster(Map.of("MAX_RETRIES", "100", "RETRY_BACKOFF", "20m"));
         patient.join("a", 1);
