@@ -95,6 +95,9 @@ final class Explainer {
                 obstacles.awaitedPools(line).stream()
                         .skip(1)
                         .forEach(pool -> explanation.addDetails("it could also have " + PoolWords.awaited(pool, line)));
+                obstacles
+                        .awaitedPools(line)
+                        .forEach(pool -> PoolWords.failure(pool).ifPresent(explanation::addDetails));
                 describePlace(job, line, explanation);
             }
             case HELD, DEPENDENCY, DELAYED ->

@@ -3,6 +3,7 @@ package io.berth.scheduling;
 import static io.berth.scheduling.Draft.gpus;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.berth.api.records.GpuShare;
 import org.junit.jupiter.api.Test;
 
 class CardChoiceTest {
@@ -63,5 +64,15 @@ class CardChoiceTest {
         worker.offer.getGpusBuilder(1).setParent("p");
         cluster.join(worker);
         assertThat(cluster.gpusOf(cluster.submit(gpus(2)))).containsExactly(2, 3);
+    }
+
+    @Test
+    void linksAreNotComparedForATaskWithHundredsOfCards() {
+        FakeCluster large = new FakeCluster();
+        large.join(FakeWorker.of("a", 201).link(199, 200, 9));
+        long id = large.submit(Draft.job(200, 1, 0));
+        assertThat(Tasks.lastAttempt(large.task(id, 0)).getGrant().getGpusList())
+                .map(GpuShare::getIndex)
+                .doesNotContain(200);
     }
 }

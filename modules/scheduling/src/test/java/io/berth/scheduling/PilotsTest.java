@@ -38,6 +38,20 @@ class PilotsTest {
     }
 
     @Test
+    void jobIsToldTheLastErrorOfAPoolOnlyWhileThatFails() {
+        long job = cluster.submit(job(0, 1, 0));
+        hpc.report.getPoolBuilder().setLastError("sbatch: invalid\naccount");
+        String detail = "the last error of the pool hpc: sbatch: invalid account";
+        hpc.ask();
+        assertThat(cluster.scheduler.explain(job, cluster.now).orElseThrow().getDetailsList())
+                .doesNotContain(detail);
+        hpc.report.getPoolBuilder().setState(PoolState.BACKING_OFF).setReason("1 submission in a row failed");
+        hpc.ask();
+        assertThat(cluster.scheduler.explain(job, cluster.now).orElseThrow().getDetailsList())
+                .contains(detail);
+    }
+
+    @Test
     void jobThatNothingFitsIsToldWhyThePoolDoesNot() {
         cluster.join("a", 0);
         hpc.report.setPilotSeconds(3600);

@@ -5,14 +5,16 @@ import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.GpuDevice;
-import io.berth.api.records.GpuSample;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.Grant;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.records.NodeSample;
 import io.berth.hardware.Machine;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The machine as the worker last saw it, and what that says about each card in the light of the worker's ledger. */
 final class Cards {
@@ -21,6 +23,7 @@ final class Cards {
     private final GpuUse use = new GpuUse();
     private Machine.Snapshot machine =
             new Machine.Snapshot(NodeRecord.getDefaultInstance(), NodeSample.getDefaultInstance(), List.of());
+    private final Map<String, String> objectionsByGpu = new HashMap<>();
     private NodeSample judged = NodeSample.getDefaultInstance();
 
     Cards(AttemptLedger ledger, Outsiders outsiders) {
@@ -39,16 +42,19 @@ final class Cards {
 
     /** Returns whether other cards are withheld now than before. */
     boolean onSample(Machine.Snapshot snapshot) {
-        List<String> before = withheld();
+        Set<String> before = Set.copyOf(objectionsByGpu.keySet());
         machine = snapshot;
         use.onSample(snapshot.sample(), ledger.runningStatuses());
         judge();
-        return !before.equals(withheld());
+        return !before.equals(objectionsByGpu.keySet());
     }
 
     /** Call it also when the ledger has been replaced. */
     void judge() {
         judged = outsiders.judge(machine, ledger.runningStatuses());
+        objectionsByGpu.clear();
+        judged.getGpusList()
+                .forEach(gpu -> GpuHealth.objection(gpu).ifPresent(why -> objectionsByGpu.put(gpu.getGpuId(), why)));
     }
 
     /** Takes note of what the supervisor says, and returns it with the attempt's use of its cards. */
@@ -79,16 +85,6 @@ final class Cards {
         if (!ledger.hasRoom(gpu.get(), share)) {
             return Optional.of("is still in use");
         }
-        return judged.getGpusList().stream()
-                .filter(sample -> sample.getGpuId().equals(share.getGpuId()))
-                .findFirst()
-                .flatMap(GpuHealth::objection);
-    }
-
-    private List<String> withheld() {
-        return judged.getGpusList().stream()
-                .filter(gpu -> GpuHealth.objection(gpu).isPresent())
-                .map(GpuSample::getGpuId)
-                .toList();
+        return Optional.ofNullable(objectionsByGpu.get(share.getGpuId()));
     }
 }

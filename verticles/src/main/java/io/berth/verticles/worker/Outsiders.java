@@ -1,6 +1,7 @@
 package io.berth.verticles.worker;
 
 import io.berth.api.records.AttemptStatus;
+import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuProcess;
 import io.berth.api.records.GpuSample;
 import io.berth.api.records.Grant;
@@ -51,11 +52,13 @@ final class Outsiders {
                 .map(status -> (long) status.getPid())
                 .filter(pid -> pid != 0)
                 .collect(Collectors.toSet());
+        Set<String> withOwnMemory = machine.node().getGpusList().stream()
+                .filter(device -> !device.getUnifiedMemory())
+                .map(GpuDevice::getId)
+                .collect(Collectors.toSet());
         NodeSample.Builder sample = machine.sample().toBuilder();
         for (GpuSample.Builder gpu : sample.getGpusBuilderList()) {
-            boolean ownMemory = machine.offeredGpu(gpu.getGpuId())
-                    .filter(device -> !device.getUnifiedMemory())
-                    .isPresent();
+            boolean ownMemory = withOwnMemory.contains(gpu.getGpuId());
             gpu.setOutsider(verdict(gpu.build(), ours.contains(gpu.getGpuId()), ownMemory, roots))
                     .clearProcesses();
         }

@@ -29,11 +29,7 @@ final class GpuWatch {
     private long unusedMs;
 
     /** Sets the condition and reason of a card that has its holders, and its measures from that sample. */
-    void judge(Gpu.Builder gpu, NodeSample sample, long now) {
-        GpuSample own = sample.getGpusList().stream()
-                .filter(each -> each.getGpuId().equals(gpu.getId()))
-                .findFirst()
-                .orElse(GpuSample.getDefaultInstance());
+    void judge(Gpu.Builder gpu, GpuSample own, NodeSample sample, long now) {
         Optional<String> sickness = GpuHealth.sickness(own);
         follow(gpu, sample, now);
         if (sickness.isPresent()) {

@@ -37,6 +37,7 @@ public final class Node {
     private final OrderStream orders = new OrderStream();
     private final Set<AttemptId> replaced = new HashSet<>();
     private final Map<String, GpuWatch> gpuWatches = new HashMap<>();
+    private final Map<String, GpuSample> samplesByGpu = new HashMap<>();
     private NodeLedger ledger;
     private NodeLedger idle;
     private NodeLedger vacated;
@@ -127,11 +128,10 @@ public final class Node {
 
     /** Such as "GPU 1 has disappeared", if a card of the grant is lost or broken. */
     public Optional<String> faultIn(Grant grant) {
-        for (GpuSample gpu : sample.getGpusList()) {
-            for (GpuShare share : grant.getGpusList()) {
-                if (!gpu.getFault().isEmpty() && gpu.getGpuId().equals(share.getGpuId())) {
-                    return Optional.of(GpuHealth.sentence(share.getIndex(), gpu.getFault()));
-                }
+        for (GpuShare share : grant.getGpusList()) {
+            GpuSample gpu = samplesByGpu.get(share.getGpuId());
+            if (gpu != null && !gpu.getFault().isEmpty()) {
+                return Optional.of(GpuHealth.sentence(share.getIndex(), gpu.getFault()));
             }
         }
         return Optional.empty();
@@ -196,6 +196,8 @@ public final class Node {
         draining = report.getDraining();
         problem = report.getProblem();
         sample = report.getSample();
+        samplesByGpu.clear();
+        sample.getGpusList().forEach(gpu -> samplesByGpu.putIfAbsent(gpu.getGpuId(), gpu));
         Withheld withheld = Withheld.in(sample);
         if (!withheld.equals(ledger.withheld())) {
             rebuild(ledger.offer(), withheld);
@@ -212,7 +214,7 @@ public final class Node {
         gpusById.forEach((id, gpu) -> {
             GpuWatch watch = gpuWatches.computeIfAbsent(id, unseen -> new GpuWatch());
             if (state() != NodeState.UNREACHABLE) {
-                watch.judge(gpu, sample, now);
+                watch.judge(gpu, samplesByGpu.getOrDefault(id, GpuSample.getDefaultInstance()), sample, now);
             } else {
                 watch.startOver();
                 gpu.setCondition(GpuWatch.byHoldersAlone(gpu));

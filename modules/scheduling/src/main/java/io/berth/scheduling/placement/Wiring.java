@@ -12,6 +12,7 @@ import java.util.Set;
 /** Chooses the cards of a multi-GPU task by how well they are connected. */
 final class Wiring {
     private static final int MOST_SETS_COMPARED = 1000;
+    private static final int MOST_LINKS_READ = 100_000;
 
     /** A collective runs at the pace of its slowest link. */
     private static final Comparator<IntSummaryStatistics> STRENGTH =
@@ -22,13 +23,14 @@ final class Wiring {
     /** The first {@code named} of the cards are taken in any case. Their order is kept, and breaks ties. */
     static List<GpuLedger> best(List<GpuLedger> cards, int named, int count) {
         List<GpuLedger> best = cards.subList(0, count);
-        if (count < 2
+        int mostSets = count < 2 ? 0 : Math.min(MOST_SETS_COMPARED, MOST_LINKS_READ / IntMath.binomial(count, 2));
+        if (mostSets < 2
                 || named >= count
                 || cards.stream().allMatch(card -> card.device().getLinksCount() == 0)) {
             return best;
         }
         int considered = cards.size();
-        while (IntMath.binomial(considered - named, count - named) > MOST_SETS_COMPARED) {
+        while (IntMath.binomial(considered - named, count - named) > mostSets) {
             considered--;
         }
         IntSummaryStatistics bestLinks = links(best);

@@ -20,6 +20,14 @@ public final class PoolWords {
         return "a pilot of the pool " + pool.name() + " (" + progress(pool, line) + ")";
     }
 
+    /** The batch system's own words, while they are what holds the pool up. */
+    public static Optional<String> failure(KnownPool pool) {
+        String error = pool.view().getLastError();
+        return pool.state() == PoolState.ACTIVE || error.isEmpty()
+                ? Optional.empty()
+                : Optional.of("the last error of the pool " + pool.name() + ": " + error.replaceAll("\\s+", " "));
+    }
+
     /** For a pool that does not match the line. */
     public static String misfit(KnownPool pool, Line line) {
         String name = "the pool " + pool.name();
