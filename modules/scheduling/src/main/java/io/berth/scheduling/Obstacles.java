@@ -29,6 +29,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -121,8 +122,12 @@ final class Obstacles {
 
     /** Those whose next pilot would take the job, the working ones first. */
     List<KnownPool> awaitedPools(Line line) {
+        Job job = state.job(line.first().job());
+        Predicate<Node> willing = template -> job == null
+                || !job.exclusions().lacksDirectory(template)
+                || FreshDirectories.areTheLastResort(job, state.nodes());
         return state.pools().all().stream()
-                .filter(pool -> pool.templateFor(line).isPresent())
+                .filter(pool -> pool.templateFor(line).filter(willing).isPresent())
                 .sorted(Comparator.comparing(KnownPool::state))
                 .limit(NAMED_POOLS)
                 .toList();

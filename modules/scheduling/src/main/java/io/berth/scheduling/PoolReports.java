@@ -2,6 +2,7 @@ package io.berth.scheduling;
 
 import io.berth.api.bus.PoolDemand;
 import io.berth.api.bus.PoolReport;
+import io.berth.api.v1.Pilot;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.pools.KnownPool;
 import io.berth.scheduling.pools.Pools;
@@ -84,10 +85,16 @@ final class PoolReports {
                 : state.now() + ListeningClock.TICK_MS;
     }
 
+    /** Also those that were let in and have never reported. */
     private List<String> lost(KnownPool pool) {
-        return state.nodes().pilots().stream()
-                .filter(node -> node.isLost() && pool.lists(node.ledger().offer()))
-                .map(Node::name)
+        return pool.pilots().stream()
+                .filter(pilot -> {
+                    Node node = state.nodes().find(pilot.getName());
+                    return node == null
+                            ? pool.hasHad(pilot, state.policy().nodeTimeout().toMillis())
+                            : node.isLost();
+                })
+                .map(Pilot::getName)
                 .toList();
     }
 }

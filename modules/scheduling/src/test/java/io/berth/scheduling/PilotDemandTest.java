@@ -137,6 +137,8 @@ class PilotDemandTest {
         cluster.advance(ofHours(1));
         assertThat(hpc.wanted()).isZero();
 
+        assertThat(cluster.reason(second)).doesNotContain("pilot");
+
         cluster.finish(first);
         assertThat(cluster.nodeOf(second)).isEqualTo("a");
     }

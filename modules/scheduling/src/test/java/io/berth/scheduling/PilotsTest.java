@@ -146,15 +146,18 @@ class PilotsTest {
     }
 
     @Test
-    void silentPilotIsNamedToItsPoolAndGoesWithASilentPool() {
+    void silentPilotsAreNamedToTheirPoolAndGoWithASilentPool() {
         FakeCluster timed = FakeCluster.withHeartbeats(Map.of("NODE_TIMEOUT", "30s"));
         FakePool pool = new FakePool(timed, "hpc", 2, 0, 16);
         pool.join().cutOff = true;
+        FakeWorker mute = pool.pilot(pool.submit());
+        mute.cutOff = true;
+        pool.join(mute);
         for (int beat = 0; beat < 8; beat++) {
             timed.advance(ofSeconds(5));
             pool.ask();
         }
-        assertThat(pool.ask().getLostList()).containsExactly("hpc-1");
+        assertThat(pool.ask().getLostList()).containsExactly("hpc-1", "hpc-2");
 
         timed.advance(ofSeconds(15));
         assertThat(timed.scheduler.pools()).singleElement().returns(PoolState.SILENT, Pool::getState);

@@ -2,7 +2,7 @@ package io.berth.verticles.worker;
 
 import java.util.Set;
 
-/** Finds out whose a process is that a GPU driver has named. It reads the process table, so it blocks briefly. */
+/** Finds out whose a process is that a GPU driver has named. It reads the process table, so it may block. */
 interface ProcessOrigins {
     enum Kind {
         /** A job's, or one that only serves others. */

@@ -21,6 +21,7 @@ import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +40,7 @@ public final class RunningWorker {
     private static final Logger LOG = LoggerFactory.getLogger(RunningWorker.class);
     private static final long HEARTBEAT_MS = 2000;
     private static final long SAMPLE_PAUSE_MS = 5000;
+    private static final Duration PROCESS_PATIENCE = Duration.ofSeconds(1);
 
     /**
      * Where a worker runs.
@@ -85,7 +87,10 @@ public final class RunningWorker {
                 supervisor(),
                 specs,
                 disk::shortage,
-                new Outsiders(settings.gpuBusyMemoryMb(), new ProcessTable(), System::nanoTime),
+                new Outsiders(
+                        settings.gpuBusyMemoryMb(),
+                        new TimedOrigins(new ProcessTable(), PROCESS_PATIENCE),
+                        System::nanoTime),
                 clock);
         this.reader =
                 new LogReader(vertx, logs, supervisors, id -> worker.running().contains(id));

@@ -1,6 +1,7 @@
 package io.berth.verticles.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.GpuDevice;
@@ -15,6 +16,9 @@ import io.berth.verticles.worker.ProcessOrigins.Origin;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -67,6 +71,24 @@ class OutsidersTest {
         assertThat(verdict(lingering, List.of())).isEmpty();
         nanos += Duration.ofSeconds(1).toNanos();
         assertThat(verdict(lingering, List.of())).isNotEmpty();
+    }
+
+    @Test
+    void processThatCannotBeReadAboutHoldsUpOneQuestionOnly() {
+        CompletableFuture<Origin> stuck = new CompletableFuture<>();
+        AtomicInteger asked = new AtomicInteger();
+        TimedOrigins timed = new TimedOrigins(
+                (pid, roots) -> {
+                    asked.incrementAndGet();
+                    return stuck.join();
+                },
+                Duration.ofMillis(50));
+
+        assertThat(Stream.of(1, 2, 3).map(pid -> timed.of(pid, Set.of()).kind()))
+                .containsOnly(Kind.UNSURE);
+        assertThat(asked).hasValueLessThan(2);
+        stuck.complete(new Origin(Kind.FOREIGN, ""));
+        await().until(() -> timed.of(4, Set.of()).kind() == Kind.FOREIGN);
     }
 
     @Test

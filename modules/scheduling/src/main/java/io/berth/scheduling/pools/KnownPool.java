@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 /** A pool as its node last reported it. Times are those of the leader's listening clock. */
 public final class KnownPool {
     private final Map<String, Long> firstListedTimes = new HashMap<>();
+    private final Map<String, Long> joinTimes = new HashMap<>();
     private final FutilePilots futilePilots = new FutilePilots();
     private PoolReport report = PoolReport.getDefaultInstance();
     private List<Node> templates = List.of();
@@ -76,6 +77,11 @@ public final class KnownPool {
         return requireNonNull(firstListedTimes.get(pilot.getName()));
     }
 
+    /** Whether the pool let the pilot in at least that long before its last report. */
+    public boolean hasHad(Pilot pilot, long durationMs) {
+        return heardTime - joinTimes.getOrDefault(pilot.getName(), heardTime) >= durationMs;
+    }
+
     /** Idle nodes that stand for what a new pilot may be. */
     public List<Node> templates() {
         return templates;
@@ -124,6 +130,10 @@ public final class KnownPool {
         Set<String> names = pilots().stream().map(Pilot::getName).collect(Collectors.toSet());
         firstListedTimes.keySet().retainAll(names);
         names.forEach(name -> firstListedTimes.putIfAbsent(name, time));
+        joinTimes.keySet().retainAll(names);
+        pilots().stream()
+                .filter(pilot -> pilot.getStage() == Pilot.Stage.JOINED)
+                .forEach(pilot -> joinTimes.putIfAbsent(pilot.getName(), time));
         return changed;
     }
 
