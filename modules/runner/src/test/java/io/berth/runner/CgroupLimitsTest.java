@@ -131,8 +131,8 @@ class CgroupLimitsTest extends LimitsContract {
     void contendedCpuTimeIsDividedByTheCpusGranted() throws IOException {
         // On one CPU, until the larger job has had a second of it.
         String spin =
-                "cpu=$(awk -F '[\\t,-]' '/Cpus_allowed_list/ {print $2}' /proc/self/status); exec taskset -c $cpu sh -c 'echo $$; ulimit -t 1; "
-                        + gate("spin") + "; while [ ! -e spun ]; do :; done'";
+                "cpu=$(awk -F '[\\t,-]' '/Cpus_allowed_list/ {print $2}' /proc/self/status); taskset -c $cpu sh -c 'echo $$; ulimit -t 1; "
+                        + gate("spin") + "; while [ ! -e spun ]; do :; done'; : >spun";
         AttemptId small =
                 node.launch(node.shell(spin).setLimits(Limits.newBuilder().setCpuMillis(500)));
         AttemptId large =
@@ -143,10 +143,10 @@ class CgroupLimitsTest extends LimitsContract {
                 .flatMap(RealCgroups::cpuCaps)
                 .isNotEmpty()
                 .allMatch(cap -> cap.matches("-1|max \\d+"));
+        assertThat(cgroupsOf(large)).flatMap(RealCgroups::weights).containsExactly(4.0);
         node.open("spin");
 
         double largeSeconds = node.awaitEnd(large).getExit().getUsed().getCpuSeconds();
-        node.open("spun");
 
         assertThat(node.awaitEnd(small).getExit().getUsed().getCpuSeconds()).isLessThan(0.7 * largeSeconds);
     }
