@@ -16,9 +16,11 @@ rem A node runs for weeks and wants the full compiler; every other command wants
 set "_options=-XX:TieredStopAtLevel=1"
 if "%~1"=="--config" shift & shift
 if "%~1"=="start" set "_options=-Xms32m -XX:+ExitOnOutOfMemoryError -Djava.util.concurrent.ForkJoinPool.common.parallelism=2"
+set "_operator_options="
+if "%~1"=="start" set _operator_options=%BERTH_JAVA_OPTIONS%
 
 rem Jobs inherit this environment, so the variables above are dropped before Java starts.
-endlocal & "%_java%" %_options% -XX:+UseSerialGC -XX:-UsePerfData --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow "-Dberth.launcher=%_self%" -jar "%_jar%" %*
+endlocal & "%_java%" %_options% -XX:+UseSerialGC -XX:-UsePerfData --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow "-Dberth.launcher=%_self%" %_operator_options% -jar "%_jar%" %*
 exit /b %ERRORLEVEL%
 
 :no_jar

@@ -57,6 +57,8 @@ export class TestNode {
     const env = {
       ...Object.fromEntries(inherited),
       BERTH_HOME: this.home,
+      // A test's node is gone before the optimizing compiler has earned back its cost.
+      BERTH_JAVA_OPTIONS: "-XX:TieredStopAtLevel=1",
       PATH: `${this.directory}:${process.env.PATH ?? ""}`,
     };
     const { stdout } = await promisify(execFile)(BERTH, words, { env, cwd: this.directory, timeout: 300_000 });

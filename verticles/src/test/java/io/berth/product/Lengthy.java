@@ -8,7 +8,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** For tests that need nothing special, but would take scripts/test past ten minutes on two cores. */
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.TYPE)
+@Target({ElementType.TYPE, ElementType.METHOD})
 @EnabledIfSystemProperty(
         named = "berth.test.all",
         matches = "true",

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -28,6 +29,7 @@ final class Machine implements AutoCloseable {
     static final String NAME = "test-node";
 
     private static final String FREE_PORTS = "ports: {gossip: 0, bus: 0, grpc: 0, metrics: 0}";
+    private static final Duration LEAST_REST = Duration.ofMillis(50);
 
     final Path directory;
     final Path home;
@@ -164,12 +166,19 @@ final class Machine implements AutoCloseable {
         }
     }
 
+    /** Rests at least as long as the last look took, since one that runs commands would starve what it waits for. */
     static void eventually(Callable<Boolean> condition) {
+        AtomicLong lookNanos = new AtomicLong();
         await().atMost(Duration.ofMinutes(1))
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(50))
+                .pollInterval((count, previous) -> Duration.ofNanos(Math.max(LEAST_REST.toNanos(), lookNanos.get())))
                 .pollInSameThread()
-                .until(condition);
+                .until(() -> {
+                    long begun = System.nanoTime();
+                    boolean holds = condition.call();
+                    lookNanos.set(System.nanoTime() - begun);
+                    return holds;
+                });
     }
 
     @Override
@@ -196,6 +205,8 @@ final class Machine implements AutoCloseable {
                     .keySet()
                     .removeIf(name -> name.startsWith("BERTH_") || name.equals("PYTHONUNBUFFERED"));
             builder.environment().put("BERTH_HOME", home.toString());
+            // A test's node is gone before the optimizing compiler has earned back its cost.
+            builder.environment().put("BERTH_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
             builder.environment().putAll(variables);
             Process process = builder.start();
             started.add(process);

@@ -55,6 +55,16 @@ class StartStopIT extends OwnNode {
     }
 
     @Test
+    @Lengthy
+    void operatorsJavaOptionsReachTheNodeAlone() {
+        // A command's JVM would not start with the last of these.
+        Map<String, String> options = Map.of("BERTH_JAVA_OPTIONS", " -Xmx300m\n-XX:+Nonsense");
+        machine.configure().berth(options, "--version").succeeds();
+
+        machine.berth(options, "start", "--detach").isRefused("Unrecognized VM option 'Nonsense'");
+    }
+
+    @Test
     void badSettingIsRefusedWithFileAndLine() {
         machine.configure("kill_grace: soon").berth("run", "true").isRefused("config.yaml", "3", "kill_grace", "soon");
     }
