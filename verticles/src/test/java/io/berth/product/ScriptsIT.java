@@ -152,7 +152,7 @@ class ScriptsIT {
     @Test
     void gorquesBlocksAreJobsAndItsHigherPriorityRunsFirst() throws IOException {
         user.write("low.gq", "[\necho low >>order\n]\n[\necho low >>order\n]\n");
-        user.write("high.gq", "priority: 5\n[\necho high $CUDA_VISIBLE_DEVICES >>order\n]\n");
+        user.write("high.gq", "priority: 5\n[\n#!/bin/false\necho high $CUDA_VISIBLE_DEVICES >>order\n]\n");
         String blocker = user.submit("--exclusive", "--require", "ad.name == 'n1'", Machine.gate("go"));
 
         List<String> low = user.submit("--cpus", "4", "--require", "ad.name == 'n1'", "--script", "low.gq")

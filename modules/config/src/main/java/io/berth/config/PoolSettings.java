@@ -26,6 +26,7 @@ public record PoolSettings(
         Map<String, String> labels) {
     private static final int MOST_POOLS = 64;
     private static final int MOST_WORKERS = 1000;
+    private static final List<String> ONLY_FOR_BATCH_SYSTEMS = List.of("queue", "partition", "account", "directives");
     private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_-]{0,31}");
     private static final Pattern USER = Pattern.compile("\\*|\\w[\\w.@$-]{0,255}");
 
@@ -65,6 +66,11 @@ public record PoolSettings(
         if ((kind == BatchKind.SSH) == (hosts == 0)) {
             throw item.refuse("the pool '" + name + "' "
                     + (hosts == 0 ? "needs a list of hosts." : "lists hosts, which only a pool of kind ssh has."));
+        }
+        for (String key : kind == BatchKind.SSH ? ONLY_FOR_BATCH_SYSTEMS : List.of("ssh_options")) {
+            fields.get(key).ifPresent(value -> {
+                throw value.refuse("a pool of kind " + kind + " has no use for it. Remove it.");
+            });
         }
         int maxWorkers = fields.get("max_workers")
                 .map(value -> value.wholeNumber(MOST_WORKERS))

@@ -97,6 +97,13 @@ class GpuSharingTest {
     }
 
     @Test
+    void modelMayBeSpelledAsSlurmSpellsIt() {
+        cluster.join(FakeWorker.of("a", 2).models("Tesla T4", "NVIDIA GeForce RTX 3090"));
+
+        assertThat(cluster.gpusOf(cluster.submit(gpus(1).model("rtx_3090")))).containsExactly(1);
+    }
+
+    @Test
     void preferredGpusAreTakenWhileFreeAndThenAnyOther() {
         cluster.join("a", 4);
 

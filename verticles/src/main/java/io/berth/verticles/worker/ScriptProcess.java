@@ -115,7 +115,9 @@ final class ScriptProcess {
         String name =
                 Scripts.baseName(launch.getSpec().getArgv(0).toStringUtf8()).replaceAll("[^\\w.-]|^\\.", "_");
         String path = "script/" + (name.isEmpty() ? "script" : name.substring(Math.max(0, name.length() - 100)));
-        List<String> interpreter = text.interpreter();
+        // Gorque gives each block to bash, whatever its first line says.
+        List<String> interpreter =
+                settings.getDialect() == ScriptSettings.Dialect.GORQUE ? List.of() : text.interpreter();
         if (interpreter.isEmpty()
                 && settings.getShell().isEmpty()
                 && node.getAd().getOs().equals("windows")) {

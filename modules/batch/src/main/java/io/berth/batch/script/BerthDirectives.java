@@ -40,7 +40,7 @@ final class BerthDirectives {
                                 draft.request.getRawCwd().isEmpty()
                                         ? draft.caller.getDirectory()
                                         : draft.request.getRawCwd(),
-                                output.value()))));
+                                draft.paths.inPath(output.line(), output.value())))));
     }
 
     private void read(Directive directive, Draft draft) {
@@ -96,7 +96,7 @@ final class BerthDirectives {
                 request.addRawEnv(ByteString.copyFromUtf8(value));
             }
             case "name" -> request.setName(value);
-            case "cwd" -> draft.setDirectory(value);
+            case "cwd" -> draft.setDirectory(directive);
             case "user" -> request.setUser(value);
             case "output" -> {}
             default ->

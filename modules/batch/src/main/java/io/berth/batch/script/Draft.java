@@ -23,6 +23,11 @@ final class Draft {
     final ScriptSettings.Builder settings = ScriptSettings.newBuilder();
     final Remarks remarks;
     final CallerContext caller;
+    final PathVariables paths;
+    /** The nodes that Slurm's or PBS's directives name or exclude, as CEL. It holds beside any --require. */
+    String namedNodes = "";
+    /** Where the script is told that it was submitted. */
+    ByteString submitDirectory;
 
     private final Map<String, Integer> lines = new HashMap<>();
 
@@ -32,6 +37,8 @@ final class Draft {
     Draft(ScriptSettings.Dialect dialect, CallerContext caller, Remarks remarks) {
         this.remarks = remarks;
         this.caller = caller;
+        this.paths = new PathVariables(caller, remarks);
+        this.submitDirectory = caller.getDirectory();
         settings.setDialect(dialect);
     }
 
@@ -52,8 +59,8 @@ final class Draft {
                 .orElse(1);
     }
 
-    void setDirectory(String path) {
-        request.setRawCwd(Values.resolve(caller.getDirectory(), path));
+    void setDirectory(Directive directive) {
+        request.setRawCwd(Values.resolve(caller.getDirectory(), paths.inPath(directive.line(), directive.value())));
     }
 
     void setGpus(String model, double count) {
@@ -61,8 +68,8 @@ final class Draft {
     }
 
     void require(String clause) {
-        request.setRequire(request.getRequire().isEmpty() ? clause : request.getRequire() + " && " + clause);
-        if (request.getRequire().length() > Limits.REQUIREMENT_CHARACTERS) {
+        namedNodes = namedNodes.isEmpty() ? clause : namedNodes + " && " + clause;
+        if (namedNodes.length() > Limits.REQUIREMENT_CHARACTERS) {
             throw new IllegalArgumentException("it names too many nodes. Give them a label, and use --require");
         }
     }

@@ -13,6 +13,8 @@ import java.util.regex.Pattern;
 final class GorqueFile {
     private static final Pattern KEY = Pattern.compile("(name|priority|cpus):\\s*(.*)", Pattern.DOTALL);
 
+    /** After one of these, a lone bracket may be a shell script's data. As a command it makes no sense. */
+    private static final Pattern OPENS_DATA = Pattern.compile("['\"(\\\\]");
     /** Gorque's default is 1 and higher runs first; Berth's is 10 and lower does. */
     private static final int SUM_OF_PRIORITIES = 11;
 
@@ -30,9 +32,12 @@ final class GorqueFile {
         if (meaningful.get(0).equals("[") || KEY.matcher(meaningful.get(0)).matches()) {
             return true;
         }
-        List<String> beforeBlock = meaningful.subList(0, Math.max(0, meaningful.indexOf("[")));
-        return !lines.get(0).text().startsWith("#!")
-                && beforeBlock.stream().anyMatch(KEY.asMatchPredicate())
+        if (lines.get(0).text().startsWith("#!") || !meaningful.contains("[")) {
+            return false;
+        }
+        List<String> beforeBlock = meaningful.subList(0, meaningful.indexOf("["));
+        return (beforeBlock.stream().anyMatch(KEY.asMatchPredicate())
+                        || beforeBlock.stream().noneMatch(OPENS_DATA.asPredicate()))
                 && beforeBlock.stream().noneMatch(line -> line.contains("<<"));
     }
 

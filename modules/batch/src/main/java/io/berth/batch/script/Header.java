@@ -55,16 +55,16 @@ final class Header {
         return prefixes.contains(PBS) ? ScriptSettings.Dialect.PBS : ScriptSettings.Dialect.PLAIN;
     }
 
-    boolean isEmpty() {
-        return found.isEmpty();
-    }
-
-    void warnOfIgnoredLines() {
-        boolean slurm = dialect() == ScriptSettings.Dialect.SLURM;
+    void warnOfIgnoredLines(ScriptSettings.Dialect dialect) {
         for (Found line : found) {
-            String why = line.whyIgnored().isEmpty() && slurm && line.prefix().equals(PBS)
-                    ? "the script has #SBATCH lines, which are read instead"
-                    : line.whyIgnored();
+            String why = line.whyIgnored();
+            if (dialect == ScriptSettings.Dialect.GORQUE && !line.prefix().equals(BERTH)) {
+                why = "the file is in Gorque's format";
+            } else if (why.isEmpty()
+                    && dialect == ScriptSettings.Dialect.SLURM
+                    && line.prefix().equals(PBS)) {
+                why = "the script has #SBATCH lines, which are read instead";
+            }
             if (!why.isEmpty()) {
                 remarks.warn(
                         line.line(),
@@ -128,7 +128,7 @@ final class Header {
                 continue;
             }
             word = word == null ? new StringBuilder() : word;
-            if (next == '\\' && quote == 0 && at + 1 < text.length()) {
+            if (next == '\\' && at + 1 < text.length() && isEscapable(text.charAt(at + 1), quote)) {
                 word.append(text.charAt(++at));
             } else if (quote == 0 ? next == '"' || next == '\'' : next == quote) {
                 quote = quote == 0 ? next : 0;
@@ -141,6 +141,10 @@ final class Header {
         }
         end(word, words);
         return words;
+    }
+
+    private static boolean isEscapable(char character, char quote) {
+        return quote == 0 || (quote == '"' && "\"\\$`".indexOf(character) >= 0);
     }
 
     private static void end(@Nullable StringBuilder word, List<String> words) {

@@ -1,10 +1,7 @@
 package io.berth.batch.script;
 
-import com.google.protobuf.ByteString;
 import io.berth.api.v1.SubmitRequest;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What each {@code #PBS} option of PBS Pro, OpenPBS or Torque means to Berth. */
@@ -49,9 +46,13 @@ final class PbsDirectives {
                 IndexList.parse(value).addTo(request);
                 torqueArray = directive.name().equals("t");
             }
-            case "v" -> draft.export(variables(value), false);
+            case "v" -> draft.export(Values.variables(value), false);
             case "S" -> draft.settings.setShell(Values.nonEmpty(value.split("[@,]", 2)[0]));
-            case "d", "w" -> draft.setDirectory(value);
+            case "d" -> draft.setDirectory(directive);
+            case "w" -> {
+                draft.setDirectory(directive);
+                draft.submitDirectory = draft.request.getRawCwd();
+            }
             case "h" -> request.setHold(true);
             case "n" -> request.setExclusive(true);
             case "r" -> {
@@ -117,15 +118,6 @@ final class PbsDirectives {
         return list.item(parts[0], parts.length == 1 ? "" : parts[1]);
     }
 
-    /** A value holds a comma where it has quotes of its own, inside those of the word. */
-    private static List<String> variables(String list) {
-        return Pattern.compile("(?:[^,'\"]++|'[^']*+'|\"[^\"]*+\"|['\"])++")
-                .matcher(list)
-                .results()
-                .map(item -> item.group().strip().replaceFirst("^([^=]*=)(['\"])(.*)\\2$", "$1$3"))
-                .toList();
-    }
-
     private static String oneOf(String value, String... choices) {
         if (!List.of(choices).contains(value)) {
             throw Values.expected("one of " + String.join(", ", choices), value);
@@ -155,20 +147,11 @@ final class PbsDirectives {
                 .replaceAll("\\$(PBS_JOBID\\b|\\{PBS_JOBID})", array ? "%A[%a]" : "%A")
                 .replaceAll("\\$(PBS_JOBNAME\\b|\\{PBS_JOBNAME})", "%x")
                 .replaceAll("\\$(PBS_ARRAY(ID|_INDEX)\\b|\\{PBS_ARRAY(ID|_INDEX)})", "%a")
-                .replaceAll("\\$(USER\\b|\\{USER})", "%u")
-                .replaceFirst("^(~(?=/|$)|\\$HOME\\b|\\$\\{HOME})", Matcher.quoteReplacement(home()));
+                .replaceAll("\\$(USER\\b|\\{USER})", "%u");
+        path = draft.paths.inPattern(draft.lineOf(String.valueOf(stream)), path);
         if (path.endsWith("/") || path.matches("(.*/)?\\.\\.?")) {
             return path.replaceFirst("/?$", "/") + "%x." + stream + "%A" + (array ? (torqueArray ? "-%a" : ".%a") : "");
         }
         return torqueArray && !path.contains("%a") ? path + "-%a" : path;
-    }
-
-    private String home() {
-        return draft.caller.getEnvironmentList().stream()
-                .map(ByteString::toStringUtf8)
-                .filter(variable -> variable.startsWith("HOME="))
-                .map(variable -> variable.substring("HOME=".length()).replace("%", "%%"))
-                .findFirst()
-                .orElse(".");
     }
 }

@@ -11,6 +11,7 @@ final class Precedence {
     static void fill(SubmitRequest.Builder request, Draft file) {
         fillGpus(request, file);
         fillPlacement(request, file.request);
+        addNamedNodes(request, file.namedNodes);
         fillTiming(request, file.request);
         fillTasks(request, file.request);
         fillSurroundings(request, file);
@@ -44,6 +45,12 @@ final class Precedence {
                 .setExclusive(request.getExclusive() || file.getExclusive())
                 .setRequire(either(request.getRequire(), file.getRequire()))
                 .setPrefer(either(request.getPrefer(), file.getPrefer()));
+    }
+
+    private static void addNamedNodes(SubmitRequest.Builder request, String named) {
+        if (!named.isEmpty()) {
+            request.setRequire(request.getRequire().isEmpty() ? named : named + " && (" + request.getRequire() + ")");
+        }
     }
 
     private static void fillTiming(SubmitRequest.Builder request, SubmitRequest.Builder file) {
@@ -94,6 +101,7 @@ final class Precedence {
         request.addAllRawEnv(given);
         if (request.hasCaller()) {
             request.setCaller(draft.caller.toBuilder()
+                    .setDirectory(draft.submitDirectory)
                     .clearEnvironment()
                     .addAllEnvironment(draft.caller.getEnvironmentList().stream()
                             .filter(draft::keeps)

@@ -2,15 +2,16 @@ package io.berth.batch.script;
 
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** What there is to say about one file, each remark with its line. */
 final class Remarks {
     private static final int MOST_WARNINGS = 50;
 
     private final String file;
-    private final List<String> warnings = new ArrayList<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
 
     Remarks(String file) {
         this.file = file;

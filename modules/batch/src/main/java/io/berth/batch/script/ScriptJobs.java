@@ -31,7 +31,7 @@ public record ScriptJobs(List<SubmitRequest> requests, List<String> warnings) {
         Remarks remarks = new Remarks(file);
         List<ScriptText.Line> lines = checkedText(script).lines();
         Header header = new Header(lines, remarks);
-        boolean gorque = header.isEmpty() && GorqueFile.resembles(lines);
+        boolean gorque = GorqueFile.resembles(lines);
         Draft draft = new Draft(gorque ? ScriptSettings.Dialect.GORQUE : header.dialect(), given.getCaller(), remarks);
         List<ByteString> texts = gorque ? GorqueFile.read(lines, draft) : List.of(textOf(script));
         readDirectives(header, draft, given);
@@ -95,7 +95,7 @@ public record ScriptJobs(List<SubmitRequest> requests, List<String> warnings) {
             case PLAIN, GORQUE, UNRECOGNIZED -> {}
         }
         own.addTo(draft);
-        header.warnOfIgnoredLines();
+        header.warnOfIgnoredLines(draft.settings.getDialect());
     }
 
     /** What only the options and the file together can tell. */

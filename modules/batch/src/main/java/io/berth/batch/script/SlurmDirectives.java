@@ -2,9 +2,11 @@ package io.berth.batch.script;
 
 import io.berth.api.v1.ScriptSettings;
 import io.berth.api.v1.SubmitRequest;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -34,6 +36,9 @@ final class SlurmDirectives {
             "1", "HUP", "2", "INT", "3", "QUIT", "10", "USR1", "12", "USR2", "14", "ALRM", "15", "TERM", "18", "CONT",
             "23", "URG", "24", "XCPU");
     private static final int USUAL_NOTICE_SECONDS = 60;
+    /** Reading two of these would add them up, where for sbatch the later replaces the earlier. */
+    private static final Set<String> ADDITIVE =
+            Set.of("dependency", "exclude", "export", "gpus", "gpus-per-node", "gpus-per-task", "gres", "nodelist");
 
     private final Draft draft;
     private final SubmitRequest.Builder request;
@@ -50,7 +55,7 @@ final class SlurmDirectives {
     /** {@code nodes} wins over the file's unless it is 0. */
     static void read(Header header, Draft draft, int nodes) {
         SlurmDirectives reader = new SlurmDirectives(draft);
-        draft.readEach(header.directives(Header.SLURM, OPTIONS), reader::read);
+        draft.readEach(withoutReplaced(header.directives(Header.SLURM, OPTIONS)), reader::read);
         reader.size.settle(nodes);
         ScriptSettings.Builder settings = draft.settings;
         if (settings.getStderrPath().equals(settings.getStdoutPath())) {
@@ -59,21 +64,33 @@ final class SlurmDirectives {
         settings.setJoin(settings.getStderrPath().isEmpty());
     }
 
+    private static List<Directive> withoutReplaced(List<Directive> directives) {
+        List<Directive> kept = new ArrayList<>();
+        for (Directive directive : directives) {
+            if (ADDITIVE.contains(directive.name())) {
+                kept.removeIf(earlier -> earlier.name().equals(directive.name()));
+            }
+            kept.add(directive);
+        }
+        return kept;
+    }
+
     private void read(Directive directive) {
         String value = directive.value();
         switch (directive.name()) {
             case "job-name" -> request.setName(value);
             case "time" -> request.setWalltimeSeconds(seconds(value));
             case "array" -> IndexList.parse(value).addTo(request);
-            case "output" -> draft.settings.setStdoutPath(path(value));
-            case "error" -> draft.settings.setStderrPath(path(value));
+            case "output" -> draft.settings.setStdoutPath(path(directive));
+            case "error" -> draft.settings.setStderrPath(path(directive));
             case "open-mode" -> draft.settings.setAppend(appends(value));
-            case "chdir" -> draft.setDirectory(value);
+            case "chdir" -> draft.setDirectory(directive);
             case "export" -> export(value);
             case "dependency" -> draft.depend(directive, value.matches("[0-9]+") ? "afterany:" + value : value);
             case "begin" -> begin(directive);
             case "hold" -> request.setHold(true);
             case "no-requeue" -> request.setRetries(0);
+            case "requeue" -> request.clearRetries();
             case "signal" -> signal(value);
             case "exclusive" -> request.setExclusive(true);
             case "nodelist" -> {
@@ -88,7 +105,7 @@ final class SlurmDirectives {
                 }
             }
             // Berth does these anyway.
-            case "requeue", "parsable", "quiet", "ignore-pbs", "wait-all-nodes", "use-min-nodes" -> {}
+            case "parsable", "quiet", "ignore-pbs", "wait-all-nodes", "use-min-nodes" -> {}
             default -> {
                 if (!size.read(directive)) {
                     decline(directive);
@@ -149,8 +166,9 @@ final class SlurmDirectives {
                 text);
     }
 
-    private static String path(String value) {
-        return value.equalsIgnoreCase("none") ? "/dev/null" : Values.nonEmpty(value);
+    private String path(Directive directive) {
+        String value = Values.nonEmpty(directive.value());
+        return value.equalsIgnoreCase("none") ? "/dev/null" : draft.paths.inPattern(directive.line(), value);
     }
 
     private static boolean appends(String mode) {
@@ -161,11 +179,9 @@ final class SlurmDirectives {
     }
 
     private void export(String value) {
-        List<String> items = List.of(value.split(",", -1));
+        List<String> items = Values.variables(value);
         draft.export(
-                items.stream()
-                        .filter(item -> !item.matches("(?i)all|none|nil|"))
-                        .toList(),
+                items.stream().filter(item -> !item.matches("(?i)all|none|nil")).toList(),
                 items.stream().noneMatch("ALL"::equalsIgnoreCase));
     }
 

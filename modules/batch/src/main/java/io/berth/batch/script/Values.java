@@ -59,6 +59,15 @@ public final class Values {
         return (int) mebibytes;
     }
 
+    /** A value holds a comma where it has quotes of its own, inside those of the word. */
+    static List<String> variables(String list) {
+        return Pattern.compile("(?:[^,'\"]++|'[^']*+'|\"[^\"]*+\"|['\"])++")
+                .matcher(list)
+                .results()
+                .map(item -> item.group().strip().replaceFirst("^([^=]*=)(['\"])(.*)\\2$", "$1$3"))
+                .toList();
+    }
+
     static List<String> jobIds(String text, String separator) {
         List<String> ids = List.of(text.split(separator, -1));
         if (!ids.stream().allMatch(id -> id.matches("[0-9]{1,18}"))) {

@@ -11,6 +11,8 @@ class BerthDirectivesTest {
             --require "ad.os == 'linux'" -e A=x#y | require: "ad.os == 'linux'" raw_env: 'A=x#y'
             --output o/{id} --cwd run | raw_cwd: '/work/run' output: '/work/run/o/{id}'
             --nodes 2 --gpus-per-node 4 | nodes: 2 gpus: 4
+            --cwd ~ --output ~/o$A | raw_cwd: '/home/a' output: '/home/a/o1'
+            --require "ad.os == \\"linux\\"" | require: 'ad.os == "linux"'
             --max-running 2 --array 0-9 --after 1,2 | array { last: 9 step: 1 } max_running: 2 after: ['1', '2']
             """)
     void directivesBecomeARequestWithNoWarning(String directives, String fields) {

@@ -3,6 +3,7 @@ package io.berth.batch.script;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.v1.ScriptSettings;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -66,10 +67,20 @@ class PbsDirectivesTest {
             -o $HOME/${PBS_JOBNAME}.$PBS_JOBID | /home/a/%x.%A | `` | false
             -J 1-2 -o o.^array_index^ | o.%a | `` | false
             -t 1-2 -o o | o-%a | `` | false
+            -o /scratch/$A/$USER.out -e ~/e | /scratch/1/%u.out | /home/a/e | false
             """)
     void outputsAreNamedAsPbsNamesThem(String directives, String stdout, String stderr, boolean join) {
         assertThat(Submitted.job("#PBS " + directives + "~~true").getScript().getSettings())
                 .extracting(ScriptSettings::getStdoutPath, ScriptSettings::getStderrPath, ScriptSettings::getJoin)
                 .containsExactly(stdout, stderr, join);
+    }
+
+    @Test
+    void torquesWorkingDirectoryIsWhatTheScriptChangesTo() {
+        assertThat(Submitted.job("#PBS -w /data~~cd $PBS_O_WORKDIR")
+                        .getCaller()
+                        .getDirectory()
+                        .toStringUtf8())
+                .isEqualTo("/data");
     }
 }

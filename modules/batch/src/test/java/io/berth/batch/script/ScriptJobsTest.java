@@ -139,4 +139,42 @@ class ScriptJobsTest {
         launch.getIdBuilder().setIndex(7);
         assertThat(OutputPatterns.fill("%A_%3a %j", launch.build(), "n1")).isEqualTo("15_007 15000007");
     }
+
+    @Test
+    void aRequirementDoesNotLetAJobOntoANodeThatItsScriptExcludes() {
+        assertThat(Submitted.read("#SBATCH -x bad~~true", "require: 'a || b'")
+                        .requests()
+                        .get(0)
+                        .getRequire())
+                .isEqualTo("!(ad.name in ['bad']) && (a || b)");
+    }
+
+    @Test
+    void aVariablesPercentSignIsNoPatternAndAnEnclosingJobsIdIsNotThisOnes() {
+        PathVariables paths = new PathVariables(
+                Submitted.request("caller { environment: ['HOME=/5%j', 'SLURM_JOB_ID=7'] }")
+                        .getCaller(),
+                new Remarks("job.sh"));
+
+        assertThat(paths.inPattern(1, "~/%j~$SLURM_JOB_ID")).isEqualTo("/5%%j/%j~$SLURM_JOB_ID");
+    }
+
+    @Test
+    void directivesDoNotMakeAGorqueFileAShellScript() {
+        ScriptJobs jobs = Submitted.read("#BERTH --memory 1G~~priority: 2~~[~~#PBS -l nodes=2~~a~~]~~[~~b~~]", "");
+
+        assertThat(jobs.requests())
+                .map(Submitted::essence)
+                .hasSize(2)
+                .containsOnly(Submitted.request("memory_mb: 1024 priority: 9 gpus: 1"));
+        assertThat(jobs.warnings())
+                .containsExactly("jobs/job.sh:4: #PBS -l nodes=2 is ignored: the file is in Gorque's format");
+    }
+
+    @Test
+    void aGorqueFileNeedsNoKeyButABracketInQuotesIsNoBlock() {
+        assertThat(Submitted.read("Two runs~~[~~a~~]~~[~~b~~]", "").requests()).hasSize(2);
+        assertThat(Submitted.job("echo '~~[~~1~~]~~'").getScript().getSettings().getDialect())
+                .isEqualTo(ScriptSettings.Dialect.PLAIN);
+    }
 }

@@ -47,6 +47,10 @@ class SlurmDirectivesTest {
             --signal=B:SIGUSR1@90 -t 5 | warning_signal: 'USR1' warning_seconds: 90 walltime_seconds: 300
             --signal=10 -t 5 | warning_signal: 'USR1' warning_seconds: 60 walltime_seconds: 300
             --export=ALL,X=1 | raw_env: 'X=1'
+            --export=Y=2 --export="ALL,X='a,b'" | raw_env: 'X=a,b'
+            --gres=gpu:a100:2 --gres=gpu:1 -d afterok:1 -d afterok:2 | gpus: 1 after: '2'
+            -w a -w b --no-requeue --requeue | require: "ad.name in ['b']"
+            -D ~/run$A/${B} | raw_cwd: '/home/a/run1/2'
             -w g[08-09] -x h | nodes: 2 require: "ad.name in ['g08', 'g09'] && !(ad.name in ['h'])"
             """)
     void directivesBecomeARequestWithNoWarning(String directives, String fields) {
@@ -61,6 +65,7 @@ class SlurmDirectivesTest {
             --constraints=big | Did you mean --constraint?
             --gres=gpu:1,lscratch:10 | lscratch:10
             --signal=USR1 | no time limit
+            -o $SLURM_JOB_ID.out | $SLURM_JOB_ID stays as it is written
             -a 1-3 -o all.txt | all tasks of the array write to all.txt
             """)
     void aDirectiveWithoutEffectIsNamed(String directive, String words) {

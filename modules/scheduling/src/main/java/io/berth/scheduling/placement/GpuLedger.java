@@ -78,6 +78,10 @@ public final class GpuLedger {
         return (needs.getGpuVendor().isEmpty() || needs.getGpuVendor().equals(device.getVendor()))
                 && (model.isEmpty()
                         || model.equals(device.getVendor())
-                        || device.getModel().toLowerCase(Locale.ROOT).contains(model));
+                        // Slurm writes a model's spaces as underscores.
+                        || device.getModel()
+                                .toLowerCase(Locale.ROOT)
+                                .replace('_', ' ')
+                                .contains(model.replace('_', ' ')));
     }
 }
