@@ -223,14 +223,14 @@
       </properties>
     </profile>
 
-    <!-- What scripts/simulate builds, in the same way. -->
+    <!-- What scripts/simulate and scripts/bench build, in the same way. -->
     <profile>
-      <id>simulator</id>
+      <id>tools</id>
       <modules>
         <module>modules/bench</module>
       </modules>
       <properties>
-        <build.folder>target/simulator</build.folder>
+        <build.folder>target/tools</build.folder>
       </properties>
     </profile>
 

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>berth-bench</artifactId>
-  <description>The trace simulator; not shipped</description>
+  <description>The trace simulator and the benchmarks; not shipped</description>
 
   <properties>
     <!-- Replaying a whole trace is worth the full compiler. -->
@@ -25,6 +25,10 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-grpc-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -36,9 +40,9 @@
   </dependencies>
 
   <profiles>
-    <!-- scripts/simulate runs from the class folders, so that a change to the core costs only its compilation. -->
+    <!-- The tools run from the class folders, so that a change to the core costs only its compilation. -->
     <profile>
-      <id>simulator</id>
+      <id>tools</id>
       <build>
         <plugins>
           <plugin>
