@@ -44,12 +44,16 @@ public record GpuOffer(Optional<Set<Integer>> allowed, Optional<List<Integer>> s
         return allowed.isPresent() || slotsByIndex.isPresent();
     }
 
-    /** Throws {@link ConfigException} unless it fits a machine with that many cards. */
-    public void checkAgainst(int cards) {
+    /**
+     * Throws {@link ConfigException} unless it fits a machine with that many cards.
+     *
+     * @param mustBeListed how many of them a list of slots must cover. A display chip or a slice beyond those has the default.
+     */
+    public void checkAgainst(int cards, int mustBeListed) {
         String machine = cards == 0 ? "no GPUs are declared or found" : "this machine has " + gpus(cards);
         String declare = "Declare the cards under 'gpus', or remove ";
         int listed = slotsByIndex.map(List::size).orElse(cards);
-        if (listed != cards) {
+        if (listed < mustBeListed || listed > cards) {
             throw new ConfigException("gpu_slots lists " + gpus(listed) + ", but " + machine + ". "
                     + (cards == 0
                             ? declare + "gpu_slots."

@@ -88,7 +88,12 @@ final class GpuSelection {
 
     private String whyLeftOut(Inventory.Entry entry, GpuSurvey.Findings findings) {
         if (offer.allowed().isPresent()) {
-            return offer.allows(entry.card().device().getIndex()) ? "" : "is not in gpu_allow";
+            if (!offer.allows(entry.card().device().getIndex())) {
+                return "is not in gpu_allow";
+            }
+            return isDisplayChip(entry.card()) && mayHaveAnothersIndex(entry, findings)
+                    ? "is a display chip, and a probe that fails may hide the GPU that gpu_allow means"
+                    : "";
         }
         if (declared || !isDisplayChip(entry.card())) {
             return "";
@@ -99,6 +104,12 @@ final class GpuSelection {
         return findings.failingSources().stream().anyMatch(source -> source != entry.source())
                 ? "is a display chip, and a probe that fails may hide a stronger GPU"
                 : "";
+    }
+
+    private static boolean mayHaveAnothersIndex(Inventory.Entry entry, GpuSurvey.Findings findings) {
+        return findings.failingSources().stream()
+                .filter(source -> source < entry.source())
+                .anyMatch(source -> findings.cards().stream().noneMatch(other -> other.source() == source));
     }
 
     /** A job that asks for a GPU would be let down by one of these. */

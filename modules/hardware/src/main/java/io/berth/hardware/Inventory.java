@@ -4,6 +4,7 @@ import io.berth.api.records.GpuDevice;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -62,9 +63,8 @@ final class Inventory {
                         .max()
                         .orElse(-1)
                 + 1;
-        for (Card card : seen.stream()
-                .sorted(Comparator.comparing(Card::address, PciAddress.BUS_ORDER))
-                .toList()) {
+        List<Entry> displaced = seen.isEmpty() || !vacated.isEmpty() ? List.of() : makeWayFor(source);
+        for (Card card : inOrderOfNumbering(seen)) {
             int index = indexFor(card, vacated);
             int ordinal = ordinals.getOrDefault(card.id(), 0);
             Entry before = byIndex.getOrDefault(index, vacated.get(index));
@@ -72,6 +72,36 @@ final class Inventory {
             int rank = before != null && samePlace ? before.rank() : firstNewRank + ordinal;
             byIndex.put(index, new Entry(card, source, outcome.probe(), ordinal, rank));
         }
+        displaced.forEach(entry -> byIndex.put(indexFor(entry.card(), vacated), entry));
+    }
+
+    /**
+     * A source's first cards get the indices that they would have had at the start, since that is what the settings mean.
+     * Returns the entries that were in their way.
+     */
+    private List<Entry> makeWayFor(int source) {
+        if (byIndex.values().stream().anyMatch(entry -> entry.source() == source)) {
+            return List.of();
+        }
+        List<Entry> later = byIndex.values().stream()
+                .filter(entry -> entry.source() > source)
+                .toList();
+        byIndex.values().removeAll(later);
+        return later;
+    }
+
+    /** A card's first slice takes its place and the others come last, so that slicing one card renumbers no other. */
+    private static List<Card> inOrderOfNumbering(List<Card> cards) {
+        List<Card> firsts = new ArrayList<>();
+        List<Card> others = new ArrayList<>();
+        Set<String> placed = new HashSet<>();
+        for (Card card : cards.stream()
+                .sorted(Comparator.comparing(Card::address, PciAddress.BUS_ORDER))
+                .toList()) {
+            (placed.add(card.wholeId()) ? firsts : others).add(card);
+        }
+        firsts.addAll(others);
+        return firsts;
     }
 
     /** By index. Each device has its index, and a selector only where its vendor's cards cannot go by their places. */
@@ -90,7 +120,7 @@ final class Inventory {
         return entries;
     }
 
-    /** A library may or may not count a faulty card, and counts no slice. */
+    /** A library may or may not count a faulty card, or one that has MIG on. */
     private boolean canGoByPlace(String vendor) {
         List<Entry> own = byIndex.values().stream()
                 .filter(entry -> entry.card().vendor().equals(vendor))
@@ -98,7 +128,7 @@ final class Inventory {
         return IntStream.range(0, own.size()).allMatch(place -> {
             Card card = own.get(place).card();
             return own.get(place).ordinal() == place
-                    && !card.isSlice()
+                    && !MigSlices.isOn(card)
                     && card.sample().getFault().isEmpty();
         });
     }

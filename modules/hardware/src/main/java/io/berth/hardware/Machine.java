@@ -81,7 +81,7 @@ public final class Machine {
             GpuSurvey.Findings gpus = survey.take();
             // A tool that fails says nothing about the settings, and must not keep the node from its running jobs.
             if (gpus.failingSources().isEmpty()) {
-                offer.checkAgainst(gpus.cards().size());
+                offer.checkAgainst(gpus.cards().size(), wholeCardsOfFirstVendor(gpus.cards()));
             }
         }
         return this;
@@ -111,6 +111,14 @@ public final class Machine {
         Snapshot snapshot = new Snapshot(
                 withGpus(devicesOf(offered), findings.versionsByVendor()), sample.build(), devicesOf(installed));
         return new Inspection(snapshot, capacity, installed, findings.probes());
+    }
+
+    private static int wholeCardsOfFirstVendor(List<Inventory.Entry> entries) {
+        return (int) entries.stream()
+                .filter(entry -> entry.source() == entries.get(0).source())
+                .map(entry -> entry.card().wholeId())
+                .distinct()
+                .count();
     }
 
     private static List<GpuDevice> devicesOf(List<InstalledGpu> gpus) {

@@ -10,8 +10,14 @@ import java.util.OptionalInt;
 final class MigSlices {
     private static final String GPU_INSTANCE = "gpu_instance_id";
     private static final String COMPUTE_INSTANCE = "compute_instance_id";
+    private static final String NO_SLICES = "has MIG on, but no slices";
 
     private MigSlices() {}
+
+    /** For a slice, and for a card that has yet to be cut into any. */
+    static boolean isOn(Card card) {
+        return card.isSlice() || card.sample().getUnread().equals(NO_SLICES);
+    }
 
     static boolean isOn(Element gpu) {
         return gpu.text("mig_mode", "current_mig").equals("Enabled");
@@ -20,7 +26,7 @@ final class MigSlices {
     static List<Card> of(Card whole, Element gpu, NvidiaListing listing) {
         List<Element> slices = gpu.at("mig_devices").all("mig_device").toList();
         if (slices.isEmpty()) {
-            return List.of(whole.unread("has MIG on, but no slices"));
+            return List.of(whole.unread(NO_SLICES));
         }
         return slices.stream().map(slice -> slice(whole, gpu, slice, listing)).toList();
     }

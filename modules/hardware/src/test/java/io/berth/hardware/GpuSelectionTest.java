@@ -2,8 +2,11 @@ package io.berth.hardware;
 
 import static io.berth.hardware.ScriptedProbe.card;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.berth.api.records.GpuDevice;
+import io.berth.config.GpuOffer;
 import io.berth.config.Home;
 import io.berth.config.Settings;
 import java.nio.file.Path;
@@ -126,6 +129,31 @@ class GpuSelectionTest {
                 .startsWith("!level_zero:*");
         assertThat(offered(machine("BERTH_GPU_ALLOW=[0,1]", nvidia, intel))).containsExactly("GPU-a", "chip");
         assertThat(offered(machine("A=1", nvidia.fails("broke"), intel))).isEmpty();
+    }
+
+    @Test
+    void gpuAllowNeverMeansAnotherCardBecauseTheDriverCameLate() {
+        ScriptedProbe nvidia = new ScriptedProbe("nvidia-smi").fails("broke");
+        Machine machine = machine("BERTH_GPU_ALLOW=[0]", nvidia, new ScriptedProbe("OSHI", DISPLAY_CHIP));
+        assertThat(offered(machine)).isEmpty();
+
+        nvidia.finds(card("nvidia", "GPU-a", 1), card("nvidia", "GPU-b", 2));
+
+        await().until(() -> offered(machine).equals(List.of("GPU-a")));
+    }
+
+    @Test
+    void listOfSlotsMustCoverTheCardsButNotADisplayChipBesideThem() {
+        Machine machine = machine(
+                "A=1",
+                new ScriptedProbe("nvidia-smi", card("nvidia", "GPU-a", 1), card("nvidia", "GPU-b", 2)),
+                new ScriptedProbe("OSHI", DISPLAY_CHIP));
+        Function<List<Integer>, Machine> withSlots =
+                slots -> machine.checkedAgainst(new GpuOffer(Optional.empty(), Optional.of(slots), 1));
+
+        assertThat(List.of(List.of(4, 2), List.of(4, 2, 1))).map(withSlots).hasSize(2);
+        assertThatThrownBy(() -> withSlots.apply(List.of(4))).hasMessageStartingWith("gpu_slots lists 1 GPU");
+        assertThatThrownBy(() -> withSlots.apply(List.of(4, 2, 1, 1))).hasMessageStartingWith("gpu_slots lists 4 GPUs");
     }
 
     private Machine machine(String variables, GpuProbe... probes) {

@@ -70,6 +70,31 @@ class GpuSurveyTest {
     }
 
     @Test
+    void cardThatIsSlicedAtTheStartMovesNoOtherEither() {
+        nvidia.finds(A, sliceOfB("MIG-x"), sliceOfB("MIG-y"), C);
+
+        assertThat(take()).startsWith("0 GPU-a as GPU-a", "1 MIG-x as MIG-x", "2 GPU-c as GPU-c", "3 MIG-y as MIG-y");
+    }
+
+    @Test
+    void cardsGoByUuidBesideOneWithMigOnAndNoSlices() {
+        nvidia.finds(A, B.unread("has MIG on, but no slices"), C);
+
+        assertThat(take()).contains("2 GPU-c as GPU-c");
+    }
+
+    @Test
+    void vendorWhoseToolFailedAtTheStartGetsItsUsualIndices() {
+        nvidia.fails("broke");
+        assertThat(take()).containsExactly("0 amd-x");
+
+        nvidia.finds(A, B, C);
+        await().until(() -> take().size() == 4);
+
+        assertThat(take()).containsExactly("0 GPU-a", "1 GPU-b", "2 GPU-c", "3 amd-x");
+    }
+
+    @Test
     void cardWithNoUuidGoesByWhatItsLibrariesCallItNow() {
         Card first = card("amd", "amd-w", 8);
         amd.finds(AMD, first);

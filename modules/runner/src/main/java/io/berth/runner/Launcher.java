@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 /** Reaches the supervisor of a directory, starting one if none answers. It blocks. */
 final class Launcher {
     private static final int START_SECONDS = 60;
+    private static final int EXIT_SECONDS = 3;
     private static final int RETRY_MILLIS = 5;
 
     /** The locale, so that both sides spell paths alike, and what Java needs to run. No secrets, and no JVM options meant for the daemon. */
@@ -36,6 +37,14 @@ final class Launcher {
             return transport.connect();
         } catch (IOException nobodyListens) {
             return connectTo(start());
+        }
+    }
+
+    /** Gives the supervisor a moment to exit. It stays if a launch has just reached it. */
+    void awaitExit() throws InterruptedException {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(EXIT_SECONDS);
+        while (SupervisorCommand.anyRunsUnder(directory) && System.nanoTime() - deadline < 0) {
+            Thread.sleep(RETRY_MILLIS);
         }
     }
 

@@ -33,6 +33,11 @@ public interface Supervisor extends AutoCloseable {
     /** Drops the result of an attempt that has ended. It does nothing to one that is running. */
     void forget(AttemptId id);
 
+    /** Whether the process that it last reached is an earlier release's. */
+    default boolean isOutdated() {
+        return false;
+    }
+
     /** Disconnects, after the calls already made have been sent. Jobs run on. */
     @Override
     void close();

@@ -6,6 +6,7 @@ import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
 import io.berth.runner.link.Connection;
+import io.berth.runner.link.Revision;
 import io.berth.runner.logs.LogFiles;
 import io.berth.runner.wire.Enforce;
 import io.berth.runner.wire.HereAnswer;
@@ -20,8 +21,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -43,6 +46,13 @@ final class SupervisorClient implements Supervisor {
     private final PendingCalls calls = new PendingCalls();
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile @Nullable Connection connection;
+    private volatile boolean outdated;
+
+    /** Kept only while the supervisor is outdated. */
+    private final Set<AttemptId> unfinished = ConcurrentHashMap.newKeySet();
+
+    /** One that would not go, as when its disk is full, is used until another job has ended. */
+    private boolean justDismissed;
 
     /** Why the last try failed, or null if it reached a supervisor. */
     private @Nullable String lastFailure;
@@ -69,7 +79,15 @@ final class SupervisorClient implements Supervisor {
             throw new IllegalArgumentException(
                     "A launch may have " + Connection.MAX_MESSAGE_BYTES + " bytes, got " + request.getSerializedSize());
         }
+        if (outdated) {
+            unfinished.add(spec.getId());
+        }
         send(request);
+    }
+
+    @Override
+    public boolean isOutdated() {
+        return outdated;
     }
 
     @Override
@@ -137,7 +155,10 @@ final class SupervisorClient implements Supervisor {
         try {
             while (!closed.await(backoffMillis, TimeUnit.MILLISECONDS)) {
                 long began = System.nanoTime();
-                connectOnce();
+                justDismissed = connectOnce();
+                if (justDismissed) {
+                    launcher.awaitExit();
+                }
                 // Only a link that lasted resets it, or a supervisor that dies young would be started in a tight loop.
                 boolean lasted = System.nanoTime() - began > TimeUnit.MILLISECONDS.toNanos(MAX_BACKOFF_MILLIS);
                 backoffMillis =
@@ -148,23 +169,36 @@ final class SupervisorClient implements Supervisor {
         }
     }
 
-    private void connectOnce() throws InterruptedException {
+    /** Returns whether it left an outdated supervisor, which then exits. The next greeting repeats every result. */
+    private boolean connectOnce() throws InterruptedException {
         try (Connection opened = Connection.over(launcher.connect(), task -> startThread("supervisor-writer", task))) {
             List<AttemptStatus> all = receiveGreeting(opened);
+            unfinished.clear();
+            all.stream()
+                    .filter(status -> outdated && !status.hasExit())
+                    .forEach(status -> unfinished.add(status.getId()));
+            if (!justDismissed && dismissIfIdle()) {
+                return true;
+            }
             opened.send(Request.newBuilder()
                     .setEnforce(Enforce.newBuilder().setCgroups(cgroups))
                     .build());
             connection = opened;
             lastFailure = null;
             if (!isOpen()) {
-                return;
+                return false;
             }
             tell(() -> listener.onConnected(all));
             while (true) {
                 Report report = opened.receive(Report.parser());
                 if (report.hasChanged() && isOpen()) {
                     AttemptStatus status = withLogs(report.getChanged());
+                    // First, or the news would bring it its next job.
+                    boolean dismissed = status.hasExit() && unfinished.remove(status.getId()) && dismissIfIdle();
                     tell(() -> listener.onStatus(status));
+                    if (dismissed) {
+                        return true;
+                    }
                 } else if (report.hasAnswer()) {
                     calls.onAnswer(report.getAnswer());
                 } else if (report.hasEnforcement()) {
@@ -176,6 +210,17 @@ final class SupervisorClient implements Supervisor {
         } catch (IOException e) {
             onFailure(Objects.requireNonNullElse(e.getMessage(), "the link to the supervisor broke"));
         }
+        return false;
+    }
+
+    private boolean dismissIfIdle() {
+        if (!outdated || !unfinished.isEmpty()) {
+            return false;
+        }
+        LOG.info("The supervisor is of an earlier release and has no job left, so it is replaced");
+        connection = null;
+        calls.failAll("the supervisor is being replaced");
+        return true;
     }
 
     private List<AttemptStatus> receiveGreeting(Connection opened) throws IOException {
@@ -188,10 +233,12 @@ final class SupervisorClient implements Supervisor {
                 });
         List<AttemptStatus> all = new ArrayList<>();
         try {
-            for (Report next = opened.receive(Report.parser()); !next.getReady(); ) {
+            Report next = opened.receive(Report.parser());
+            while (!next.getReady()) {
                 all.add(next.getKnown());
                 next = opened.receive(Report.parser());
             }
+            outdated = Revision.isOutdated(next);
         } catch (IOException e) {
             throw greeted.isDone()
                     ? new IOException("the supervisor did not answer within " + GREETING_SECONDS + " s", e)

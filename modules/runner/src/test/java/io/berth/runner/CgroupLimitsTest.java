@@ -114,6 +114,25 @@ class CgroupLimitsTest extends LimitsContract {
     }
 
     @Test
+    void anUntraceableProcessThatKeepsChangingItsPidIsGoneWhenItsAttemptEnds() throws IOException {
+        assumeTrue(Files.isExecutable(Path.of("/usr/bin/perl")), "it needs Perl to fork fast enough");
+        String hopping =
+                "(env -i setsid perl -e '$| = 1; $SIG{TERM} = q(IGNORE); print qq($$\\n); while (time < $^T + 10) { exit if fork }' &)";
+        AttemptId bystander = node.launch(node.command("sleep", "600"));
+        for (int round = 0; round < 5; round++) {
+            AttemptId id = node.launch(node.shell(hopping + "; exec sleep 600").setKillGraceMs(50));
+            node.awaitPids(id, 1);
+            List<Path> cgroups = cgroupsOf(id);
+
+            node.cancel(id);
+
+            // Only one that is empty can be removed.
+            assertThat(cgroups).noneMatch(Files::exists);
+        }
+        node.cancel(bystander);
+    }
+
+    @Test
     void aShellThatGoesOnAfterItsProgramWasKilledDoesNotHideIt() {
         assertThat(node.run(limited(32, touching(100) + "; exit 0")).getExit().getStopCause())
                 .isEqualTo(StopCause.STOP_MEMORY);

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Set;
@@ -110,6 +111,19 @@ class OutputTest {
                 .isFalse();
         assertThat(file).hasContent("kept");
         assertThat(Files.getLastModifiedTime(file)).isEqualTo(written);
+    }
+
+    @Test
+    void logsThatAreBothLinksExpireByTheAttemptsEndAndNotItsStart() throws IOException {
+        AttemptId id = node.run(writing("true", folder.resolve("out"))
+                        .setErrorOutput(Output.newBuilder().setPath(TestNode.utf8(folder + "/err"))))
+                .getId();
+        Instant end = Instant.now().plus(Duration.ofDays(40));
+
+        node.logs.markEnded(id, end);
+        node.logs.expire(end.minusSeconds(3600), Set.of());
+
+        assertThat(node.logs.exists(id)).isTrue();
     }
 
     @Test

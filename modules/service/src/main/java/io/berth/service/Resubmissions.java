@@ -37,7 +37,7 @@ final class Resubmissions {
         addResources(request, spec.getResources());
         if (request.getMemoryMb() > 0
                 && !spec.getResources().getMemoryIsLimit()
-                && !spec.getRequirement().isEmpty()) {
+                && spec.getRequirement().contains("total_memory_mb")) {
             // Given outright, what the requirement reserved would become a limit.
             request.clearMemoryMb().setReserveFromRequire(true);
         }

@@ -8,6 +8,7 @@ import io.berth.api.records.JobDraft;
 import io.berth.api.v1.SubmitRequest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ResubmissionsTest {
@@ -29,6 +30,21 @@ class ResubmissionsTest {
 
         assertThat(Submissions.check(ADA, Resubmissions.of(ADA, original.getDraft()), "node"))
                 .isEqualTo(original);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ad.gpu_count > 0, 512", "ad.total_memory_mb >= 512, 0"})
+    void memoryThatWasNoLimitIsLeftToTheRequirementOnlyIfThatReservesSome(String requirement, int askedMb) {
+        SubmitRequest request = SubmitRequest.newBuilder()
+                .setCommand("true")
+                .setRequire(requirement)
+                .build();
+        JobDraft.Builder stored = Submissions.check(ADA, request, "node").getDraft().toBuilder();
+        stored.getJobBuilder().getSpecBuilder().getResourcesBuilder().setMemoryMb(512);
+
+        assertThat(Resubmissions.of(ADA, stored.build()))
+                .returns(askedMb, SubmitRequest::getMemoryMb)
+                .returns(askedMb == 0, SubmitRequest::getReserveFromRequire);
     }
 
     @Test

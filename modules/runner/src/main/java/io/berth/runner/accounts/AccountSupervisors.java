@@ -10,6 +10,7 @@ import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
 import io.berth.api.v1.Enforcement;
 import io.berth.runner.Supervisor;
+import io.berth.runner.link.Revision;
 import io.berth.runner.linux.Linux;
 import io.berth.runner.wire.HereAnswer;
 import io.berth.runner.wire.HereCall;
@@ -116,7 +117,8 @@ public final class AccountSupervisors implements Supervisor {
     public void launch(ProcessSpec spec) {
         AttemptId id = spec.getId();
         String owner = spec.getOwner().getAccount();
-        Optional<Exit> objection = node.objection(spec);
+        Optional<Exit> objection = node.objection(spec)
+                .or(() -> node.runsJobsOf(owner) && own.isOutdated() ? Revision.objectionTo(spec) : Optional.empty());
         if (objection.isEmpty() && node.runsJobsOf(owner)) {
             own.launch(spec.toBuilder().clearOwner().build());
             return;

@@ -6,11 +6,13 @@ import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
 import io.berth.runner.link.Connection;
+import io.berth.runner.link.Revision;
 import io.berth.runner.wire.AttemptState;
 import io.berth.runner.wire.ProcessSpec;
 import io.berth.runner.wire.Request;
 import io.berth.runner.wire.SetWalltime;
 import io.berth.runner.wire.Stop;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,6 +80,11 @@ final class UserAttempt {
 
     boolean cannotHaveStarted() {
         return !maybeSent;
+    }
+
+    /** Why an outdated supervisor must not be sent its launch. */
+    Optional<Exit> objectionToOutdated() {
+        return launch == null || maybeSent ? Optional.empty() : Revision.objectionTo(launch);
     }
 
     boolean isDisowned() {

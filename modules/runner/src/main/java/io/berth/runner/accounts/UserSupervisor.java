@@ -7,6 +7,7 @@ import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
 import io.berth.runner.link.Connection;
+import io.berth.runner.link.Revision;
 import io.berth.runner.linux.KnownProcess;
 import io.berth.runner.wire.ProcessSpec;
 import io.berth.runner.wire.Report;
@@ -55,6 +56,7 @@ final class UserSupervisor implements UserLink.Listener {
     /** Set once the greeting is complete. */
     private @Nullable Connection connection;
 
+    private boolean outdated;
     private boolean watched;
     private volatile boolean mayHaveLogs = true;
     private int failures;
@@ -114,7 +116,7 @@ final class UserSupervisor implements UserLink.Listener {
         mayHaveLogs = true;
         want();
         if (connection != null) {
-            attempt.sendWishes(connection);
+            sendOrRefuse(attempt, connection);
         }
     }
 
@@ -199,7 +201,7 @@ final class UserSupervisor implements UserLink.Listener {
             }
             boolean isNews = switch (report.getKindCase()) {
                 case KNOWN -> onKnown(over, report.getKnown());
-                case READY -> onReady(over);
+                case READY -> onReady(over, report);
                 case CHANGED -> onStatus(report.getChanged());
                 case ANSWER -> calls.onAnswer(report.getAnswer().getCall(), report);
                 case LOGS -> calls.onAnswer(report.getLogs().getCall(), report);
@@ -240,16 +242,17 @@ final class UserSupervisor implements UserLink.Listener {
         return false;
     }
 
-    private boolean onReady(Connection over) {
+    private boolean onReady(Connection over, Report ready) {
         if (connection != null) {
             return false;
         }
         connection = over;
+        outdated = Revision.isOutdated(ready);
         failures = 0;
         cgroup.onConnected(over, launcher.process());
         for (UserAttempt attempt : ledger.running()) {
             attempt.onGreeting(greeting.contains(attempt.id()));
-            attempt.sendWishes(over);
+            sendOrRefuse(attempt, over);
         }
         lock.notifyAll();
         return true;
@@ -266,6 +269,12 @@ final class UserSupervisor implements UserLink.Listener {
         return changed.isPresent();
     }
 
+    private void sendOrRefuse(UserAttempt attempt, Connection over) {
+        attempt.objectionToOutdated()
+                .filter(objection -> outdated)
+                .ifPresentOrElse(objection -> end(attempt, objection), () -> attempt.sendWishes(over));
+    }
+
     private void onWishChanged(UserAttempt attempt) {
         ledger.onChanged(attempt);
         if (connection != null) {
@@ -280,6 +289,7 @@ final class UserSupervisor implements UserLink.Listener {
 
     private void onConnectionLost() {
         connection = null;
+        outdated = false;
         greeting.clear();
         calls.onDisconnected();
     }
@@ -346,7 +356,7 @@ final class UserSupervisor implements UserLink.Listener {
         cgroup.weigh(ledger.running());
         calls.dropTimedOut();
         sendCalls();
-        if (ledger.running().isEmpty() && calls.isEmpty() && Threads.uptimeMillis() >= wantedUntil) {
+        if (ledger.running().isEmpty() && calls.isEmpty() && (outdated || Threads.uptimeMillis() >= wantedUntil)) {
             disconnect();
             return false;
         }

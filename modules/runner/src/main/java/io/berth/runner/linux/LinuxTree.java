@@ -38,6 +38,8 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
     /** Nothing is left that could fork, so there is no need to look again. */
     private boolean foundEmpty;
 
+    private boolean cgroupWasOccupied;
+
     LinuxTree(int pid, long birth, String mark, AttemptCgroup cgroup) {
         this.pid = pid;
         this.birth = birth;
@@ -152,8 +154,9 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
         return members.values();
     }
 
+    /** As of the last survey. What a cgroup listed counts even if it was not found: it may have forked and ended, or be hidden. */
     final boolean anyMemberRuns() {
-        return members.values().stream().anyMatch(ProcessStat::running);
+        return cgroupWasOccupied || members.values().stream().anyMatch(ProcessStat::running);
     }
 
     /** A {@link #survey} for when orphans go to init. */
@@ -177,7 +180,9 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
         Map<Integer, ProcessStat> found = new LinkedHashMap<>();
         roots(lineage).forEach(root -> lineage.collect(root, found));
         members.values().forEach(member -> claim(member, lineage, found));
-        cgroup.processes().stream()
+        List<Integer> inCgroup = cgroup.processes();
+        cgroupWasOccupied = !inCgroup.isEmpty();
+        inCgroup.stream()
                 .filter(enclosed -> !found.containsKey(enclosed))
                 .flatMap(enclosed -> ProcFs.stat(enclosed).stream())
                 .sorted(Comparator.comparingLong(ProcessStat::birth).thenComparingInt(ProcessStat::pid))

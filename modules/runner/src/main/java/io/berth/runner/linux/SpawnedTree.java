@@ -21,7 +21,7 @@ final class SpawnedTree extends LinuxTree {
     boolean survey() {
         Lineage lineage = Lineage.now();
         boolean inDoubt = findMembers(lineage, orphans.list(lineage));
-        return inDoubt || !members().isEmpty();
+        return inDoubt || !members().isEmpty() || anyMemberRuns();
     }
 
     @Override

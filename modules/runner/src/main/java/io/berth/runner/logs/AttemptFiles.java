@@ -22,8 +22,8 @@ import java.util.stream.Stream;
  * account, so only it knows their paths: a spec has placeholders in its words and variables. They go when the attempt ends.
  */
 public final class AttemptFiles {
-    /** Stands for the folder. An older supervisor leaves it as it is, and so the job's error names the cause. */
-    public static final String FOLDER = "<restart the node when it is idle: its supervisor is too old for job scripts>";
+    /** Stands for the folder. */
+    public static final String FOLDER = "<the folder of this attempt>";
 
     /** Stands for the directory that the attempt runs in, which may be a fresh one. */
     public static final String DIRECTORY = "<the directory of this attempt>";

@@ -14,6 +14,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
@@ -117,9 +118,11 @@ public final class LogFiles {
     /** Dates the logs by the attempt's end, or those of a job that was long silent would expire early. */
     public void markEnded(AttemptId id, Instant end) throws IOException {
         for (LogStream stream : STREAMS) {
-            // A link leads to the user's own file, and dating a pipe would open it and block.
-            if (Files.isRegularFile(path(id, stream), LinkOption.NOFOLLOW_LINKS)) {
-                Files.setLastModifiedTime(path(id, stream), FileTime.from(end));
+            Path log = path(id, stream);
+            // A link is dated itself, as it leads to the user's own file. Dating a pipe would open it and block.
+            if (Files.isSymbolicLink(log) || Files.isRegularFile(log)) {
+                Files.getFileAttributeView(log, BasicFileAttributeView.class, LinkOption.NOFOLLOW_LINKS)
+                        .setTimes(FileTime.from(end), null, null);
             }
         }
     }

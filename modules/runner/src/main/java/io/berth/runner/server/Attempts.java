@@ -4,6 +4,7 @@ import io.berth.api.Ids;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
+import io.berth.runner.link.Revision;
 import io.berth.runner.os.OperatingSystem;
 import io.berth.runner.os.Processes;
 import io.berth.runner.wire.AttemptState;
@@ -91,7 +92,8 @@ final class Attempts {
         for (Attempt attempt : byId.values()) {
             reports.accept(Report.newBuilder().setKnown(attempt.status()).build());
         }
-        reports.accept(Report.newBuilder().setReady(true).build());
+        reports.accept(
+                Report.newBuilder().setReady(true).setRevision(Revision.CURRENT).build());
 
         return true;
     }

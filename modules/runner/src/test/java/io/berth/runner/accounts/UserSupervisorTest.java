@@ -18,10 +18,15 @@ import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
 import io.berth.runner.NeedsRoot;
 import io.berth.runner.link.Connection;
+import io.berth.runner.link.Revision;
 import io.berth.runner.linux.KnownProcess;
 import io.berth.runner.linux.UserSocket;
+import io.berth.runner.os.Duplex;
+import io.berth.runner.wire.AttemptFile;
 import io.berth.runner.wire.ProcessSpec;
 import io.berth.runner.wire.Report;
+import io.berth.runner.wire.Request;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -202,6 +207,26 @@ class UserSupervisorTest {
     }
 
     @Test
+    void supervisorOfAnEarlierReleaseGetsNoScriptAndIsLetGoOnceIdle() throws Exception {
+        server.start(ENDLESS);
+        server.outputOf(server.job("daemon", "true"));
+        server.accounts.prepareFor(AccountLookup.SYSTEM.find("nobody"));
+        Path socket = server.accounts.ofUser("nobody").resolve("socket");
+        try (ServerSocketChannel earlier = listenAt(socket)) {
+            execute("chown", "nobody", socket.toString());
+            AttemptId script = server.launch(server.job("nobody", "true")
+                    .addFiles(AttemptFile.newBuilder().setPath("script")));
+            try (Connection daemon = Connection.over(new Duplex(earlier.accept()), task -> new Thread(task).start())) {
+                daemon.send(Report.newBuilder().setReady(true).build());
+
+                assertThat(server.awaitEnd(script).getExit().getUnsuitable()).isTrue();
+                assertThat(daemon.receive(Request.parser()).hasEnforce()).isTrue();
+                assertThatThrownBy(() -> daemon.receive(Request.parser())).isInstanceOf(EOFException.class);
+            }
+        }
+    }
+
+    @Test
     void imitationOfASupervisorIsHeardOnlyAboutItsOwnAttemptsAndItsFloodHoldsUpNobody() throws Exception {
         server.start(ENDLESS);
         AttemptId others = server.awaitStart(server.launch(server.job("daemon", gate("end") + "; exit 6")))
@@ -212,7 +237,10 @@ class UserSupervisorTest {
             execute("chown", "nobody", socket.toString());
             AttemptId own = server.launch(server.job("nobody", "true"));
             try (Connection daemon = Connection.over(imitation.accept(), task -> new Thread(task).start())) {
-                daemon.send(Report.newBuilder().setReady(true).build());
+                daemon.send(Report.newBuilder()
+                        .setReady(true)
+                        .setRevision(Revision.CURRENT)
+                        .build());
                 daemon.send(changed(others, 1, true));
                 daemon.send(changed(Ids.attempt(99, 0, 1), 1, false));
                 eventually(() -> {
