@@ -155,6 +155,7 @@ final class RunningNode implements AutoCloseable {
         Vertx vertx = member.vertx();
         Bus bus = member.bus();
         shutdown.attach(bus);
+        NativeHeap.keepTrimmed(vertx);
 
         deploy(
                 vertx,

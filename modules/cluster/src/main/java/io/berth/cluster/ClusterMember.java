@@ -113,6 +113,7 @@ public final class ClusterMember implements AutoCloseable {
         MemberTls tls = new MemberTls(options.keys(), handshakeTimeout);
         HazelcastInstance hazelcast = startHazelcast(options, roster.view().self(), others, tls);
         try {
+            UnusedTimers.stop(hazelcast);
             Future<Vertx> starting = Vertx.builder()
                     .with(vertxOptions(options, busPort, handshakeTimeout))
                     .withMetrics(metrics)
@@ -236,6 +237,8 @@ public final class ClusterMember implements AutoCloseable {
         System.setProperty("vertx.disableDnsResolver", "true");
         // For the loggers that Hazelcast creates before it has read a configuration.
         System.setProperty("hazelcast.logging.type", "slf4j");
+        // Vert.x passes keys through PKCS12 stores that never leave memory, and would stretch their dummy password.
+        System.setProperty("keystore.pkcs12.keyPbeIterationCount", "1");
     }
 
     private static HazelcastInstance startHazelcast(Options options, Peer self, List<HostPort> seeds, MemberTls tls) {

@@ -1,5 +1,6 @@
 package io.berth.cluster;
 
+import com.hazelcast.config.CacheDeserializedValues;
 import com.hazelcast.config.Config;
 import com.hazelcast.config.JavaSerializationFilterConfig;
 import com.hazelcast.config.JoinConfig;
@@ -86,6 +87,9 @@ final class MemberConfig {
     private static void stayLight(Config config) {
         config.getJetConfig().setEnabled(false);
         config.getMetricsConfig().setEnabled(false);
+        config.getMapConfig("default")
+                .setStatisticsEnabled(false)
+                .setCacheDeserializedValues(CacheDeserializedValues.NEVER);
         set(config, ClusterProperty.HEALTH_MONITORING_LEVEL, "OFF");
         set(config, ClusterProperty.SLOW_OPERATION_DETECTOR_ENABLED, false);
         set(config, ClusterProperty.WAIT_SECONDS_BEFORE_JOIN, 0);

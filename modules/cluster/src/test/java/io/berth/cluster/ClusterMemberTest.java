@@ -23,6 +23,7 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Random;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -44,6 +45,17 @@ class ClusterMemberTest {
     static void makeKeys() {
         keys = NodeKeys.loadOrCreate(directory, "a");
         workersKeys = Members.invitedWorker(keys, directory.resolve("worker"));
+    }
+
+    @Test
+    void hazelcastKeepsItsHeartbeatButDoesNotPollForUnusedFeatures() throws Exception {
+        try (ClusterMember member = start(0, 0)) {
+            ScheduledThreadPoolExecutor timers = UnusedTimers.timersOf(member.hazelcast());
+
+            assertThat(timers.submit(() -> timers.getQueue().toString()).get(30, SECONDS))
+                    .contains("ClusterHeartbeatManager")
+                    .doesNotContain("CompletableFutureTask", "CRDTReplicationTask");
+        }
     }
 
     @Test

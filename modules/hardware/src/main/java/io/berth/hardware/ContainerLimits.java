@@ -19,8 +19,12 @@ final class ContainerLimits {
 
     private final Platform platform;
 
+    /** Found once, since they are asked for at every sample and the table of mounts can be long. */
+    private final List<String> memoryCgroups;
+
     ContainerLimits(Platform platform) {
         this.platform = platform;
+        this.memoryCgroups = cgroups("memory");
     }
 
     /** How many CPUs it may run on. */
@@ -49,7 +53,7 @@ final class ContainerLimits {
     }
 
     OptionalLong memoryMb() {
-        return cgroups("memory").stream()
+        return memoryCgroups.stream()
                 .flatMapToLong(cgroup -> memoryLimit(cgroup).stream())
                 .map(bytes -> bytes >> 20)
                 .min();
@@ -57,7 +61,7 @@ final class ContainerLimits {
 
     /** What is left below the limits, with the page cache counted as free. */
     OptionalLong availableMemoryMb() {
-        return cgroups("memory").stream()
+        return memoryCgroups.stream()
                 .flatMapToLong(cgroup -> memoryLimit(cgroup).stream().map(limit -> limit - memoryInUse(cgroup)))
                 .map(bytes -> Math.max(0, bytes) >> 20)
                 .min();
@@ -73,8 +77,10 @@ final class ContainerLimits {
         String prefix = number(cgroup, "memory.current").isPresent() ? "" : "total_";
         long cache = platform.text(cgroup + "/memory.stat")
                 .lines()
-                .filter(line -> line.matches(prefix + "(in)?active_file \\d{1,18}"))
-                .mapToLong(line -> Long.parseLong(line.substring(line.indexOf(' ') + 1)))
+                .filter(line -> line.startsWith(prefix + "active_file ") || line.startsWith(prefix + "inactive_file "))
+                .map(line -> line.substring(line.indexOf(' ') + 1))
+                .filter(WHOLE_NUMBER.asMatchPredicate())
+                .mapToLong(Long::parseLong)
                 .sum();
         return Math.max(
                 0, number(cgroup, "memory.current", "memory.usage_in_bytes").orElse(0) - cache);

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -21,6 +23,13 @@ import org.slf4j.LoggerFactory;
  */
 final class GpuSource {
     private static final Logger LOG = LoggerFactory.getLogger(GpuSource.class);
+
+    /** It never has more threads than there are sources. */
+    private static final Executor THREADS = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task, "berth-probe");
+        thread.setDaemon(true);
+        return thread;
+    });
 
     /**
      * @param probe the one that gave the reading
@@ -63,9 +72,7 @@ final class GpuSource {
     void begin() {
         if (pending == null) {
             pending = new FutureTask<>(this::read);
-            Thread thread = new Thread(pending, "berth-probe");
-            thread.setDaemon(true);
-            thread.start();
+            THREADS.execute(pending);
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -25,6 +26,7 @@ record Platform(String os, Path root, Map<String, String> environment, Duration 
     static final String PCI_DEVICES = "/sys/bus/pci/devices/";
 
     private static final int MAX_FILE_BYTES = 4 << 20;
+    private static final Pattern LEADING_SLASHES = Pattern.compile("^/+");
 
     static Platform ofThisProcess(Duration timeLimit) {
         return new Platform(Host.os(), Path.of("/"), System.getenv(), timeLimit);
@@ -56,7 +58,7 @@ record Platform(String os, Path root, Map<String, String> environment, Duration 
     }
 
     Path path(String absolute) {
-        return root.resolve(absolute.replaceFirst("^/+", ""));
+        return root.resolve(LEADING_SLASHES.matcher(absolute).replaceFirst(""));
     }
 
     /** Stripped; empty if it cannot be read. */

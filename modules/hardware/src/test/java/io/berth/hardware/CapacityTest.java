@@ -16,12 +16,10 @@ class CapacityTest {
     private static final long GIB = 1L << 30;
 
     private TestPlatform machine;
-    private ContainerLimits limits;
 
     @BeforeEach
     void prepare(@TempDir Path root) {
         machine = new TestPlatform(root);
-        limits = new ContainerLimits(machine.as("linux"));
     }
 
     @Test
@@ -49,7 +47,7 @@ class CapacityTest {
         assertThat(capacity(Map.of()))
                 .isEqualTo(new Capacity(
                         6, "the CPU affinity allows this much of 64", 8192, "a cgroup allows this much of 256 GiB"));
-        assertThat(limits.availableMemoryMb()).hasValue(5120);
+        assertThat(limits().availableMemoryMb()).hasValue(5120);
         assertThat(capacity(Map.of("BERTH_CPUS", "10", "BERTH_MEMORY", "1G")))
                 .isEqualTo(new Capacity(10, "as configured", 1024, "as configured"));
     }
@@ -89,6 +87,10 @@ class CapacityTest {
     private Capacity capacity(Map<String, String> variables) {
         Settings settings = Settings.load(Home.at(machine.root()), Optional.empty(), variables)
                 .settings();
-        return Capacity.of(settings, 64, 262144, limits);
+        return Capacity.of(settings, 64, 262144, limits());
+    }
+
+    private ContainerLimits limits() {
+        return new ContainerLimits(machine.as("linux"));
     }
 }

@@ -52,7 +52,8 @@ final class Intake {
     Job submit(JobRecord.Builder record, JobDraft draft, Map<Long, JobState> parents) {
         requireRoom();
         Dependencies.Outlook outlook = dependencies.outlook(record.getSpec(), parents);
-        Job job = state.enter(record.addAllAwaited(outlook.awaited()).build(), draft);
+        outlook.awaited().forEach(record::addAwaited);
+        Job job = state.enter(record.build(), draft);
         outlook.doom().ifPresent(reason -> lifecycle.fail(job, reason));
         return job;
     }

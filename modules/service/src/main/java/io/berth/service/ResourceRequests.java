@@ -31,9 +31,9 @@ final class ResourceRequests {
                 .setExclusive(request.getExclusive())
                 .setGpuMemoryMb(request.getGpuMemoryMb())
                 .setGpuSlot(request.getGpuSlot())
-                .setGpuModel(label(request.getGpuModel(), "GPU model").strip().toLowerCase(Locale.ROOT))
-                .addAllPreferredGpus(indices(request.getPreferGpusList(), "prefer_gpus"))
-                .addAllForcedGpus(indices(request.getForceGpusList(), "force_gpus"));
+                .setGpuModel(label(request.getGpuModel(), "GPU model").strip().toLowerCase(Locale.ROOT));
+        indices(request.getPreferGpusList(), "prefer_gpus").forEach(needs::addPreferredGpus);
+        indices(request.getForceGpusList(), "force_gpus").forEach(needs::addForcedGpus);
         return withGpuAmount(needs, request.getGpus());
     }
 

@@ -35,10 +35,9 @@ final class Submissions {
     /** The node is the one that was called. */
     static SubmitJob check(Caller caller, SubmitRequest request, String nodeId) {
         Environment environment = environment(request.getCaller());
-        JobSpec.Builder spec = (request.hasScript() ? ScriptRequests.command(request) : command(request))
-                .addAllVariables(variables(request))
-                .setCwd(absolutePath(
-                        request.getRawCwd().isEmpty() ? request.getCwdBytes() : request.getRawCwd(), "cwd"))
+        JobSpec.Builder spec = request.hasScript() ? ScriptRequests.command(request) : command(request);
+        variables(request).forEach(spec::addVariables);
+        spec.setCwd(absolutePath(request.getRawCwd().isEmpty() ? request.getCwdBytes() : request.getRawCwd(), "cwd"))
                 .setOutput(absolutePath(request.getOutput(), "output, which JSON carries as base64,"))
                 .setCallerDirectory(absolutePath(request.getCaller().getDirectory(), "the caller's directory"));
         requireSize(

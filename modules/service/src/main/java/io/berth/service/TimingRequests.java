@@ -30,9 +30,10 @@ final class TimingRequests {
                     "the job waits for " + parents + " others, and the limit is " + Limits.DEPENDENCIES
                             + ". Make them one array.");
         }
-        spec.addAllAfter(ids(request.getAfterList()))
-                .addAllAfterAny(ids(request.getAfterAnyList()))
-                .setDelayMs(Checks.millis(request.getDelaySeconds()));
+        // One by one, since protobuf's addAll allocates even for none, and the job may wait in memory for long.
+        ids(request.getAfterList()).forEach(spec::addAfter);
+        ids(request.getAfterAnyList()).forEach(spec::addAfterAny);
+        spec.setDelayMs(Checks.millis(request.getDelaySeconds()));
         if (request.hasRetries()) {
             require(
                     request.getRetries() >= 0 && request.getRetries() <= Limits.RETRIES,

@@ -23,6 +23,7 @@ final class Epoch {
     private final List<Feed> feeds;
 
     private long committed;
+    private long tended;
 
     /** The number of the empty batch that began the epoch, once that is committed. */
     private long opening;
@@ -70,13 +71,21 @@ final class Epoch {
         if (ended != null) {
             return failedFuture(ended);
         }
+        // A sole master has no rival.
+        if (masters.count() == 1) {
+            return completedFuture(null);
+        }
         CompletableFuture<Void> result = new CompletableFuture<>();
         endOnFailure(masters.majorityOf(master -> masters.support(master, sender)), result);
         return result;
     }
 
     void tend() {
-        feeds.forEach(feed -> feed.newsDue = true);
+        // Among several masters the news is also how the leader learns of their disks.
+        if (masters.count() > 1 || tended < committed) {
+            tended = committed;
+            feeds.forEach(feed -> feed.newsDue = true);
+        }
         retry(feeds);
     }
 

@@ -78,6 +78,18 @@ class OneMasterTest {
     }
 
     @Test
+    void idleMasterLeavesItsDiskAlone() {
+        commit(Records.queued(1));
+        cluster.tend();
+        cluster.delivered.clear();
+
+        cluster.tend();
+        commit(Changes.newBuilder());
+
+        assertThat(cluster.delivered).isEmpty();
+    }
+
+    @Test
     void commitIsOneRequestAndSoOneTransaction() {
         cluster.delivered.clear();
 

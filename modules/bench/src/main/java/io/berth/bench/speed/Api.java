@@ -30,6 +30,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** One gRPC connection to a node, as any program would have it. */
@@ -56,7 +57,12 @@ final class Api implements AutoCloseable {
     /** Submits it that many times, a call for each and {@link #IN_FLIGHT} at once. Returns the highest id. */
     @CanIgnoreReturnValue
     String submitMany(SubmitRequest request, int count) {
-        Burst burst = new Burst(request, count);
+        return submitMany(() -> request, count);
+    }
+
+    @CanIgnoreReturnValue
+    String submitMany(Supplier<SubmitRequest> requests, int count) {
+        Burst burst = new Burst(requests, count);
         context.runOnContext(turn -> IntStream.range(0, IN_FLIGHT).forEach(lane -> burst.sendNext()));
         return await("Submit", burst.highestId.future());
     }
@@ -137,13 +143,13 @@ final class Api implements AutoCloseable {
     /** It belongs to the connection's event loop. */
     private final class Burst {
         final Promise<String> highestId = Promise.promise();
-        private final SubmitRequest request;
+        private final Supplier<SubmitRequest> requests;
         private int unsent;
         private int unanswered;
         private long highest;
 
-        Burst(SubmitRequest request, int count) {
-            this.request = request;
+        Burst(Supplier<SubmitRequest> requests, int count) {
+            this.requests = requests;
             this.unsent = count;
             this.unanswered = count;
         }
@@ -151,7 +157,7 @@ final class Api implements AutoCloseable {
         void sendNext() {
             if (unsent > 0) {
                 unsent--;
-                begin("Submit", request, SubmitResponse.parser(), this::onAnswer)
+                begin("Submit", requests.get(), SubmitResponse.parser(), this::onAnswer)
                         .onSuccess(ended -> sendNext())
                         .onFailure(highestId::tryFail);
             }

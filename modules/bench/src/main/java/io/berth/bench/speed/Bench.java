@@ -16,7 +16,14 @@ import picocli.CommandLine.Parameters;
         description =
                 "Measures Berth as shipped, in turns with the peers that are installed, and prints medians and ratios.")
 public final class Bench implements Callable<Integer> {
-    private static final List<Benchmark> ALL = List.of(new ShortJobs(), new Submissions(), new StartLatency());
+    private static final List<Benchmark> ALL = List.of(
+            new ShortJobs(),
+            new Submissions(),
+            new StartLatency(),
+            new IdleNode(),
+            new LongQueue(),
+            new Endurance(),
+            new ManyWorkers());
 
     @Option(
             names = {"-h", "--help"},
