@@ -6,14 +6,19 @@ import io.berth.api.Ids;
 import io.berth.api.Units;
 import io.berth.api.bus.Launch;
 import io.berth.api.bus.WorkerReport;
+import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
+import io.berth.api.records.GpuDevice;
+import io.berth.api.records.GpuSample;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.Grant;
 import io.berth.api.records.NodeRecord;
+import io.berth.api.records.NodeSample;
 import io.berth.api.records.Resources;
 import io.berth.scheduling.requirement.Requirements;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -23,19 +28,33 @@ import java.util.Map;
  */
 final class SimulatedWorker {
     private static final int RENDEZVOUS_PORT = 29_500;
+    private static final int PID = 1000;
 
     private final NodeRecord offer;
+
+    /** Equal to the offer that the core has stored, but not the same object. */
+    private final NodeRecord repeatedOffer;
+
     private final Map<String, Integer> millionthsByGpu = new HashMap<>();
+    private final Map<AttemptId, Grant> running = new LinkedHashMap<>();
     private long cpuMillis;
     private long memoryMb;
 
     SimulatedWorker(NodeRecord offer) {
         this.offer = offer;
+        this.repeatedOffer = Wire.copy(offer, NodeRecord.parser());
         offer.getGpusList().forEach(gpu -> millionthsByGpu.put(gpu.getId(), 0));
     }
 
     WorkerReport registration(long now) {
-        return report(now).setComplete(true).build();
+        WorkerReport.Builder report = report(now).setNode(offer).setComplete(true);
+        running.forEach((id, grant) -> report.addAttempts(
+                AttemptStatus.newBuilder().setId(id).setGrant(grant).setPid(PID)));
+        return report.build();
+    }
+
+    WorkerReport heartbeat(long now) {
+        return report(now).build();
     }
 
     void start(Launch launch) {
@@ -48,6 +67,7 @@ final class SimulatedWorker {
                 launch,
                 "breaks its requirement");
         book(launch.getGrant(), 1);
+        running.put(launch.getId(), launch.getGrant());
         check(cpuMillis <= offer.getCpuMillis(), launch, "over-grants CPUs");
         check(memoryMb <= offer.getMemoryMb(), launch, "over-grants memory");
         check(millionthsByGpu.size() == offer.getGpusCount(), launch, "names a GPU that is not there");
@@ -63,8 +83,18 @@ final class SimulatedWorker {
                 .build();
     }
 
+    WorkerReport started(Launch launch, long now) {
+        return report(now)
+                .addAttempts(AttemptStatus.newBuilder()
+                        .setId(launch.getId())
+                        .setGrant(launch.getGrant())
+                        .setPid(PID))
+                .build();
+    }
+
     WorkerReport finish(Launch launch, long runMs, long now) {
         book(launch.getGrant(), -1);
+        running.remove(launch.getId());
         return report(now)
                 .addAttempts(AttemptStatus.newBuilder()
                         .setId(launch.getId())
@@ -79,7 +109,20 @@ final class SimulatedWorker {
     }
 
     private WorkerReport.Builder report(long now) {
-        return WorkerReport.newBuilder().setNode(offer).setSentTime(now);
+        NodeSample.Builder sample =
+                NodeSample.newBuilder().setTime(now).setAvailableMemoryMb((int) (offer.getMemoryMb() - memoryMb));
+        for (GpuDevice gpu : offer.getGpusList()) {
+            int percent = millionthsByGpu.getOrDefault(gpu.getId(), 0) / (Units.WHOLE_GPU / 100);
+            sample.addGpus(GpuSample.newBuilder()
+                    .setGpuId(gpu.getId())
+                    .setUtilizationPercent(percent)
+                    .setUsedMemoryMb(gpu.getMemoryMb() / 100 * percent)
+                    .setTemperatureCelsius(30 + percent / 2));
+        }
+        return WorkerReport.newBuilder()
+                .setNode(repeatedOffer)
+                .setSample(Wire.copy(sample.build(), NodeSample.parser()))
+                .setSentTime(now);
     }
 
     private void book(Grant grant, int sign) {

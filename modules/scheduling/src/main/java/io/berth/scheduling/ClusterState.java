@@ -27,11 +27,13 @@ import io.berth.scheduling.pools.Pools;
 import io.berth.scheduling.queue.Ranking;
 import io.berth.scheduling.queue.Ticket;
 import io.berth.scheduling.queue.WaitQueue;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -46,8 +48,10 @@ final class ClusterState {
     private final Nodes nodes = new Nodes();
     private final Pools pools = new Pools();
     private final Environments environments = new Environments();
+    private final CommonParts commonParts = new CommonParts();
     private final WaitQueue queue = new WaitQueue(line -> new Prospects(this).isOnlyBusy(line));
     private final Alarms alarms = new Alarms();
+    private final Queue<Job> unseen = new ArrayDeque<>();
     private final Lineage lineage = new Lineage();
     private final Packing packing = new Packing();
     private final Multiset<String> waitingJobsByUser = HashMultiset.create();
@@ -102,12 +106,15 @@ final class ClusterState {
     /** Every command and question begins with this. */
     void advanceTo(long time) {
         now = time;
+        while (!unseen.isEmpty()) {
+            updateTicket(unseen.remove());
+        }
         alarms.takeDue(now).forEach(this::updateTicket);
         nodes.liftBlocks(now);
     }
 
     long nextAlarm() {
-        return Math.min(alarms.next(), nodes.nextLift());
+        return unseen.isEmpty() ? Math.min(alarms.next(), nodes.nextLift()) : 0;
     }
 
     @Nullable
@@ -146,7 +153,7 @@ final class ClusterState {
     /** It reads every live job, and happens only when a pool comes, goes, or changes its state or its offer. */
     void onPoolsChanged() {
         gangDeadlines.onNodesChanged();
-        queue.onAdsChanged();
+
         jobs.values().stream().filter(PoolPreferences::mayInsist).forEach(this::updateTicket);
     }
 
@@ -241,9 +248,14 @@ final class ClusterState {
 
     /** The job's place in the queue follows when its own record is written. */
     void write(Job job, TaskRecord task) {
-        boolean ends = job.runningTask(task.getIndex()) != null && !Tasks.hasLiveAttempt(task);
+        TaskRecord before = job.runningTask(task.getIndex());
+        boolean ends = before != null && !Tasks.hasLiveAttempt(task);
         outbox.tally().onChange(job, task);
         outbox.write(task);
+        if (before != null && Tasks.holdsTheSame(before, task)) {
+            job.replace(task);
+            return;
+        }
         install(job, task);
         // Else a backlog of long jobs would be overdue just when one of them frees its GPU.
         if (ends && backlogOf(job).isDeep() && queue.isOldestOfItsUser(job.newTicket())) {
@@ -254,7 +266,7 @@ final class ClusterState {
     Node write(NodeRecord record) {
         outbox.write(record);
         gangDeadlines.onNodesChanged();
-        queue.onAdChanged(record.getName());
+
         return nodes.install(record);
     }
 
@@ -262,11 +274,10 @@ final class ClusterState {
         outbox.removeNode(node.name());
         nodes.remove(node);
         gangDeadlines.onNodesChanged();
-        queue.onAdChanged(node.name());
     }
 
     private Job installNew(JobRecord record, ByteString commandLines) {
-        Job job = new Job(record, ListedCommands.of(commandLines));
+        Job job = new Job(commonParts.sharedIn(record), ListedCommands.of(commandLines));
         jobs.put(job.id(), job);
         environments.retain(job.spec().getEnvironmentDigest());
         lineage.onLive(record);
@@ -274,7 +285,7 @@ final class ClusterState {
         countBacklog(job, 1);
         countIfWaiting(record, 1);
         // Its tasks may be yet to come, so the next command takes the first look.
-        alarms.set(job, 0);
+        unseen.add(job);
         return job;
     }
 
@@ -320,6 +331,7 @@ final class ClusterState {
             node.markUsed();
             nodes.markChanged(node);
         }
+        queue.onUsageChanged(account.user());
         countBacklog(job, -1);
         job.replace(task);
         countBacklog(job, 1);
@@ -346,10 +358,7 @@ final class ClusterState {
         if (job.ticket != null) {
             queue.remove(job.ticket);
         }
-        if (ticket != null) {
-            queue.add(ticket);
-        }
-        job.ticket = ticket;
+        job.ticket = ticket == null ? null : queue.add(ticket);
         if (job.spec().getGang()) {
             gangDeadlines.onTicketChanged(job);
         }

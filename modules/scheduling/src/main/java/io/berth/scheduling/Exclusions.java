@@ -4,6 +4,7 @@ import io.berth.api.Exits;
 import io.berth.api.records.Exit;
 import io.berth.scheduling.placement.Node;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,16 +18,23 @@ final class Exclusions {
 
     private record Exclusion(String why, boolean lacksDirectory, long endTime) {}
 
-    private final Map<String, Exclusion> byKinId = new LinkedHashMap<>();
+    /** Few jobs are ever turned away, so the others share empty collections. */
+    private Map<String, Exclusion> byKinId = Collections.emptyMap();
 
     /** This never lapses, or a job whose nodes are free only now and then might never have asked them all. */
-    private final Set<String> lackingDirectory = new HashSet<>();
+    private Set<String> lackingDirectory = Set.of();
 
     void add(Node node, Exit exit, long now) {
         long termMs = exit.getUnsuitableMs() > 0 ? exit.getUnsuitableMs() : TERM.toMillis();
+        if (byKinId.isEmpty()) {
+            byKinId = new LinkedHashMap<>();
+        }
         byKinId.put(
                 node.kinId(), new Exclusion(Exits.describe(exit, node.name()), exit.getLacksDirectory(), now + termMs));
         if (exit.getLacksDirectory()) {
+            if (lackingDirectory.isEmpty()) {
+                lackingDirectory = new HashSet<>();
+            }
             lackingDirectory.add(node.kinId());
         }
     }
@@ -54,6 +62,10 @@ final class Exclusions {
 
     boolean lacksDirectory(Node node) {
         return lackingDirectory.contains(node.kinId());
+    }
+
+    boolean anyLacksDirectory() {
+        return !lackingDirectory.isEmpty();
     }
 
     /** Whether the node will not have the job even in a fresh directory. */

@@ -15,7 +15,7 @@ final class FreshDirectories {
         }
         boolean hasNoChoice =
                 candidates(job, nodes).limit(job.tasksAtOnce() + 1L).count() <= job.tasksAtOnce();
-        return hasNoChoice || areTheLastResort(job, nodes);
+        return hasNoChoice || (job.exclusions().anyLacksDirectory() && areTheLastResort(job, nodes));
     }
 
     static boolean areTheLastResort(Job job, Nodes nodes) {

@@ -83,7 +83,7 @@ final class GangDeadlines {
                 + nodes.all().stream()
                         .filter(node ->
                                 !supply.includes(node) && !node.isLost() && (mayComeToMatch || line.matches(node)))
-                        .filter(node -> node.grantIfIdle(line.shape().needs()).isPresent())
+                        .filter(node -> node.fitsIfIdle(line.shape().needs()))
                         .limit(gang.tasksAtOnce())
                         .count();
     }

@@ -14,12 +14,7 @@ import io.berth.scheduling.requirement.Requirement;
 import io.berth.scheduling.requirement.Requirements;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,13 +25,9 @@ final class Job {
     private final Requirement requirement;
     private final Requirement preference;
     private final ListedCommands commands;
-    private final Map<Integer, TaskRecord> running = new TreeMap<>();
-    private final Map<Integer, TaskRecord> endedRanks = new HashMap<>();
-    private final Map<Integer, TaskRecord> requeued = new HashMap<>();
-    private final TreeSet<TaskRecord> requeuedSoonestFirst =
-            new TreeSet<>(Comparator.comparingLong(TaskRecord::getRetryTime).thenComparingInt(TaskRecord::getIndex));
     private final Exclusions exclusions = new Exclusions();
     private JobRecord record;
+    private LiveTasks tasks = LiveTasks.NONE;
 
     /** Its entry in the queue, while it has one. */
     @Nullable
@@ -108,14 +99,14 @@ final class Job {
         if (record.getCancelled() || JobStates.hasEnded(record.getState())) {
             return 0;
         }
-        return requeued.size() + unstartedTasks(record);
+        return tasks.requeued.size() + unstartedTasks(record);
     }
 
     /** Whether all that is left of it is tasks that an admin has settled. */
     boolean isSettled() {
         return waitingTasks() == 0
-                && !running.isEmpty()
-                && running.values().stream().allMatch(Tasks::isSettled);
+                && !tasks.running.isEmpty()
+                && tasks.running.values().stream().allMatch(Tasks::isSettled);
     }
 
     /** Whether the running task has been told to stop, or should have been. */
@@ -129,13 +120,13 @@ final class Job {
 
     boolean isAtItsLimit() {
         int limit = spec().getArray().getMaxRunning();
-        return limit > 0 && running.size() >= limit;
+        return limit > 0 && tasks.running.size() >= limit;
     }
 
     /** How many times it could start now, given room. */
     int startsAllowed() {
         int limit = spec().getArray().getMaxRunning();
-        return Math.min(waitingTasks() / tasksAtOnce(), limit == 0 ? Integer.MAX_VALUE : limit - running.size());
+        return Math.min(waitingTasks() / tasksAtOnce(), limit == 0 ? Integer.MAX_VALUE : limit - tasks.running.size());
     }
 
     long delayEnd() {
@@ -149,14 +140,17 @@ final class Job {
         }
         return Math.max(
                 delayEnd(),
-                unstartedTasks(record) > 0 ? 0 : requeuedSoonestFirst.first().getRetryTime());
+                unstartedTasks(record) > 0
+                        ? 0
+                        : tasks.requeuedSoonestFirst.first().getRetryTime());
     }
 
     /** The task to start next: one that was put back and is due, else the first that has never started. */
     TaskRecord nextTask(long now) {
-        if (!requeued.isEmpty()
-                && (unstartedTasks(record) == 0 || requeuedSoonestFirst.first().getRetryTime() <= now)) {
-            return requeuedSoonestFirst.first();
+        if (!tasks.requeued.isEmpty()
+                && (unstartedTasks(record) == 0
+                        || tasks.requeuedSoonestFirst.first().getRetryTime() <= now)) {
+            return tasks.requeuedSoonestFirst.first();
         }
         return unstarted(TaskIndices.indexAt(spec(), record.getNextTask()));
     }
@@ -164,7 +158,7 @@ final class Job {
     /** Null if the task has ended or does not exist. */
     @Nullable
     TaskRecord liveTask(int index) {
-        TaskRecord known = running.getOrDefault(index, requeued.get(index));
+        TaskRecord known = tasks.running.getOrDefault(index, tasks.requeued.get(index));
         boolean neverStarted = TaskIndices.positionOf(spec(), index).orElse(-1) >= record.getNextTask()
                 && !record.getSkippedTasksList().contains(index);
         return known == null && neverStarted ? unstarted(index) : known;
@@ -172,25 +166,25 @@ final class Job {
 
     @Nullable
     TaskRecord runningTask(int index) {
-        return running.get(index);
+        return tasks.running.get(index);
     }
 
     int runningCount() {
-        return running.size();
+        return tasks.running.size();
     }
 
     List<TaskRecord> runningTasks() {
-        return List.copyOf(running.values());
+        return List.copyOf(tasks.running.values());
     }
 
     /** The ranks of a running gang whose attempts have ended. */
     Collection<TaskRecord> endedRanks() {
-        return Collections.unmodifiableCollection(endedRanks.values());
+        return Collections.unmodifiableCollection(tasks.endedRanks.values());
     }
 
     /** Of a running gang, whether or not its attempt has ended. */
     TaskRecord rank(int index) {
-        return requireNonNull(running.getOrDefault(index, endedRanks.get(index)));
+        return requireNonNull(tasks.running.getOrDefault(index, tasks.endedRanks.get(index)));
     }
 
     List<TaskRecord> ranks() {
@@ -198,7 +192,7 @@ final class Job {
     }
 
     List<TaskRecord> requeuedTasks() {
-        return List.copyOf(requeuedSoonestFirst);
+        return List.copyOf(tasks.requeuedSoonestFirst);
     }
 
     void replace(JobRecord changed) {
@@ -206,20 +200,7 @@ final class Job {
     }
 
     void replace(TaskRecord task) {
-        running.remove(task.getIndex());
-        endedRanks.remove(task.getIndex());
-        TaskRecord before = requeued.remove(task.getIndex());
-        if (before != null) {
-            requeuedSoonestFirst.remove(before);
-        }
-        if (Tasks.hasLiveAttempt(task)) {
-            running.put(task.getIndex(), task);
-        } else if (task.getState() == JobState.RUNNING) {
-            endedRanks.put(task.getIndex(), task);
-        } else if (task.getState() == JobState.QUEUED) {
-            requeued.put(task.getIndex(), task);
-            requeuedSoonestFirst.add(task);
-        }
+        tasks = tasks.with(task);
     }
 
     static int unstartedTasks(JobRecord job) {

@@ -1,20 +1,16 @@
 package io.berth.scheduling;
 
-import io.berth.api.Ids;
 import io.berth.api.Units;
-import io.berth.api.records.AttemptId;
 import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuSample;
-import io.berth.api.records.GpuShare;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.v1.Gpu;
-import io.berth.api.v1.GpuHolder;
 import io.berth.api.v1.NodeState;
 import io.berth.scheduling.placement.GpuLedger;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.placement.NodeLedger;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import io.berth.scheduling.placement.Tenant;
+import java.util.function.LongFunction;
 
 /** A node as the API shows it. */
 final class NodeViews {
@@ -38,15 +34,22 @@ final class NodeViews {
         if (node.sample().hasLoadAverage()) {
             view.setLoadAverage(node.sample().getLoadAverage());
         }
-        Map<String, Gpu.Builder> gpus = new LinkedHashMap<>();
-        ledger.gpus().forEach(gpu -> gpus.put(gpu.device().getId(), describe(gpu)));
-        // Its last readings would pass for present ones.
-        if (node.state() != NodeState.UNREACHABLE) {
-            addSamples(node, gpus);
+        LongFunction<String> userOfJob = id -> {
+            Job job = state.job(id);
+            return job == null ? "" : job.record().getUser();
+        };
+        for (GpuLedger card : ledger.gpus()) {
+            Gpu.Builder gpu = describe(card);
+            // Its last readings would pass for present ones.
+            if (view.getState() != NodeState.UNREACHABLE) {
+                addMeasures(node.sampleOf(gpu.getId()), gpu);
+            }
+            for (Tenant tenant : card.tenants()) {
+                gpu.addHolders(tenant.view(userOfJob));
+            }
+            node.judge(gpu, state.now());
+            view.addGpus(gpu);
         }
-        addHolders(ledger, state, gpus);
-        node.judgeGpus(gpus, state.now());
-        gpus.values().forEach(view::addGpus);
         return view;
     }
 
@@ -61,35 +64,15 @@ final class NodeViews {
         return device.hasMemoryMb() ? gpu.setMemoryMb(device.getMemoryMb()) : gpu;
     }
 
-    private static void addSamples(Node node, Map<String, Gpu.Builder> gpus) {
-        for (GpuSample sample : node.sample().getGpusList()) {
-            Gpu.Builder gpu = gpus.get(sample.getGpuId());
-            if (gpu != null && sample.hasUsedMemoryMb()) {
-                gpu.setUsedMemoryMb(sample.getUsedMemoryMb());
-            }
-            if (gpu != null && sample.hasTemperatureCelsius()) {
-                gpu.setTemperatureCelsius(sample.getTemperatureCelsius());
-            }
-            if (gpu != null && sample.hasUtilizationPercent()) {
-                gpu.setUtilizationPercent(sample.getUtilizationPercent());
-            }
+    private static void addMeasures(GpuSample sample, Gpu.Builder gpu) {
+        if (sample.hasUsedMemoryMb()) {
+            gpu.setUsedMemoryMb(sample.getUsedMemoryMb());
         }
-    }
-
-    private static void addHolders(NodeLedger ledger, ClusterState state, Map<String, Gpu.Builder> gpus) {
-        ledger.holdingsById().forEach(held -> {
-            AttemptId attempt = held.attempt();
-            Job job = state.job(attempt.getJob());
-            for (GpuShare share : held.grant().getGpusList()) {
-                Gpu.Builder gpu = gpus.get(share.getGpuId());
-                if (gpu != null) {
-                    gpu.addHolders(GpuHolder.newBuilder()
-                            .setJob(Long.toString(attempt.getJob()))
-                            .setTask(Ids.task(attempt.getJob(), attempt.getIndex()))
-                            .setUser(job == null ? "" : job.record().getUser())
-                            .setShare(Units.gpus(share.getMillionths())));
-                }
-            }
-        });
+        if (sample.hasTemperatureCelsius()) {
+            gpu.setTemperatureCelsius(sample.getTemperatureCelsius());
+        }
+        if (sample.hasUtilizationPercent()) {
+            gpu.setUtilizationPercent(sample.getUtilizationPercent());
+        }
     }
 }

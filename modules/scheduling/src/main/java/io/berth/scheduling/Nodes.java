@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.berth.api.records.NodeRecord;
 import io.berth.scheduling.placement.Node;
+import io.berth.scheduling.placement.NodeIndex;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The cluster's nodes, and which of them have changed in a way that matters. */
 final class Nodes {
-    private final Map<String, Node> byName = new TreeMap<>();
-    private final Set<Node> roomier = new LinkedHashSet<>();
-    private final Set<Node> unpublished = new LinkedHashSet<>();
+    private final Map<String, Node> byName = new HashMap<>();
+    private final Map<String, Node> inOrder = new TreeMap<>();
+    private final NodeIndex index = new NodeIndex();
+    private Set<Node> roomier = new LinkedHashSet<>();
+    private Set<Node> unpublished = new LinkedHashSet<>();
     private final Set<Node> blocked = new LinkedHashSet<>();
     private final Set<Node> pilots = new LinkedHashSet<>();
     private boolean stopping;
@@ -31,7 +35,11 @@ final class Nodes {
     }
 
     Collection<Node> all() {
-        return byName.values();
+        return inOrder.values();
+    }
+
+    NodeIndex index() {
+        return index;
     }
 
     Collection<Node> pilots() {
@@ -44,6 +52,7 @@ final class Nodes {
 
     Node install(NodeRecord offer) {
         Node node = byName.computeIfAbsent(offer.getName(), name -> new Node(offer));
+        inOrder.put(node.name(), node);
         node.changeOffer(offer);
         if (node.isPilot()) {
             pilots.add(node);
@@ -57,6 +66,8 @@ final class Nodes {
 
     void remove(Node node) {
         byName.remove(node.name());
+        inOrder.remove(node.name());
+        index.remove(node);
         List.of(roomier, unpublished, blocked, pilots).forEach(nodes -> nodes.remove(node));
     }
 
@@ -64,17 +75,18 @@ final class Nodes {
     void closeAll() {
         stopping = true;
         all().forEach(Node::onClusterStopping);
-        unpublished.addAll(all());
+        all().forEach(this::markChanged);
     }
 
     /** It may now fit a job that it did not fit before. */
     void markRoomier(Node node) {
         roomier.add(node);
-        unpublished.add(node);
+        markChanged(node);
     }
 
     void markChanged(Node node) {
         unpublished.add(node);
+        index.onChange(node);
     }
 
     void markBlocked(Node node) {
@@ -83,11 +95,15 @@ final class Nodes {
     }
 
     Set<Node> takeRoomier() {
-        return take(roomier);
+        Set<Node> taken = roomier;
+        roomier = new LinkedHashSet<>();
+        return taken;
     }
 
     Set<Node> takeUnpublished() {
-        return take(unpublished);
+        Set<Node> taken = unpublished;
+        unpublished = new LinkedHashSet<>();
+        return taken;
     }
 
     void liftBlocks(long now) {
@@ -105,11 +121,5 @@ final class Nodes {
                 .mapToLong(node -> node.breaker().blockedUntil())
                 .min()
                 .orElse(Job.NEVER);
-    }
-
-    private static Set<Node> take(Set<Node> nodes) {
-        Set<Node> taken = new LinkedHashSet<>(nodes);
-        nodes.clear();
-        return taken;
     }
 }

@@ -3,6 +3,7 @@ package io.berth.scheduling;
 import io.berth.api.records.Grant;
 import io.berth.api.records.Resources;
 import io.berth.scheduling.backfill.Reservation;
+import io.berth.scheduling.backfill.SoonestNodes;
 import io.berth.scheduling.fairshare.Caps;
 import io.berth.scheduling.placement.Fit;
 import io.berth.scheduling.placement.Holding;
@@ -59,7 +60,15 @@ final class Prospects {
     /** Whether the job lacks nothing but room, which is what entitles it to a reservation. */
     boolean isOnlyBusy(Line line) {
         int tasks = line.shape().tasksAtOnce();
-        return worthWaitingFor(line).limit(tasks).count() == tasks;
+        return !isHopeless(line)
+                && (!hasCaps(line)
+                        || (!isSurelyCapped(line)
+                                && worthWaitingFor(line).limit(tasks).count() == tasks));
+    }
+
+    /** Whether it could not start even if all that runs ended, whatever its user's caps. */
+    boolean isHopeless(Line line) {
+        return line.isHopeless(state.nodes().index().edition(), state.nodes().all());
     }
 
     List<Node> nodesWorthWaitingFor(Line line) {
@@ -67,7 +76,14 @@ final class Prospects {
     }
 
     Reservation reserve(Line line) {
-        return Reservation.make(line.first(), nodesWorthWaitingFor(line), state.now());
+        return new SoonestNodes(line.first(), state.now()).among(nodesWorthWaitingFor(line));
+    }
+
+    boolean isWorthWaitingFor(Line line, Node node) {
+        return line.fitsOnceVacated(node)
+                && (!hasCaps(line)
+                        || (grantWithinCaps(line, node.vacatedLedger()).isPresent()
+                                && !hasRoomOnlyBeyondCaps(line, node)));
     }
 
     private Stream<Node> openNodes(Line line) {
@@ -76,15 +92,13 @@ final class Prospects {
     }
 
     private Stream<Node> worthWaitingFor(Line line) {
-        return openNodes(line)
-                .filter(node -> grantWithinCaps(line, node.vacatedLedger()).isPresent())
-                .filter(node -> !hasRoomOnlyBeyondCaps(line, node));
+        return state.nodes().all().stream().filter(node -> isWorthWaitingFor(line, node));
     }
 
     /** Then it is the cap that the job waits for, and reserving the room would block other users. */
     boolean hasRoomOnlyBeyondCaps(Line line, Node node) {
         return hasCaps(line)
-                && Fit.find(line.shape().needs(), node.ledger()).isPresent()
+                && Fit.exists(line.shape().needs(), node.ledger())
                 && grantWithinCaps(line, node.ledger()).isEmpty();
     }
 
@@ -140,6 +154,12 @@ final class Prospects {
                 .skip(line.shape().tasksAtOnce() - 1L)
                 .findFirst()
                 .orElse(0);
+    }
+
+    /** A share by memory or slot differs in size by card, so a cap may allow it on some and not on others. */
+    boolean capsMayChooseCards(Line line) {
+        Resources needs = line.shape().needs();
+        return needs.getGpuCount() > 0 && needs.getGpuShareMillionths() == 0 && hasCaps(line);
     }
 
     private boolean hasCaps(Line line) {

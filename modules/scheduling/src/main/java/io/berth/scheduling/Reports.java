@@ -62,11 +62,13 @@ final class Reports {
         if (node.isLost()) {
             state.gangDeadlines().onNodesChanged();
         }
-        if (!node.sample().equals(report.getSample())) {
-            state.queue().onSample();
-            state.nodes().markChanged(node);
+        if (node.hear(report)) {
+            if (state.queue().readsSamples()) {
+                state.nodes().markRoomier(node);
+            } else {
+                state.nodes().markChanged(node);
+            }
         }
-        node.hear(report);
         silences.onHeard(node);
     }
 

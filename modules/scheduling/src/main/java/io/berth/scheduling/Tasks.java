@@ -33,6 +33,18 @@ final class Tasks {
         return task.getState() == JobState.RUNNING && !lastAttempt(task).hasExit();
     }
 
+    /** Whether the later record of a running task holds the same room on the same node. */
+    static boolean holdsTheSame(TaskRecord running, TaskRecord later) {
+        if (!hasLiveAttempt(later)) {
+            return false;
+        }
+        AttemptRecord before = lastAttempt(running);
+        AttemptRecord after = lastAttempt(later);
+        return before.getNumber() == after.getNumber()
+                && before.getNode().equals(after.getNode())
+                && before.getGrant().equals(after.getGrant());
+    }
+
     static TaskRecord started(TaskRecord task, AttemptRecord.Builder attempt) {
         checkState(task.getState() == JobState.QUEUED, "task %s.%s started twice", task.getJob(), task.getIndex());
         TaskRecord.Builder next = task.toBuilder().setState(JobState.RUNNING).clearRetryTime();

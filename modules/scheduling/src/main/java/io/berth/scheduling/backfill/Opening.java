@@ -14,7 +14,7 @@ public final class Opening {
 
     /** {@link Holding#NO_END} if that depends on an attempt with no walltime. */
     public static long of(Resources needs, NodeLedger ledger, long now) {
-        if (Fit.find(needs, ledger).isPresent()) {
+        if (Fit.exists(needs, ledger)) {
             return now;
         }
         NodeLedger future = ledger.copy();
@@ -23,10 +23,27 @@ public final class Opening {
                 .sorted(Comparator.comparingLong(Holding::endTime))
                 .toList()) {
             future.release(held.attempt());
-            if (Fit.find(needs, future).isPresent()) {
+            if (Fit.exists(needs, future)) {
                 return Math.max(now, held.endTime());
             }
         }
         return NO_END;
+    }
+
+    /** A quick no, from the sums of what will have ended by that time. */
+    static boolean mayBeBy(long time, Resources needs, NodeLedger ledger) {
+        long gpuMillionths = ledger.freeGpuMillionths();
+        long cpuMillis = ledger.freeCpuMillis();
+        long memoryMb = ledger.freeMemoryMb();
+        for (Holding held : ledger.holdings()) {
+            if (held.endTime() <= time) {
+                gpuMillionths += Holding.gpuMillionths(held.grant());
+                cpuMillis += held.grant().getCpuMillis();
+                memoryMb += held.grant().getMemoryMb();
+            }
+        }
+        return Fit.leastGpuMillionths(needs) <= gpuMillionths
+                && needs.getCpuMillis() <= cpuMillis
+                && needs.getMemoryMb() <= memoryMb;
     }
 }

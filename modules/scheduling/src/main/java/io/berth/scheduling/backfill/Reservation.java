@@ -10,7 +10,6 @@ import io.berth.scheduling.placement.Fit;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.placement.NodeLedger;
 import io.berth.scheduling.queue.Ticket;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,25 +21,9 @@ import java.util.Set;
  * @param startTime {@code NO_END} if it depends on an attempt with no walltime
  */
 public record Reservation(Ticket ticket, List<Node> nodes, long startTime) {
-    private record Option(Node node, long opening, int distance) {}
-
-    private static final Comparator<Option> SOONEST = Comparator.comparingLong(Option::opening)
-            .thenComparingInt(Option::distance)
-            .thenComparing(option -> option.node().name());
-
-    /** The candidates are at least as many as the job needs, and it would fit each if that were idle. */
-    public static Reservation make(Ticket ticket, List<Node> candidates, long now) {
-        Resources needs = ticket.shape().needs();
-        List<Option> chosen = candidates.stream()
-                .map(node -> new Option(
-                        node, Opening.of(needs, node.ledger(), now), new Slack(needs, node.ledger()).distance()))
-                .sorted(SOONEST)
-                .limit(ticket.shape().tasksAtOnce())
-                .toList();
-        return new Reservation(
-                ticket,
-                chosen.stream().map(Option::node).toList(),
-                chosen.get(chosen.size() - 1).opening());
+    /** Whether it refuses all that the earlier one did, on a node that both have and that has not changed. */
+    public boolean refusesAllThat(Reservation earlier) {
+        return startTime == earlier.startTime && needs().equals(earlier.needs());
     }
 
     /** The grant, or the same on other cards, if a task that ends by that time can have it without causing a delay. */
@@ -58,11 +41,24 @@ public record Reservation(Ticket ticket, List<Node> nodes, long startTime) {
         return Fit.find(needs, ledger, wantedGpuIds(ledger)).filter(other -> isHarmless(ledger, other));
     }
 
+    /** Of one of its nodes. */
+    public Leeway leewayOn(Node node, long now) {
+        if (startTime == NO_END) {
+            return new Slack(needs(), node.ledger()).leeway();
+        }
+        NodeLedger then = node.ledger().at(startTime);
+        return new Leeway(
+                startTime - now,
+                then.freeGpuMillionths() - Fit.leastGpuMillionths(needs()),
+                then.freeCpuMillis() - needs().getCpuMillis(),
+                then.freeMemoryMb() - needs().getMemoryMb());
+    }
+
     private boolean isHarmless(NodeLedger ledger, Grant grant) {
         if (startTime == NO_END) {
             return new Slack(needs(), ledger).covers(grant);
         }
-        return Fit.find(needs(), ledger.at(startTime).with(grant)).isPresent();
+        return Fit.exists(needs(), ledger.at(startTime).with(grant));
     }
 
     private Set<String> wantedGpuIds(NodeLedger ledger) {

@@ -52,6 +52,16 @@ final class Slack {
                 && spares(any -> 1, grant, ledger.freeTasks() - 1);
     }
 
+    Leeway leeway() {
+        boolean wantsEveryCard = Fit.missingCards(needs, Fit.cardsWithRoom(needs, ledger)) > 0
+                && ledger.gpus().stream().allMatch(gpu -> gpu.suits(needs));
+        return new Leeway(
+                0,
+                wantsEveryCard ? 0 : Long.MAX_VALUE,
+                spare(Grant::getCpuMillis, ledger.freeCpuMillis() - needs.getCpuMillis()),
+                spare(Grant::getMemoryMb, ledger.freeMemoryMb() - needs.getMemoryMb()));
+    }
+
     private boolean sparesGpus(Grant grant) {
         if (needs.getGpuCount() == 0
                 || grant.getGpusList().stream()
@@ -62,12 +72,15 @@ final class Slack {
     }
 
     private boolean spares(ToLongFunction<Grant> amount, Grant grant, long surplusNow) {
-        long taken = amount.applyAsLong(grant);
+        return amount.applyAsLong(grant) <= spare(amount, surplusNow);
+    }
+
+    private long spare(ToLongFunction<Grant> amount, long surplusNow) {
         long returned = departures.stream()
                 .mapToLong(departure -> departure.leastReturned(amount))
                 .max()
                 .orElse(0);
-        return taken == 0 || taken <= surplusNow + returned;
+        return Math.max(0, surplusNow + returned);
     }
 
     private void addDeparture(ToLongFunction<Grant> amount, long lacking) {

@@ -27,15 +27,15 @@ public final class Misfit {
 
     public static Stream<Node> capable(Line line, Collection<Node> nodes) {
         return nodes.stream()
-                .filter(node -> line.accepts(node)
-                        && node.grantIfIdle(line.shape().needs()).isPresent());
+                .filter(node ->
+                        line.accepts(node) && node.fitsIfIdle(line.shape().needs()));
     }
 
     /** The capable nodes, and those that would be had they not turned the job away. */
     public static Stream<Node> matching(Line line, Collection<Node> nodes) {
         return nodes.stream()
-                .filter(node -> line.matches(node)
-                        && node.grantIfIdle(line.shape().needs()).isPresent());
+                .filter(node ->
+                        line.matches(node) && node.fitsIfIdle(line.shape().needs()));
     }
 
     public static Optional<String> of(Line line, Collection<Node> nodes) {
@@ -94,7 +94,7 @@ public final class Misfit {
             return "needs " + Wants.gpus(needs) + ", and " + largest + " has " + (cards == 0 ? "0 GPUs" : cards);
         }
         Resources gpusAlone = needs.toBuilder().clearCpuMillis().clearMemoryMb().build();
-        if (nodes.stream().allMatch(node -> node.grantIfIdle(gpusAlone).isEmpty())) {
+        if (nodes.stream().allMatch(node -> !node.fitsIfIdle(gpusAlone))) {
             return "needs " + Wants.gpus(needs) + ", and " + unsuitableGpus(needs, nodes, largest);
         }
         long cpuMillis = most(nodes, node -> node.ledger().offer().getCpuMillis());

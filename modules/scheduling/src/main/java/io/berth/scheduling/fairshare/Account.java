@@ -12,6 +12,8 @@ import io.berth.scheduling.placement.Holding;
  */
 public final class Account {
     private static final double HOUR_MS = 3_600_000;
+    private static final double LOG_OF_2 = Math.log(2);
+    private static final long STALE = Long.MIN_VALUE;
 
     /** What a CPU counts as, in GPUs. */
     private static final double CPU_WEIGHT = 0.1;
@@ -25,6 +27,11 @@ public final class Account {
     private int runningTasks;
     private long runningGpuMillionths;
     private long runningCpuMillis;
+
+    /** A round ranks the user many times at one moment. */
+    private long penaltyTime = STALE;
+
+    private double penalty;
 
     public Account(UsageRecord record, Policy policy) {
         this.record = record;
@@ -53,6 +60,7 @@ public final class Account {
 
     /** Call {@link #settle} first, except when rebuilding from the disk. */
     public void book(Grant grant, int sign) {
+        penaltyTime = STALE;
         runningTasks += sign;
         runningGpuMillionths += sign * Holding.gpuMillionths(grant);
         runningCpuMillis += (long) sign * grant.getCpuMillis();
@@ -60,17 +68,19 @@ public final class Account {
 
     /** Brings the record up to now. */
     public void settle(long now) {
+        penaltyTime = STALE;
         record = recordAt(now);
     }
 
     /** Gives back what was charged between an attempt's end and the news of it. */
     public void refund(Grant grant, long lateMs) {
+        penaltyTime = STALE;
         double gpus = Units.gpus(Holding.gpuMillionths(grant));
         double cpus = Units.cpus(grant.getCpuMillis());
         record = record.toBuilder()
                 .setGpuHours(Math.max(0, record.getGpuHours() - gpus * lateMs / HOUR_MS))
                 .setCpuHours(Math.max(0, record.getCpuHours() - cpus * lateMs / HOUR_MS))
-                .setRecentHours(Math.max(0, record.getRecentHours() - weigh(gpus, cpus) * fadedHours(lateMs)))
+                .setRecentHours(Math.max(0, record.getRecentHours() - weigh(gpus, cpus) * fadedHours(fading(lateMs))))
                 .build();
     }
 
@@ -93,12 +103,25 @@ public final class Account {
 
     /** In priority points. It grows with the logarithm of usage, so it suits three cards as well as three thousand. */
     public double penalty(long now) {
-        return policy.fairShareWeight() * Math.log1p(recentHours(now) + rate() * COMMITTED_HOURS) / Math.log(2);
+        if (now != penaltyTime) {
+            penaltyTime = now;
+            penalty = penaltyAt(now);
+        }
+        return penalty;
+    }
+
+    /** While the same tasks run, usage only rises or only falls. */
+    public double leastPenalty(long now, long until) {
+        return Math.min(penalty(now), penaltyAt(until));
+    }
+
+    private double penaltyAt(long time) {
+        return policy.fairShareWeight() * Math.log(1 + recentHours(time) + rate() * COMMITTED_HOURS) / LOG_OF_2;
     }
 
     private double recentHours(long now) {
-        long elapsedMs = Math.max(0, now - record.getTime());
-        return record.getRecentHours() * fading(elapsedMs) + rate() * fadedHours(elapsedMs);
+        double fading = fading(Math.max(0, now - record.getTime()));
+        return record.getRecentHours() * fading + rate() * fadedHours(fading);
     }
 
     private double rate() {
@@ -110,11 +133,11 @@ public final class Account {
     }
 
     private double fading(long elapsedMs) {
-        return Math.pow(0.5, (double) elapsedMs / policy.fairShareHalfLife().toMillis());
+        return Math.exp(-LOG_OF_2 * elapsedMs / policy.fairShareHalfLife().toMillis());
     }
 
-    /** What is left now of one unit that was held for this long: the integral of {@link #fading}. */
-    private double fadedHours(long elapsedMs) {
-        return (1 - fading(elapsedMs)) * policy.fairShareHalfLife().toMillis() / HOUR_MS / Math.log(2);
+    /** What is left now of one unit that was held while so much fading took place: the integral of {@link #fading}. */
+    private double fadedHours(double fading) {
+        return (1 - fading) * policy.fairShareHalfLife().toMillis() / HOUR_MS / LOG_OF_2;
     }
 }

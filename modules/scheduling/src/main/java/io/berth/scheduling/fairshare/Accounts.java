@@ -2,29 +2,31 @@ package io.berth.scheduling.fairshare;
 
 import io.berth.api.records.UsageRecord;
 import io.berth.config.Policy;
-import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.Function;
 
 /** Every user's account and caps, and which accounts must be written. */
 public final class Accounts {
     private final Policy policy;
-    private final Map<String, Account> byUser = new TreeMap<>();
+    private final Map<String, Account> byUser = new HashMap<>();
     private final Map<String, Caps> capsByUser = new HashMap<>();
     private final Set<Account> unwritten = new LinkedHashSet<>();
+    private final Function<String, Account> opening;
 
     public Accounts(Policy policy, List<UsageRecord> stored) {
         this.policy = policy;
+        this.opening =
+                user -> new Account(UsageRecord.newBuilder().setUser(user).build(), policy);
         stored.forEach(record -> byUser.put(record.getUser(), new Account(record, policy)));
     }
 
     public Account of(String user) {
-        return byUser.computeIfAbsent(
-                user, name -> new Account(UsageRecord.newBuilder().setUser(name).build(), policy));
+        return byUser.computeIfAbsent(user, opening);
     }
 
     public Caps capsOf(String user) {
@@ -39,8 +41,11 @@ public final class Accounts {
         return account;
     }
 
-    public Collection<Account> all() {
-        return byUser.values();
+    /** By user. */
+    public List<Account> all() {
+        return byUser.values().stream()
+                .sorted(Comparator.comparing(Account::user))
+                .toList();
     }
 
     public List<UsageRecord> takeUnwritten() {

@@ -1,5 +1,6 @@
 package io.berth.scheduling.placement;
 
+import com.google.common.collect.ComparisonChain;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.Grant;
 import io.berth.api.records.Resources;
@@ -16,6 +17,29 @@ import java.util.stream.Stream;
 public final class Fit {
     private Fit() {}
 
+    /** Whether {@link #find} would find a grant, at a small part of its cost. */
+    public static boolean exists(Resources needs, NodeLedger ledger) {
+        if (lacksCpus(needs, ledger)
+                || lacksMemory(needs, ledger)
+                || leastGpuMillionths(needs) > ledger.freeGpuMillionths()
+                || isCrowded(needs, ledger)) {
+            return false;
+        }
+        if (needs.getForcedGpusCount() > 0 || mixesVendors(ledger)) {
+            return missingCards(needs, cardsWithRoom(needs, ledger)) <= 0;
+        }
+        int missing = needs.getGpuCount();
+        for (int position = 0; missing > 0 && position < ledger.gpus().size(); position++) {
+            missing -= ledger.gpus().get(position).hasRoomFor(needs) ? 1 : 0;
+        }
+        return missing == 0;
+    }
+
+    /** The size of a share by memory or slot is known only on a card. */
+    public static long leastGpuMillionths(Resources needs) {
+        return (long) needs.getGpuCount() * Math.max(1, needs.getGpuShareMillionths());
+    }
+
     public static Optional<Grant> find(Resources needs, NodeLedger ledger) {
         return find(needs, ledger, Set.of());
     }
@@ -29,7 +53,14 @@ public final class Fit {
             return Optional.empty();
         }
         cards.sort(cardOrder(needs));
-        return Optional.of(grant(needs, ledger, Wiring.best(cards, named(needs, cards), needs.getGpuCount())));
+        return Optional.of(grant(
+                needs,
+                ledger,
+                Wiring.best(
+                        cards,
+                        named(needs, cards),
+                        needs.getGpuCount(),
+                        ledger.hardware().strongestLink())));
     }
 
     /** Best first. There are several only for a share by memory or slot, whose size differs by card. */
@@ -73,7 +104,11 @@ public final class Fit {
                 }
             }
         }
-        return needs.getGpuCount() > 1 && ledger.mixesVendors() ? ofOneVendor(needs, cards) : cards;
+        return needs.getGpuCount() > 1 && mixesVendors(ledger) ? ofOneVendor(needs, cards) : cards;
+    }
+
+    private static boolean mixesVendors(NodeLedger ledger) {
+        return ledger.hardware().vendors().size() > 1;
     }
 
     private static List<GpuLedger> ofOneVendor(Resources needs, List<GpuLedger> cards) {
@@ -110,18 +145,25 @@ public final class Fit {
 
     /** After the cards that were named: the least loaded for a slot, else the tightest, so that whole cards stay free. */
     private static Comparator<GpuLedger> cardOrder(Resources needs) {
-        return Comparator.<GpuLedger>comparingInt(card -> placeIn(needs.getForcedGpusList(), card))
-                .thenComparingInt(card -> placeIn(needs.getPreferredGpusList(), card))
+        List<Integer> forced = needs.getForcedGpusList();
+        List<Integer> preferred = needs.getPreferredGpusList();
+        int sign = needs.getGpuSlot() ? -1 : 1;
+        return (one, other) -> ComparisonChain.start()
+                .compare(placeIn(forced, one), placeIn(forced, other))
+                .compare(placeIn(preferred, one), placeIn(preferred, other))
+                .compareFalseFirst(isOneOfSeveralSlices(needs, one), isOneOfSeveralSlices(needs, other))
+                .compare(sign * one.freeMillionths(), sign * other.freeMillionths())
+                .compare(one.device().getIndex(), other.device().getIndex())
+                .result();
+    }
 
-                // One process can use only one MIG slice.
-                .thenComparing(card ->
-                        needs.getGpuCount() > 1 && !card.device().getParent().isEmpty())
-                .thenComparingInt(card -> needs.getGpuSlot() ? -card.freeMillionths() : card.freeMillionths())
-                .thenComparingInt(card -> card.device().getIndex());
+    /** One process can use only one MIG slice. */
+    private static boolean isOneOfSeveralSlices(Resources needs, GpuLedger card) {
+        return needs.getGpuCount() > 1 && !card.device().getParent().isEmpty();
     }
 
     private static int placeIn(List<Integer> indices, GpuLedger card) {
-        int place = indices.indexOf(card.device().getIndex());
+        int place = indices.isEmpty() ? 0 : indices.indexOf(card.device().getIndex());
         return place < 0 ? indices.size() : place;
     }
 

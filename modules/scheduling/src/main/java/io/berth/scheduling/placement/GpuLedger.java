@@ -1,23 +1,29 @@
 package io.berth.scheduling.placement;
 
-import static com.google.common.base.Preconditions.checkState;
 import static io.berth.api.Units.WHOLE_GPU;
 
 import com.google.common.primitives.Ints;
 import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.Resources;
-import java.util.Locale;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /** How much of one card is granted. Fractions, memory and slots are all shares of the same whole, so they can mix. */
 public final class GpuLedger {
+    private final Hardware.Card card;
     private final GpuDevice device;
     private final String objection;
+    private final List<Tenant> tenants = new ArrayList<>();
     private long reservedMillionths;
     private long reservedMemoryMb;
+    private long freeTime;
+    private int widestTenant;
 
-    GpuLedger(GpuDevice device, String objection) {
-        this.device = device;
+    GpuLedger(Hardware.Card card, String objection) {
+        this.card = card;
+        this.device = card.device;
         this.objection = objection;
     }
 
@@ -28,6 +34,10 @@ public final class GpuLedger {
 
     public GpuDevice device() {
         return device;
+    }
+
+    public List<Tenant> tenants() {
+        return tenants;
     }
 
     public int freeMillionths() {
@@ -67,10 +77,46 @@ public final class GpuLedger {
                 && (memoryMb == 0 || reservedMemoryMb + memoryMb <= device.getMemoryMb());
     }
 
-    void book(GpuShare share, int sign) {
-        reservedMillionths += (long) sign * share.getMillionths();
-        reservedMemoryMb += (long) sign * share.getMemoryMb();
-        checkState(reservedMillionths >= 0, "GPU %s was released twice", device.getId());
+    int linkTo(GpuLedger other) {
+        return card.linkTo(other.card);
+    }
+
+    long reservedMemoryMb() {
+        return reservedMemoryMb;
+    }
+
+    /** When all its attempts have ended at the latest; 0 if it has none. */
+    long freeTime() {
+        return freeTime;
+    }
+
+    /** The most cards that any of its attempts has. */
+    int widestTenant() {
+        return widestTenant;
+    }
+
+    void add(Holding holding, GpuShare share) {
+        Tenant tenant = new Tenant(holding, share);
+        int position = Collections.binarySearch(tenants, tenant, Tenant.ORDER);
+        tenants.add(position < 0 ? -position - 1 : position, tenant);
+        count(tenant);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The ledger hands back the very holding that it added.
+    void remove(Holding holding) {
+        tenants.removeIf(tenant -> tenant.holding == holding);
+        reservedMillionths = 0;
+        reservedMemoryMb = 0;
+        freeTime = 0;
+        widestTenant = 0;
+        tenants.forEach(this::count);
+    }
+
+    private void count(Tenant tenant) {
+        reservedMillionths += tenant.share.getMillionths();
+        reservedMemoryMb += tenant.share.getMemoryMb();
+        freeTime = Math.max(freeTime, tenant.holding.endTime());
+        widestTenant = Math.max(widestTenant, tenant.holding.grant().getGpusCount());
     }
 
     private boolean isOfTheKind(Resources needs) {
@@ -79,9 +125,6 @@ public final class GpuLedger {
                 && (model.isEmpty()
                         || model.equals(device.getVendor())
                         // Slurm writes a model's spaces as underscores.
-                        || device.getModel()
-                                .toLowerCase(Locale.ROOT)
-                                .replace('_', ' ')
-                                .contains(model.replace('_', ' ')));
+                        || card.lowerCaseModel.replace('_', ' ').contains(model.replace('_', ' ')));
     }
 }

@@ -15,6 +15,7 @@ import io.berth.api.records.Resources;
 import io.berth.api.v1.Ad;
 import io.berth.api.v1.Gpu;
 import io.berth.api.v1.NodeState;
+import io.berth.scheduling.requirement.Requirement;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,6 +25,8 @@ import java.util.Set;
 
 /** A worker as the leader knows it: its ledger, and what it last said about its health. */
 public final class Node {
+    private static final int REMEMBERED_VERDICTS = 1000;
+
     private enum Presence {
         /** It is known from the disk, and has not yet reported to this leader. */
         AWAITED,
@@ -38,10 +41,12 @@ public final class Node {
     private final Set<AttemptId> replaced = new HashSet<>();
     private final Map<String, GpuWatch> gpuWatches = new HashMap<>();
     private final Map<String, GpuSample> samplesByGpu = new HashMap<>();
+    private final Map<Requirement, Boolean> verdicts = new HashMap<>();
     private NodeLedger ledger;
     private NodeLedger idle;
     private NodeLedger vacated;
     private NodeSample sample = NodeSample.getDefaultInstance();
+    private Ad.Builder adDraft;
     private Ad ad;
     private Presence presence = Presence.AWAITED;
     private long silentSince;
@@ -52,10 +57,11 @@ public final class Node {
     private String problem = "";
 
     public Node(NodeRecord offer) {
-        this.ledger = new NodeLedger(offer, Withheld.NOTHING, List.of());
+        this.ledger = new NodeLedger(new Hardware(offer), Withheld.NOTHING, List.of());
         this.idle = ledger.copy();
         this.vacated = idle;
         this.ad = offer.getAd();
+        this.adDraft = ad.toBuilder();
     }
 
     public String name() {
@@ -71,8 +77,14 @@ public final class Node {
     }
 
     public void changeOffer(NodeRecord offer) {
-        idle = new NodeLedger(offer, Withheld.NOTHING, List.of());
-        rebuild(offer, ledger.withheld());
+        if (!offer.equals(ledger.offer())) {
+            idle = new NodeLedger(new Hardware(offer), Withheld.NOTHING, List.of());
+            rebuild(idle.hardware(), ledger.withheld());
+            adDraft = offer.getAd().toBuilder();
+            ad = adWithSample();
+            verdicts.clear();
+            gpuWatches.keySet().removeIf(id -> idle.hardware().card(id) == null);
+        }
     }
 
     /** With nothing running and nothing withheld. */
@@ -137,8 +149,32 @@ public final class Node {
         return Optional.empty();
     }
 
-    public Optional<Grant> grantIfIdle(Resources needs) {
-        return Fit.find(needs, idle);
+    public boolean fitsIfIdle(Resources needs) {
+        return Fit.exists(needs, idle);
+    }
+
+    /** A node with cards of several vendors shows the job the one that it asks for, if any. */
+    public boolean meets(Requirement requirement, String vendor) {
+        if (requirement.text().isEmpty()) {
+            return true;
+        }
+        if (!vendor.isEmpty()
+                && !vendor.equals(ad.getGpuVendor())
+                && ledger.hardware().vendors().contains(vendor)) {
+            return requirement.matches(ad.toBuilder().setGpuVendor(vendor).build());
+        }
+        if (requirement.readsSamples()) {
+            return requirement.matches(ad);
+        }
+        Boolean verdict = verdicts.get(requirement);
+        if (verdict == null) {
+            if (verdicts.size() >= REMEMBERED_VERDICTS) {
+                verdicts.clear();
+            }
+            verdict = requirement.matches(ad);
+            verdicts.put(requirement, verdict);
+        }
+        return verdict;
     }
 
     public CircuitBreaker breaker() {
@@ -191,35 +227,40 @@ public final class Node {
         clusterStopping = true;
     }
 
-    public void hear(WorkerReport report) {
+    /** Returns whether the sample is new. */
+    public boolean hear(WorkerReport report) {
+        boolean wasRegistered = isRegistered();
         presence = Presence.REGISTERED;
         draining = report.getDraining();
         problem = report.getProblem();
+        if (wasRegistered && report.getSample().equals(sample)) {
+            return false;
+        }
         sample = report.getSample();
         samplesByGpu.clear();
         sample.getGpusList().forEach(gpu -> samplesByGpu.putIfAbsent(gpu.getGpuId(), gpu));
         Withheld withheld = Withheld.in(sample);
         if (!withheld.equals(ledger.withheld())) {
-            rebuild(ledger.offer(), withheld);
+            rebuild(ledger.hardware(), withheld);
         }
-        ad = ledger.offer().getAd().toBuilder()
-                .setAvailableMemMb(sample.getAvailableMemoryMb())
-                .setTimestamp(sample.getTime() / 1000)
-                .build();
+        ad = adWithSample();
+        return true;
     }
 
-    /** Gives each card, which must have its holders and measures, a condition. Call it after every change of either. */
-    public void judgeGpus(Map<String, Gpu.Builder> gpusById, long now) {
-        gpuWatches.keySet().retainAll(gpusById.keySet());
-        gpusById.forEach((id, gpu) -> {
-            GpuWatch watch = gpuWatches.computeIfAbsent(id, unseen -> new GpuWatch());
-            if (state() != NodeState.UNREACHABLE) {
-                watch.judge(gpu, samplesByGpu.getOrDefault(id, GpuSample.getDefaultInstance()), sample, now);
-            } else {
-                watch.startOver();
-                gpu.setCondition(GpuWatch.byHoldersAlone(gpu));
-            }
-        });
+    /** Empty if the latest sample says nothing of the card. */
+    public GpuSample sampleOf(String gpuId) {
+        return samplesByGpu.getOrDefault(gpuId, GpuSample.getDefaultInstance());
+    }
+
+    /** Gives a card, which must have its holders and measures, a condition. Call it after every change of either. */
+    public void judge(Gpu.Builder gpu, long now) {
+        GpuWatch watch = gpuWatches.computeIfAbsent(gpu.getId(), unseen -> new GpuWatch());
+        if (state() != NodeState.UNREACHABLE) {
+            watch.judge(gpu, sampleOf(gpu.getId()), sample, now);
+        } else {
+            watch.startOver();
+            gpu.setCondition(GpuWatch.byHoldersAlone(gpu));
+        }
     }
 
     public NodeState state() {
@@ -253,9 +294,15 @@ public final class Node {
                 + (ailment.isEmpty() ? "" : ", and " + ailment);
     }
 
-    private void rebuild(NodeRecord offer, Withheld withheld) {
-        ledger = new NodeLedger(offer, withheld, ledger.holdings());
-        vacated = new NodeLedger(offer, withheld, List.of());
+    private Ad adWithSample() {
+        return adDraft.setAvailableMemMb(sample.getAvailableMemoryMb())
+                .setTimestamp(sample.getTime() / 1000)
+                .build();
+    }
+
+    private void rebuild(Hardware hardware, Withheld withheld) {
+        ledger = new NodeLedger(hardware, withheld, ledger.holdings());
+        vacated = new NodeLedger(hardware, withheld, List.of());
     }
 
     private String ailment() {

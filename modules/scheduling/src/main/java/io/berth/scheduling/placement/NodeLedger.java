@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.berth.api.Units;
 import io.berth.api.records.AttemptId;
-import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.Grant;
 import io.berth.api.records.NodeRecord;
@@ -13,36 +12,40 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a node offers and who holds it. Nothing free is ever negative, though a node may come back with less than its
  * running attempts were granted.
  */
 public final class NodeLedger {
+    private final Hardware hardware;
     private final NodeRecord offer;
     private final Withheld withheld;
     private final Map<AttemptId, Holding> holdings = new LinkedHashMap<>();
     private final List<GpuLedger> gpus = new ArrayList<>();
-    private final Map<String, GpuLedger> gpusById = new HashMap<>();
     private long reservedCpuMillis;
     private long reservedMemoryMb;
-    private long reservedGpuMillionths;
+    private long freeGpuMillionths;
     private int exclusiveHolders;
 
-    NodeLedger(NodeRecord offer, Withheld withheld, Collection<Holding> held) {
+    NodeLedger(Hardware hardware, Withheld withheld, Collection<Holding> held) {
+        this.hardware = hardware;
         this.withheld = withheld;
-        this.offer = offer;
-        for (GpuDevice device : offer.getGpusList()) {
-            GpuLedger gpu = new GpuLedger(device, withheld.gpus().getOrDefault(device.getId(), ""));
-            gpus.add(gpu);
-            gpusById.put(device.getId(), gpu);
+        this.offer = hardware.offer();
+        for (Hardware.Card card : hardware.cards()) {
+            gpus.add(new GpuLedger(card, withheld.gpus().getOrDefault(card.device.getId(), "")));
         }
+        this.freeGpuMillionths = (long) gpus.size() * Units.WHOLE_GPU;
         held.forEach(this::reserve);
+    }
+
+    Hardware hardware() {
+        return hardware;
     }
 
     public NodeRecord offer() {
@@ -54,13 +57,13 @@ public final class NodeLedger {
     }
 
     public NodeLedger copy() {
-        return new NodeLedger(offer, withheld, holdings());
+        return new NodeLedger(hardware, withheld, holdings());
     }
 
     /** A copy as it will be at that time if nothing else starts. */
     public NodeLedger at(long time) {
         return new NodeLedger(
-                offer,
+                hardware,
                 withheld,
                 holdings().stream().filter(held -> held.endTime() > time).toList());
     }
@@ -79,7 +82,7 @@ public final class NodeLedger {
         checkState(grant.getCpuMillis() <= freeCpuMillis(), "CPUs over-granted on %s", node);
         checkState(grant.getMemoryMb() <= freeMemoryMb(), "memory over-granted on %s", node);
         for (GpuShare share : grant.getGpusList()) {
-            GpuLedger gpu = gpusById.get(share.getGpuId());
+            GpuLedger gpu = findGpu(share);
             checkState(
                     gpu != null && gpu.hasRoomFor(share.getMillionths(), share.getMemoryMb()),
                     "GPU %s over-granted on %s",
@@ -90,14 +93,14 @@ public final class NodeLedger {
 
     public void reserve(Holding holding) {
         checkState(holdings.put(holding.attempt(), holding) == null, "attempt %s holds two grants", holding.attempt());
-        book(holding.grant(), 1);
+        book(holding, 1);
     }
 
     /** Returns whether the attempt held anything here. */
     public boolean release(AttemptId attempt) {
         Holding holding = holdings.remove(attempt);
         if (holding != null) {
-            book(holding.grant(), -1);
+            book(holding, -1);
         }
         return holding != null;
     }
@@ -117,28 +120,16 @@ public final class NodeLedger {
 
     /** For showing: the same order whatever the history, which a restart forgets. */
     public Stream<Holding> holdingsById() {
-        return holdings.values().stream()
-                .sorted(Comparator.comparing(
-                        Holding::attempt,
-                        Comparator.comparingLong(AttemptId::getJob).thenComparingInt(AttemptId::getIndex)));
+        return holdings.values().stream().sorted(Comparator.comparing(Holding::attempt, Holding.BY_ATTEMPT));
     }
 
     public List<GpuLedger> gpus() {
         return gpus;
     }
 
-    boolean mixesVendors() {
-        for (GpuLedger gpu : gpus) {
-            if (!gpu.device().getVendor().equals(offer.getGpus(0).getVendor())) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     /** The card of a share that was just found here. */
     public GpuLedger gpu(GpuShare share) {
-        return requireNonNull(gpusById.get(share.getGpuId()));
+        return requireNonNull(findGpu(share));
     }
 
     public boolean isHeldExclusively() {
@@ -170,18 +161,29 @@ public final class NodeLedger {
     }
 
     public long freeGpuMillionths() {
-        return Math.max(0, (long) gpus.size() * Units.WHOLE_GPU - reservedGpuMillionths);
+        return freeGpuMillionths;
     }
 
-    private void book(Grant grant, int sign) {
+    private @Nullable GpuLedger findGpu(GpuShare share) {
+        Hardware.Card card = hardware.card(share.getGpuId());
+        return card == null ? null : gpus.get(card.position);
+    }
+
+    private void book(Holding holding, int sign) {
+        Grant grant = holding.grant();
         reservedCpuMillis += (long) sign * grant.getCpuMillis();
         reservedMemoryMb += (long) sign * grant.getMemoryMb();
         exclusiveHolders += grant.getExclusive() ? sign : 0;
         for (GpuShare share : grant.getGpusList()) {
-            GpuLedger gpu = gpusById.get(share.getGpuId());
+            GpuLedger gpu = findGpu(share);
             if (gpu != null) {
-                gpu.book(share, sign);
-                reservedGpuMillionths += (long) sign * share.getMillionths();
+                freeGpuMillionths -= Math.max(0, gpu.freeMillionths());
+                if (sign > 0) {
+                    gpu.add(holding, share);
+                } else {
+                    gpu.remove(holding);
+                }
+                freeGpuMillionths += Math.max(0, gpu.freeMillionths());
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.berth.scheduling.placement;
 
+import io.berth.api.Units;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.Grant;
 import io.berth.api.records.Resources;
@@ -29,12 +30,12 @@ public final class Packing {
      * How much more of the node's free GPU capacity would lack the CPUs or memory that usually go with it. Rounded, or
      * the noise in the averages would decide between equal nodes and scatter the jobs.
      */
-    long strandedMillionths(NodeLedger ledger, Grant grant) {
+    long strandedMillionths(NodeLedger ledger, long takenGpuMillionths, long takenCpuMillis, long takenMemoryMb) {
         double before = stranded(ledger.freeGpuMillionths(), ledger.freeCpuMillis(), ledger.freeMemoryMb());
         double after = stranded(
-                ledger.freeGpuMillionths() - Holding.gpuMillionths(grant),
-                ledger.freeCpuMillis() - grant.getCpuMillis(),
-                ledger.freeMemoryMb() - grant.getMemoryMb());
+                ledger.freeGpuMillionths() - takenGpuMillionths,
+                ledger.freeCpuMillis() - takenCpuMillis,
+                ledger.freeMemoryMb() - takenMemoryMb);
         return Math.max(0, Math.round(after - before));
     }
 
@@ -45,6 +46,20 @@ public final class Packing {
             leftover += ledger.gpu(share).freeMillionths() - share.getMillionths();
         }
         return leftover;
+    }
+
+    /** The least that any grant could leave free on its cards. */
+    static long leastLeftoverMillionths(NodeLedger ledger, Resources needs) {
+        if (needs.getGpuCount() != 1 || needs.getGpuShareMillionths() == Units.WHOLE_GPU) {
+            return 0;
+        }
+        long least = Units.WHOLE_GPU;
+        for (GpuLedger card : ledger.gpus()) {
+            if (card.hasRoomFor(needs)) {
+                least = Math.min(least, card.freeMillionths() - card.millionthsFor(needs));
+            }
+        }
+        return least;
     }
 
     private double stranded(long freeGpu, long freeCpu, long freeMemory) {

@@ -21,12 +21,10 @@ final class Wiring {
     private Wiring() {}
 
     /** The first {@code named} of the cards are taken in any case. Their order is kept, and breaks ties. */
-    static List<GpuLedger> best(List<GpuLedger> cards, int named, int count) {
+    static List<GpuLedger> best(List<GpuLedger> cards, int named, int count, int strongestLink) {
         List<GpuLedger> best = cards.subList(0, count);
         int mostSets = count < 2 ? 0 : Math.min(MOST_SETS_COMPARED, MOST_LINKS_READ / IntMath.binomial(count, 2));
-        if (mostSets < 2
-                || named >= count
-                || cards.stream().allMatch(card -> card.device().getLinksCount() == 0)) {
+        if (mostSets < 2 || named >= count || cards.size() == count || strongestLink == 0) {
             return best;
         }
         int considered = cards.size();
@@ -36,6 +34,9 @@ final class Wiring {
         IntSummaryStatistics bestLinks = links(best);
         for (Set<GpuLedger> others :
                 Sets.combinations(new LinkedHashSet<>(cards.subList(named, considered)), count - named)) {
+            if (bestLinks.getMin() == strongestLink) {
+                break;
+            }
             List<GpuLedger> candidate = new ArrayList<>(cards.subList(0, named));
             candidate.addAll(others);
             IntSummaryStatistics links = links(candidate);
@@ -51,8 +52,7 @@ final class Wiring {
         IntSummaryStatistics links = new IntSummaryStatistics();
         for (int i = 0; i < cards.size(); i++) {
             for (GpuLedger other : cards.subList(i + 1, cards.size())) {
-                links.accept(
-                        cards.get(i).device().getLinksOrDefault(other.device().getId(), 0));
+                links.accept(cards.get(i).linkTo(other));
             }
         }
         return links;

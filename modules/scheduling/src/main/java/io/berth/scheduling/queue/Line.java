@@ -1,24 +1,31 @@
 package io.berth.scheduling.queue;
 
-import io.berth.api.v1.Ad;
+import io.berth.scheduling.placement.Fit;
 import io.berth.scheduling.placement.Node;
-import io.berth.scheduling.requirement.Requirement;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.TreeSet;
 
 /** One user's waiting jobs of one priority and shape, oldest first. Only the first need ever be tried. */
 public final class Line {
     private final String user;
     private final Shape shape;
-    private final Map<String, Boolean> verdictByNode = new HashMap<>();
-    final TreeSet<Ticket> tickets = new TreeSet<>(Ticket.OLDEST_FIRST);
+    private final Kind kind;
+    private final TreeSet<Ticket> tickets = new TreeSet<>(Ticket.OLDEST_FIRST);
+    private Ticket first;
+    private long judgedEdition = -1;
+    private boolean hopeless;
 
+    /** For a job that is not in the queue. */
     public Line(Ticket first) {
+        this(first, new Kind(first.shape()));
+    }
+
+    Line(Ticket first, Kind kind) {
         this.user = first.user();
         this.shape = first.shape();
+        this.kind = kind;
+        this.first = first;
         tickets.add(first);
     }
 
@@ -30,6 +37,10 @@ public final class Line {
         return shape;
     }
 
+    public Kind kind() {
+        return kind;
+    }
+
     public boolean isEmpty() {
         return tickets.isEmpty();
     }
@@ -38,8 +49,9 @@ public final class Line {
         return Collections.unmodifiableCollection(tickets);
     }
 
+    /** Of an empty line, the last that it had. */
     public Ticket first() {
-        return tickets.first();
+        return first;
     }
 
     /** Whether the node is one that the job may run on, however busy it is. */
@@ -57,35 +69,37 @@ public final class Line {
     }
 
     public boolean meetsRequirement(Node node) {
-        String pinned = shape.needs().getNodeId();
-        if (!pinned.isEmpty() && !pinned.equals(node.id())) {
-            return false;
-        }
-        Requirement requirement = shape.requirement();
-        if (requirement.text().isEmpty() || requirement.readsSamples()) {
-            return requirement.matches(adOf(node));
-        }
-        return verdictByNode.computeIfAbsent(node.name(), name -> requirement.matches(adOf(node)));
+        return kind.isMetBy(node);
     }
 
     public boolean prefers(Node node) {
-        return shape.preference().matches(node.ad());
+        return node.meets(shape.preference(), "");
     }
 
-    void forgetVerdict(String node) {
-        verdictByNode.remove(node);
+    /** Whether the job would not start even if all that runs ended. The answer is kept for as long as it must hold. */
+    public boolean isHopeless(long edition, Collection<Node> nodes) {
+        if (edition != judgedEdition || shape.readsSamples()) {
+            judgedEdition = edition;
+            hopeless = nodes.stream()
+                            .filter(this::fitsOnceVacated)
+                            .limit(shape.tasksAtOnce())
+                            .count()
+                    < shape.tasksAtOnce();
+        }
+        return hopeless;
     }
 
-    void forgetVerdicts() {
-        verdictByNode.clear();
+    public boolean fitsOnceVacated(Node node) {
+        return node.isOpenTo(shape.needs()) && accepts(node) && Fit.exists(shape.needs(), node.vacatedLedger());
     }
 
-    /** A node with cards of several vendors shows the job the one that it asks for. */
-    private Ad adOf(Node node) {
-        String vendor = shape.needs().getGpuVendor();
-        boolean hasIt = !vendor.isEmpty()
-                && node.ledger().gpus().stream()
-                        .anyMatch(gpu -> gpu.device().getVendor().equals(vendor));
-        return hasIt ? node.ad().toBuilder().setGpuVendor(vendor).build() : node.ad();
+    void add(Ticket ticket) {
+        tickets.add(ticket);
+        first = tickets.first();
+    }
+
+    void remove(Ticket ticket) {
+        tickets.remove(ticket);
+        first = tickets.isEmpty() ? first : tickets.first();
     }
 }

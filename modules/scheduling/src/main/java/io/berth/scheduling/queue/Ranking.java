@@ -1,8 +1,8 @@
 package io.berth.scheduling.queue;
 
+import io.berth.scheduling.fairshare.Account;
 import io.berth.scheduling.fairshare.Accounts;
 import java.time.Duration;
-import java.util.Comparator;
 
 /**
  * The order of the queue at one moment: a job's priority, plus its user's penalty, less a point for each period that it
@@ -15,34 +15,52 @@ public record Ranking(Accounts accounts, Duration ageing, long now) {
     /** A day, at the default ageing. */
     private static final double OVERDUE_POINTS = 24;
 
+    private static final double ROUNDING = 1e-9;
+
     public double of(Ticket ticket) {
-        return ticket.priority() + penalty(ticket) - agePoints(ticket);
+        Account account = accounts.of(ticket.user());
+        double agePoints = agePoints(ticket, account, now);
+        return ticket.priority() + penalty(account, agePoints) - agePoints;
     }
 
     public double penalty(Ticket ticket) {
-        return agePoints(ticket) >= OVERDUE_POINTS
-                ? 0
-                : accounts.of(ticket.user()).penalty(now);
+        return penalty(accounts.of(ticket.user()), agePoints(ticket));
     }
 
     /** Counted from when the job became ready, or from when its user's deep backlog last moved if that is later. */
     public double agePoints(Ticket ticket) {
-        long since =
-                Math.max(ticket.readyTime(), accounts.of(ticket.user()).record().getServedTime());
-        return ageing.isZero() ? 0 : (double) Math.max(0, now - since) / ageing.toMillis();
+        return agePoints(ticket, accounts.of(ticket.user()), now);
     }
 
     public record Ranked(double rank, Ticket ticket) implements Comparable<Ranked> {
-        private static final Comparator<Ranked> ORDER =
-                Comparator.comparingDouble(Ranked::rank).thenComparing(Ranked::ticket, Ticket.OLDEST_FIRST);
-
         @Override
         public int compareTo(Ranked other) {
-            return ORDER.compare(this, other);
+            return compare(rank, ticket, other.rank, other.ticket);
         }
     }
 
     public Ranked rank(Ticket ticket) {
         return new Ranked(of(ticket), ticket);
+    }
+
+    /** Its rank is no better than this until then, if nothing of its user's starts or ends. */
+    double floorUntil(long time, Ticket ticket) {
+        Account account = accounts.of(ticket.user());
+        double agePoints = agePoints(ticket, account, time);
+        double penalty = agePoints >= OVERDUE_POINTS ? 0 : account.leastPenalty(now, time);
+        return ticket.priority() + penalty - agePoints - ROUNDING;
+    }
+
+    static int compare(double rank, Ticket ticket, double otherRank, Ticket other) {
+        return rank != otherRank ? Double.compare(rank, otherRank) : Ticket.OLDEST_FIRST.compare(ticket, other);
+    }
+
+    private double penalty(Account account, double agePoints) {
+        return agePoints >= OVERDUE_POINTS ? 0 : account.penalty(now);
+    }
+
+    private double agePoints(Ticket ticket, Account account, long time) {
+        long since = Math.max(ticket.readyTime(), account.record().getServedTime());
+        return ageing.isZero() ? 0 : (double) Math.max(0, time - since) / ageing.toMillis();
     }
 }

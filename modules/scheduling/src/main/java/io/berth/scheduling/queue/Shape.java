@@ -19,4 +19,13 @@ public record Shape(
     public Shape atAnyTime() {
         return new Shape(needs, requirement, preference, tasksAtOnce, walltimeMs, Set.of(), owner, byAdmin, false);
     }
+
+    /** Whether a new sample may change which nodes it accepts. */
+    boolean readsSamples() {
+        return requirement.readsSamples() || (insistsOnPreference && preference.readsSamples());
+    }
+
+    public long longestRunMs() {
+        return walltimeMs == 0 ? Long.MAX_VALUE : walltimeMs;
+    }
 }

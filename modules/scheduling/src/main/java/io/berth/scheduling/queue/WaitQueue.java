@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Table;
-import io.berth.scheduling.placement.NodeLedger;
+import io.berth.scheduling.placement.Node;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -24,46 +23,56 @@ public final class WaitQueue {
 
     private final Map<Key, Line> lines = new HashMap<>();
 
-    /** By user and priority; within each, the lines by their first tickets. */
-    private final Table<String, Integer, TreeMap<Ticket, Line>> groups = HashBasedTable.create();
-
-    private final Set<Line> readingSamples = new LinkedHashSet<>();
-    private final SmallestNeeds smallest = new SmallestNeeds();
+    private final Table<String, Integer, Group> groupsByUser = HashBasedTable.create();
+    private final GroupOrder order = new GroupOrder();
+    private final Kinds kinds = new Kinds();
     private final Predicate<Line> lacksOnlyRoom;
     private Set<Line> untried = new LinkedHashSet<>();
+    private int linesReadingSamples;
     private boolean reordered;
 
     public WaitQueue(Predicate<Line> lacksOnlyRoom) {
         this.lacksOnlyRoom = lacksOnlyRoom;
     }
 
-    public void add(Ticket ticket) {
-        TreeMap<Ticket, Line> group = groups.row(ticket.user())
-                .computeIfAbsent(ticket.priority(), priority -> new TreeMap<>(Ticket.OLDEST_FIRST));
+    /** Returns an equal ticket that shares its line's shape, which is the one to keep. */
+    public Ticket add(Ticket ticket) {
+        Group group = groupsByUser.row(ticket.user()).computeIfAbsent(ticket.priority(), priority -> new Group());
+
         Line line = lines.get(new Key(ticket));
         if (line == null) {
-            line = open(ticket);
-        } else {
-            group.remove(line.first());
-            line.tickets.add(ticket);
+            group.add(open(ticket));
+            order.onChange(group);
+            reordered = true;
+            return ticket;
         }
-        group.put(line.first(), line);
-        reordered |= line.first().job() == ticket.job();
+        Ticket shared = new Ticket(ticket.job(), line.user(), ticket.priority(), ticket.readyTime(), line.shape());
+        if (Ticket.OLDEST_FIRST.compare(shared, line.first()) < 0) {
+            group.remove(line);
+            line.add(shared);
+            group.add(line);
+            order.onChange(group);
+            reordered = true;
+        } else {
+            line.add(shared);
+        }
+        return shared;
     }
 
     public void remove(Ticket ticket) {
         Line line = lineOf(ticket);
-        TreeMap<Ticket, Line> group = requireNonNull(groups.get(ticket.user(), ticket.priority()));
+        Group group = requireNonNull(groupsByUser.get(ticket.user(), ticket.priority()));
         reordered |= line.first().job() == ticket.job();
-        group.remove(line.first());
-        line.tickets.remove(ticket);
+        group.remove(line);
+        line.remove(ticket);
         if (line.isEmpty()) {
             close(new Key(ticket), line);
         } else {
-            group.put(line.first(), line);
+            group.add(line);
         }
-        if (group.isEmpty()) {
-            groups.remove(ticket.user(), ticket.priority());
+        order.onChange(group);
+        if (group.first() == null) {
+            groupsByUser.remove(ticket.user(), ticket.priority());
         }
     }
 
@@ -71,24 +80,24 @@ public final class WaitQueue {
         return requireNonNull(lines.get(new Key(ticket)), "the ticket is not in the queue");
     }
 
+    /** It ends the last such walk. */
     public QueueWalk walk(Ranking ranking) {
-        return QueueWalk.overGroups(groups.values(), ranking);
+        return QueueWalk.overAll(order, ranking);
     }
 
     public QueueWalk walkOf(String user, Ranking ranking) {
-        return QueueWalk.overGroups(groups.row(user).values(), ranking);
+        return QueueWalk.overGroups(groupsByUser.row(user).values(), ranking);
     }
 
     /** Every ticket, in no order. For answering people, never for scheduling. */
     public Stream<Ticket> tickets() {
-        return lines.values().stream().flatMap(line -> line.tickets.stream());
+        return lines.values().stream().flatMap(line -> line.tickets().stream());
     }
 
     /** Whether no other job of the ticket's user has waited longer, leaving out those that no rank would help. */
     public boolean isOldestOfItsUser(Ticket ticket) {
-        for (TreeMap<Ticket, Line> group : groups.row(ticket.user()).values()) {
-            // A stream would first count the view, which is a pass over it.
-            if (Iterables.any(group.headMap(ticket).values(), lacksOnlyRoom::test)) {
+        for (Group group : groupsByUser.row(ticket.user()).values()) {
+            if (Iterables.any(group.before(ticket), lacksOnlyRoom::test)) {
                 return false;
             }
         }
@@ -109,41 +118,40 @@ public final class WaitQueue {
         return was;
     }
 
-    public void onSample() {
-        untried.addAll(readingSamples);
+    /** Whether a node's new sample may let a job start there. */
+    public boolean readsSamples() {
+        return linesReadingSamples > 0;
+    }
+
+    public void onUsageChanged(String user) {
+        groupsByUser.row(user).values().forEach(order::onChange);
     }
 
     public void onRoomUnderCap(String user) {
-        groups.row(user).values().forEach(group -> untried.addAll(group.values()));
+        groupsByUser.row(user).values().forEach(group -> group.after(null).forEach(untried::add));
     }
 
-    public void onAdChanged(String node) {
-        lines.values().forEach(line -> line.forgetVerdict(node));
+    /** Shows the test each kind that is small enough for the node, until one passes it. Returns whether one did. */
+    public boolean anyKindSmallEnough(Node node, Predicate<Kind> test) {
+        return kinds.anySmallEnough(node, test);
     }
 
-    public void onAdsChanged() {
-        lines.values().forEach(Line::forgetVerdicts);
-    }
-
-    public boolean anyMayFit(NodeLedger ledger) {
-        return smallest.mayFit(ledger);
+    public int lineCount() {
+        return lines.size();
     }
 
     private Line open(Ticket ticket) {
-        Line line = new Line(ticket);
+        Line line = kinds.open(ticket);
         lines.put(new Key(ticket), line);
         untried.add(line);
-        smallest.add(line.shape().needs());
-        if (line.shape().requirement().readsSamples()) {
-            readingSamples.add(line);
-        }
+        linesReadingSamples += line.shape().readsSamples() ? 1 : 0;
         return line;
     }
 
     private void close(Key key, Line line) {
         lines.remove(key);
         untried.remove(line);
-        readingSamples.remove(line);
-        smallest.remove(line.shape().needs());
+        kinds.close(line);
+        linesReadingSamples -= line.shape().readsSamples() ? 1 : 0;
     }
 }
