@@ -1,9 +1,8 @@
 package io.berth.api;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.protobuf.ByteString;
 import io.berth.api.records.JobSpec;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
 /** A job's command as one line that could be pasted into a shell. For display only: jobs run from their argv. */
@@ -16,10 +15,11 @@ public final class CommandLines {
         if (spec.getShell()) {
             return spec.getArgv(0).toStringUtf8();
         }
-        return spec.getArgvList().stream()
-                .map(ByteString::toStringUtf8)
-                .map(CommandLines::quote)
-                .collect(joining(" "));
+        StringJoiner line = new StringJoiner(" ");
+        for (ByteString word : spec.getArgvList()) {
+            line.add(quote(word.toStringUtf8()));
+        }
+        return line.toString();
     }
 
     private static String quote(String word) {

@@ -21,7 +21,10 @@ public final class Text {
 
     /** With no exponent and no trailing zeros, in any locale. */
     public static String number(double amount) {
-        return BigDecimal.valueOf(amount).stripTrailingZeros().toPlainString();
+        int whole = (int) amount;
+        return whole == amount
+                ? Integer.toString(whole)
+                : BigDecimal.valueOf(amount).stripTrailingZeros().toPlainString();
     }
 
     /** RFC 3339 in UTC, to the second. */

@@ -11,6 +11,7 @@ import io.berth.config.ConfigException;
 import io.berth.config.Home;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +41,10 @@ public final class Cli {
 
     int run() {
         try {
-            return dispatch(commands.parse(withHelpAsOption(caller.arguments())));
+            Optional<BerthCommand> list = commands.bareList(caller.arguments());
+            return list.isPresent()
+                    ? list.get().run(invocation(Optional.empty()))
+                    : dispatch(commands.parse(withHelpAsOption(caller.arguments())));
         } catch (ParameterException mistake) {
             terminal.say(Help.explain(mistake));
             return BerthCommand.USAGE;
@@ -67,14 +71,17 @@ public final class Cli {
             return options.help ? BerthCommand.OK : BerthCommand.USAGE;
         }
 
-        Home home = Home.locate(caller.environment());
+        Invocation invocation = invocation(Optional.ofNullable(options.config));
         try {
             refuseOptionsOfParents(parsed.subcommand());
-            return named.<BerthCommand>getCommand()
-                    .run(new Invocation(caller, terminal, home, Optional.ofNullable(options.config)));
+            return named.<BerthCommand>getCommand().run(invocation);
         } catch (UsageException mistake) {
             throw new ParameterException(named, mistake.getMessage(), mistake);
         }
+    }
+
+    private Invocation invocation(Optional<Path> config) {
+        return new Invocation(caller, terminal, Home.locate(caller.environment()), config);
     }
 
     /** In {@code jobs -u ada cancel 7} the filter would otherwise be ignored in silence. */

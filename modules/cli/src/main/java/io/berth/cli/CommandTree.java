@@ -36,6 +36,8 @@ import io.berth.cli.commands.WaitCommand;
 import io.berth.cli.commands.WhyCommand;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -110,6 +112,15 @@ final class CommandTree {
     /** Only pools run it, so neither help nor a suggestion names it. */
     private static final String HIDDEN = "berth pilot";
 
+    static {
+        // Otherwise picocli looks for Groovy, and loads converters for dates and SQL types that no option has.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    }
+
+    /** These need no argument, and are mostly given none. */
+    private static final Set<String> LISTS = Set.of("jobs", "nodes", "gpus", "pools", "usage", "schedules");
+
     private final NodeCommands node;
 
     CommandTree(NodeCommands node) {
@@ -158,6 +169,13 @@ final class CommandTree {
             case "berth stop" -> new StopCommand();
             default -> throw new IllegalArgumentException("no command is defined for " + path);
         };
+    }
+
+    /** A list that is named and nothing more. With nothing to parse it is spared picocli, a third of its time. */
+    Optional<BerthCommand> bareList(List<String> arguments) {
+        return arguments.size() == 1 && LISTS.contains(arguments.get(0))
+                ? Optional.of(create("berth " + arguments.get(0)))
+                : Optional.empty();
     }
 
     ParseResult parse(List<String> arguments) {

@@ -12,6 +12,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.protobuf.ByteString;
 import io.berth.api.v1.CancelJobResponse;
+import io.berth.api.v1.ListNodesResponse;
 import io.berth.api.v1.LogChunk;
 import io.berth.api.v1.SubmitRequest;
 import io.berth.config.Endpoint;
@@ -107,7 +108,22 @@ class ProcessTest extends ProcessFixture {
                 .anyMatch(line -> line.contains("Initializing 'io/berth/cli/commands/RunCommand'"))
                 .noneMatch(line -> line.contains("Initializing 'io/berth/cli/commands/JobsCommand'"))
                 .noneMatch(line -> line.contains("Initializing 'com/sun/jna"))
+                .noneMatch(line -> line.contains("Initializing 'java/time/format/DateTimeFormatter"))
+                .noneMatch(line -> line.contains("Initializing 'java/lang/runtime/ObjectMethods"))
                 .noneMatch(line -> line.contains("Initializing 'com/google/protobuf/DescriptorProtos"));
+    }
+
+    @Test
+    void aListWithNoOptionsIsSparedTheParser() throws Exception {
+        node.on("ListNodes", answer(ListNodesResponse.getDefaultInstance()));
+
+        Result result = start("JAVA_TOOL_OPTIONS=-Xlog:class+init:file=classes berth nodes")
+                .finish();
+
+        assertThat(result.stdout()).startsWith("NAME  STATE");
+        assertThat(Files.readAllLines(directory.resolve("classes")))
+                .anyMatch(line -> line.contains("Initializing 'io/berth/cli/commands/NodesCommand'"))
+                .noneMatch(line -> line.contains("Initializing 'picocli/"));
     }
 
     @Test

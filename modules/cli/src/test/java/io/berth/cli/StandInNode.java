@@ -97,6 +97,8 @@ final class StandInNode implements AutoCloseable {
         return call -> {
             call.exchange.getResponseHeaders().add("grpc-status", Integer.toString(code.grpcStatus()));
             call.exchange.getResponseHeaders().add("grpc-message", encode(code, sentence));
+            // As a real node says. Otherwise the client may send its next call down a connection that is closing.
+            call.exchange.getResponseHeaders().add("connection", "close");
             call.exchange.sendResponseHeaders(200, -1);
         };
     }

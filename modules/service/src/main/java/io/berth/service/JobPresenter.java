@@ -43,13 +43,13 @@ final class JobPresenter {
 
     Future<List<Job>> rows(List<JobOrTask> subjects) {
         List<Job.Builder> views = subjects.stream().map(JobViews::of).toList();
-        return addWaitReasons(views)
+        return addWaitReasons(subjects, views)
                 .map(done -> views.stream().map(Job.Builder::build).toList());
     }
 
     Future<Job> withOutput(JobOrTask subject) {
         Job.Builder view = JobViews.of(subject);
-        List<Future<?>> additions = new ArrayList<>(List.of(addWaitReasons(List.of(view))));
+        List<Future<?>> additions = new ArrayList<>(List.of(addWaitReasons(List.of(subject), List.of(view))));
         int position = 0;
         for (TaskRecord task : subject.stored().getTasksList()) {
             for (AttemptRecord attempt : task.getAttemptsList()) {
@@ -102,23 +102,27 @@ final class JobPresenter {
                 .build();
     }
 
-    private Future<?> addWaitReasons(List<Job.Builder> views) {
-        List<Job.Builder> waiting = views.stream()
-                .filter(job ->
-                        job.getState() == JobState.QUEUED || job.getTasks().getQueued() > 0)
-                .toList();
+    /** Each view is of the subject at the same position. */
+    private Future<?> addWaitReasons(List<JobOrTask> subjects, List<Job.Builder> views) {
+        List<Job.Builder> waiting = new ArrayList<>();
+        JobIds.Builder ids = JobIds.newBuilder();
+        for (int at = 0; at < views.size(); at++) {
+            Job.Builder job = views.get(at);
+            if (job.getState() == JobState.QUEUED || job.getTasks().getQueued() > 0) {
+                waiting.add(job);
+                ids.addIds(subjects.get(at).job().getId());
+            }
+        }
         if (waiting.isEmpty()) {
             return Future.succeededFuture();
         }
-        JobIds.Builder ids = JobIds.newBuilder();
-        waiting.forEach(job -> ids.addIds(Ids.parse(job.getId()).getJob()));
         return bus.request(Addresses.WAIT_REASONS, ids.build()).transform(answer -> {
-            for (Job.Builder job : waiting) {
+            for (int at = 0; at < waiting.size(); at++) {
+                Job.Builder job = waiting.get(at);
                 String why = answer.cause() instanceof BerthException problem
                         ? "scheduling is paused: " + problem.sentence()
                         // The scheduler is ahead of the maps by up to one commit.
-                        : answer.result()
-                                .getByJobOrDefault(Ids.parse(job.getId()).getJob(), "about to start");
+                        : answer.result().getByJobOrDefault(ids.getIds(at), "about to start");
                 // An array may have both a failed task and waiting ones.
                 job.setReason(job.getReason().isEmpty() ? why : why + "; " + job.getReason());
             }

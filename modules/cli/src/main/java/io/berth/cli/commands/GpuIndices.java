@@ -8,7 +8,6 @@ import picocli.CommandLine.ITypeConverter;
 
 /** Distinct GPUs in the order given, as {@code 1,3} or {@code [1,3]}. */
 record GpuIndices(List<Integer> indices) {
-    static final GpuIndices NONE = new GpuIndices(List.of());
 
     static final class Converter implements ITypeConverter<GpuIndices> {
         @Override

@@ -33,18 +33,26 @@ final class GpuOptions {
             paramLabel = "LIST",
             converter = GpuIndices.Converter.class,
             description = "These GPUs if they are free, such as 1,3.")
-    GpuIndices preferred = GpuIndices.NONE;
+    @Nullable
+    GpuIndices preferred;
 
     @Option(
             names = "--force-gpus",
             paramLabel = "LIST",
             converter = GpuIndices.Converter.class,
             description = "Wait for these GPUs.")
-    GpuIndices forced = GpuIndices.NONE;
+    @Nullable
+    GpuIndices forced;
 
     void addTo(SubmitRequest.Builder request) {
         check();
-        request.setGpuSlot(slot).addAllPreferGpus(preferred.indices()).addAllForceGpus(forced.indices());
+        request.setGpuSlot(slot);
+        if (preferred != null) {
+            request.addAllPreferGpus(preferred.indices());
+        }
+        if (forced != null) {
+            request.addAllForceGpus(forced.indices());
+        }
         if (amount != null) {
             request.setGpus(amount.count()).setGpuModel(amount.model());
         }
@@ -66,13 +74,11 @@ final class GpuOptions {
             throw new UsageException(
                     String.join(" and ", shares) + " exclude each other: each is a way to share a GPU");
         }
-        boolean several = forced.indices().size() > 1 || (amount != null && amount.count() > 1);
+        boolean several = (forced != null && forced.indices().size() > 1) || (amount != null && amount.count() > 1);
         if (!shares.isEmpty() && several) {
             throw new UsageException(shares.get(0) + " is a share of one GPU, so the job cannot ask for several");
         }
-        boolean wanted = !shares.isEmpty()
-                || !forced.indices().isEmpty()
-                || !preferred.indices().isEmpty();
+        boolean wanted = !shares.isEmpty() || forced != null || preferred != null;
         if (amount != null && amount.count() == 0 && wanted) {
             throw new UsageException("--gpus 0 asks for no GPU, so it excludes the other GPU options");
         }

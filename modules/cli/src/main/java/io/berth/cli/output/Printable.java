@@ -21,6 +21,17 @@ public final class Printable {
         return safe.toString();
     }
 
+    /** Whether it is safe as it is, and takes a column for each character. */
+    static boolean isPlainAscii(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            char character = text.charAt(at);
+            if (character < ' ' || character > '~') {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Like {@link #line}, but line ends stay. */
     static String lines(String text) {
         StringJoiner safe = new StringJoiner("\n");

@@ -1,8 +1,9 @@
 package io.berth.cli.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.function.Function;
 
 /**
@@ -10,7 +11,7 @@ import java.util.function.Function;
  * count words. Rows may come a page at a time; a column then only ever widens.
  */
 public final class Table<T> {
-    private static final String GAP = "  ";
+    private static final int GAP = 2;
 
     private final Terminal terminal;
     private final List<Column<T>> columns = new ArrayList<>();
@@ -30,37 +31,66 @@ public final class Table<T> {
     }
 
     public void print(List<T> rows) {
+        List<Cell[]> lines = new ArrayList<>(rows.size());
         for (T row : rows) {
-            for (Column<T> column : columns) {
-                column.width = Math.max(column.width, Printable.width(column.cell(row)));
-            }
+            lines.add(measure(row));
         }
-        StringJoiner lines = new StringJoiner("\n");
+        StringBuilder text = new StringBuilder();
         if (!headerPrinted) {
-            lines.add(line(column -> column.title, column -> Color.NONE));
-            lines.add(line(column -> "-".repeat(ruleWidth(column)), column -> Color.NONE));
+            append(
+                    text,
+                    columns.stream()
+                            .map(column -> Cell.of(column.title, Color.NONE))
+                            .toArray(Cell[]::new));
+            append(text, columns.stream().map(this::rule).toArray(Cell[]::new));
             headerPrinted = true;
         }
-        for (T row : rows) {
-            lines.add(line(column -> column.cell(row), column -> column.color.apply(row)));
+        for (Cell[] line : lines) {
+            append(text, line);
         }
-        if (lines.length() > 0) {
-            terminal.print(lines.toString());
+        terminal.writeStdout(text.toString().getBytes(UTF_8));
+    }
+
+    /** Widens the columns to fit. */
+    private Cell[] measure(T row) {
+        Cell[] cells = new Cell[columns.size()];
+        for (int at = 0; at < cells.length; at++) {
+            Column<T> column = columns.get(at);
+            cells[at] = Cell.of(column.text.apply(row), column.color.apply(row));
+            column.width = Math.max(column.width, cells[at].width());
         }
+        return cells;
     }
 
     /** The last column holds sentences, and a rule of their length would wrap. */
-    private int ruleWidth(Column<T> column) {
-        return columns.indexOf(column) == columns.size() - 1 ? column.title.length() : column.width;
+    private Cell rule(Column<T> column) {
+        int width = columns.indexOf(column) == columns.size() - 1 ? column.title.length() : column.width;
+        return Cell.of("-".repeat(width), Color.NONE);
     }
 
-    private String line(Function<Column<T>, String> text, Function<Column<T>, Color> color) {
-        StringJoiner line = new StringJoiner(GAP);
-        for (Column<T> column : columns) {
-            String cell = text.apply(column);
-            line.add(terminal.paint(color.apply(column), cell) + " ".repeat(column.width - Printable.width(cell)));
+    private void append(StringBuilder text, Cell[] line) {
+        int last = line.length - 1;
+        for (int at = 0; at < last; at++) {
+            text.append(terminal.paint(line[at].color(), line[at].text()));
+            for (int blanks = columns.get(at).width - line[at].width() + GAP; blanks > 0; blanks--) {
+                text.append(' ');
+            }
         }
-        return line.toString().stripTrailing();
+        text.append(terminal.paint(line[last].color(), line[last].text().stripTrailing()))
+                .append('\n');
+    }
+
+    private record Cell(String text, int width, Color color) {
+        static Cell of(String value, Color color) {
+            if (value.isBlank()) {
+                return new Cell("-", 1, color);
+            }
+            if (Printable.isPlainAscii(value)) {
+                return new Cell(value, value.length(), color);
+            }
+            String safe = Printable.line(value);
+            return new Cell(safe, Printable.width(safe), color);
+        }
     }
 
     private static final class Column<T> {
@@ -74,11 +104,6 @@ public final class Table<T> {
             this.text = text;
             this.color = color;
             this.width = title.length();
-        }
-
-        String cell(T row) {
-            String value = text.apply(row);
-            return value.isBlank() ? "-" : Printable.line(value);
         }
     }
 }
