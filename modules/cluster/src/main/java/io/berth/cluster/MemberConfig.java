@@ -25,6 +25,13 @@ final class MemberConfig {
 
     private static final int JOIN_SECONDS = 3;
 
+    /**
+     * How often the oldest member's successor asks each other one to follow it, though Hazelcast calls it seconds. A
+     * member refuses until it too misses the oldest, up to a heartbeat later, and is dropped after the last try. The
+     * first five come at once, and these take 4 s.
+     */
+    private static final int CLAIM_TRIES = 20;
+
     private MemberConfig() {}
 
     /** {@code seeds} are the only addresses that the member will dial unasked, each as {@code host:port}. */
@@ -46,7 +53,7 @@ final class MemberConfig {
         set(config, ClusterProperty.MAX_NO_HEARTBEAT_SECONDS, SILENCE_SECONDS);
         // Otherwise two members that cannot reach each other both stay, if the oldest can reach them.
         set(config, ClusterProperty.PARTIAL_MEMBER_DISCONNECTION_RESOLUTION_HEARTBEAT_COUNT, SILENCE_SECONDS);
-        set(config, ClusterProperty.MASTERSHIP_CLAIM_TIMEOUT_SECONDS, SILENCE_SECONDS);
+        set(config, ClusterProperty.MASTERSHIP_CLAIM_TIMEOUT_SECONDS, CLAIM_TRIES);
         set(config, ClusterProperty.OPERATION_CALL_TIMEOUT_MILLIS, 2000 * SILENCE_SECONDS);
         set(config, ClusterProperty.CONNECT_ALL_WAIT_SECONDS, SILENCE_SECONDS);
         set(config, ClusterProperty.SOCKET_CONNECT_TIMEOUT_SECONDS, JOIN_SECONDS);
