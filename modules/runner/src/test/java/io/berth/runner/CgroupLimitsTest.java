@@ -11,6 +11,7 @@ import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
+import io.berth.api.v1.Consumption;
 import io.berth.api.v1.Enforcement;
 import io.berth.runner.cgroups.RealCgroups;
 import io.berth.runner.server.Journals;
@@ -20,7 +21,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,7 +60,7 @@ class CgroupLimitsTest extends LimitsContract {
 
         for (AttemptId id : ids) {
             node.awaitEnd(id);
-            String name = "/berth-\\w+-" + id.getJob() + "\\.0\\.1-\\w+$";
+            String name = "/berth-\\w+-plain-[\\w-]+$";
             assertThat(node.stdout(id).lines())
                     .filteredOn(line -> line.matches("0::.*|\\d+:(memory|cpu|cpu,cpuacct):.*"))
                     .isNotEmpty()
@@ -65,6 +68,40 @@ class CgroupLimitsTest extends LimitsContract {
             assertThat(node.stdout(id).lines().map(line -> line.replaceFirst(name + "|/$", "")))
                     .containsExactlyElementsOf(own);
         }
+    }
+
+    @Test
+    void aSlightJobLeavesItsCgroupsToTheNextButNotItsCpuTimeOrWeight() throws IOException {
+        Consumption first = node.run(node.shell("i=0; while [ $i -lt 100000 ]; do i=$((i+1)); done"))
+                .getExit()
+                .getUsed();
+        Set<String> seen = new HashSet<>();
+        for (int round = 0; round < 20; round++) {
+            AttemptStatus heir = node.run(node.command("cat", "/proc/self/cgroup"));
+            seen.add(node.stdout(heir.getId()));
+            assertThat(heir.getExit().getUsed().getCpuSeconds()).isLessThan(first.getCpuSeconds());
+        }
+        AttemptId heavier = node.launch(
+                node.command("sleep", "600").setLimits(Limits.newBuilder().setCpuMillis(4000)));
+        node.awaitStart(heavier);
+        List<Path> cgroups = cgroupsOf(heavier);
+
+        assertThat(seen).hasSizeLessThan(20);
+        assertThat(cgroups).flatMap(RealCgroups::weights).containsExactly(4.0);
+        node.cancel(heavier);
+        await().until(() -> cgroups.stream().noneMatch(Files::exists));
+    }
+
+    @Test
+    void aCgroupThatHeldMuchIsNotPassedOnAndAJobWithALimitInheritsNone() throws IOException {
+        node.run(node.shell(touching(100)));
+        assertThat(node.run(node.command("true")).getExit().getUsed().getPeakMemoryMb())
+                .isLessThan(32);
+
+        AttemptId capped = node.run(limited(32, "cat /proc/self/cgroup")).getId();
+        assertThat(node.stdout(capped))
+                .contains("-" + capped.getJob() + ".0.1-")
+                .doesNotContain("plain");
     }
 
     @Test
@@ -200,8 +237,10 @@ class CgroupLimitsTest extends LimitsContract {
                         .count()
                 == 1);
         node.sync();
-        assertThat(node.directory.resolve("gates")).isEmptyDirectory();
-        assertNoCgroupBut(running);
+        await().untilAsserted(() -> {
+            assertThat(node.directory.resolve("gates")).isEmptyDirectory();
+            assertNoCgroupBut(running);
+        });
         node.cancel(running);
     }
 

@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An attempt's cgroup in each hierarchy. One that the kernel refuses is done without, so that the job still runs, and
@@ -18,8 +20,17 @@ public final class AttemptCgroup {
     /** Starting a program must not be what hits the cap: that would look as if the node were out of memory. */
     private static final long MIN_CAP_BYTES = 8 << 20;
 
+    /** The kernel's peak cannot be reset, so one that has ever held more would overstate its heir's. */
+    private static final long MOST_BYTES_TO_PASS_ON = 4 << 20;
+
     private final List<Cgroup> cgroups;
     private long mostCacheBytes;
+    private Limits limits = Limits.getDefaultInstance();
+    private @Nullable Consumer<AttemptCgroup> heirs;
+    private boolean fitToPassOn;
+    private boolean killed;
+    private long inheritedCpuMillis;
+    private long lastCpuMillis;
 
     AttemptCgroup(List<Cgroup> cgroups) {
         this.cgroups = new ArrayList<>(cgroups);
@@ -40,8 +51,29 @@ public final class AttemptCgroup {
 
     static AttemptCgroup create(List<Cgroup> wanted, Limits limits) {
         AttemptCgroup attempt = new AttemptCgroup(wanted);
+        attempt.limits = limits;
         attempt.keepThose(cgroup -> cgroup.make() && apply(limits, cgroup));
         return attempt;
+    }
+
+    /** The same directories, as the next attempt's. */
+    AttemptCgroup passedOn(Limits next) {
+        AttemptCgroup heir = new AttemptCgroup(cgroups);
+        heir.limits = next;
+        heir.inheritedCpuMillis = lastCpuMillis;
+        if (!next.equals(limits)) {
+            heir.keepThose(cgroup -> apply(next, cgroup));
+        }
+        return heir;
+    }
+
+    /** {@link #release} offers it to them, if it is as good as new. */
+    void leaveTo(Consumer<AttemptCgroup> takers) {
+        heirs = takers;
+    }
+
+    List<String> directories() {
+        return cgroups.stream().map(cgroup -> cgroup.directory().toString()).toList();
     }
 
     public boolean exists() {
@@ -58,6 +90,7 @@ public final class AttemptCgroup {
 
     /** From Linux 5.14 this ends them all at once, whatever they fork and whoever they have become. */
     public void kill() {
+        killed = true;
         with(Cgroup.Feature.UNIFIED).ifPresent(cgroup -> cgroup.write("cgroup.kill", 1));
     }
 
@@ -68,8 +101,13 @@ public final class AttemptCgroup {
 
     public Usage usage() {
         Optional<MemoryController> memory = with(Cgroup.Feature.MEMORY).map(MemoryController::of);
-        if (memory.isEmpty()) {
-            return new Usage(cpuMillis(), OptionalLong.empty(), OptionalLong.empty(), false);
+        OptionalLong ever = heirs == null || memory.isEmpty()
+                ? OptionalLong.empty()
+                : memory.get().peakBytes();
+        boolean slight = ever.orElse(Long.MAX_VALUE) <= MOST_BYTES_TO_PASS_ON;
+        fitToPassOn = slight || memory.isEmpty();
+        if (fitToPassOn) {
+            return new Usage(cpuMillis(), OptionalLong.empty(), ever, false);
         }
         MemoryController.Reading reading = memory.get().read();
         // With the cache, a job that streams a large file would seem to need all the memory that it is allowed.
@@ -84,12 +122,31 @@ public final class AttemptCgroup {
                 memory.get().killedAtOwnLimit());
     }
 
+    /** For an attempt that has been measured since its last process ended. */
+    public void release() {
+        if (heirs != null
+                && fitToPassOn
+                && !killed
+                && exists()
+                && cgroups.get(0).children().isEmpty()) {
+            heirs.accept(this);
+        } else {
+            remove();
+        }
+    }
+
     /** What cannot be removed is left to {@link NodeCgroups#sweep}. */
     public void remove() {
         Cgroup.removeAll(cgroups);
     }
 
     private OptionalLong cpuMillis() {
+        OptionalLong all = cpuMillisOfAllAttempts();
+        lastCpuMillis = all.orElse(0);
+        return all.isPresent() ? OptionalLong.of(Math.max(0, lastCpuMillis - inheritedCpuMillis)) : all;
+    }
+
+    private OptionalLong cpuMillisOfAllAttempts() {
         return with(Cgroup.Feature.CPU_TIME).stream()
                 .mapToLong(cgroup -> cgroup.has(Cgroup.Feature.UNIFIED)
                         ? TimeUnit.MICROSECONDS.toMillis(
@@ -108,6 +165,7 @@ public final class AttemptCgroup {
             if (!step.test(cgroup)) {
                 cgroup.remove();
                 cgroups.remove(cgroup);
+                heirs = null;
             }
         }
     }

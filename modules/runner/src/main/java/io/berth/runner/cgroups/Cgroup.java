@@ -1,8 +1,10 @@
 package io.berth.runner.cgroups;
 
+import io.berth.runner.os.KernelFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,9 +126,8 @@ record Cgroup(Path directory, Set<Feature> features) {
     }
 
     boolean write(String file, Object value) {
-        try {
-            Files.writeString(directory.resolve(file), value.toString(), StandardOpenOption.WRITE);
-            return true;
+        try (FileChannel channel = FileChannel.open(directory.resolve(file), StandardOpenOption.WRITE)) {
+            return channel.write(ByteBuffer.wrap(value.toString().getBytes(StandardCharsets.ISO_8859_1))) > 0;
         } catch (IOException refused) {
             return false;
         }
@@ -134,11 +135,7 @@ record Cgroup(Path directory, Set<Feature> features) {
 
     /** Empty if it cannot be read. */
     String read(String file) {
-        try (InputStream text = Files.newInputStream(directory.resolve(file))) {
-            return new String(text.readAllBytes(), StandardCharsets.ISO_8859_1).strip();
-        } catch (IOException missing) {
-            return "";
-        }
+        return KernelFiles.read(directory + "/" + file).orElse("").strip();
     }
 
     /** Empty also if the file says "max". */

@@ -13,6 +13,9 @@ sealed interface MemoryController {
 
     Reading read();
 
+    /** With the cache. Empty before Linux 5.19, in version 2. */
+    OptionalLong peakBytes();
+
     /** The kernel also counts the kills that came of a limit further up, or of the machine's own memory. */
     boolean killedAtOwnLimit();
 
@@ -39,9 +42,12 @@ sealed interface MemoryController {
             Cgroup.Counters stat = cgroup.counters("memory.stat");
             long swapped = Math.max(0, cgroup.number("memory.swap.current").orElse(0) - stat.get("swapcached"));
             return new Reading(
-                    stat.get("anon") + stat.get("shmem") + swapped,
-                    stat.get("file") - stat.get("shmem"),
-                    cgroup.number("memory.peak"));
+                    stat.get("anon") + stat.get("shmem") + swapped, stat.get("file") - stat.get("shmem"), peakBytes());
+        }
+
+        @Override
+        public OptionalLong peakBytes() {
+            return cgroup.number("memory.peak");
         }
 
         @Override
@@ -73,17 +79,20 @@ sealed interface MemoryController {
             Cgroup.Counters stat = cgroup.counters("memory.stat");
             long shared = stat.get("total_shmem");
             return new Reading(
-                    stat.get("total_rss") + shared + stat.get("total_swap"), stat.get("total_cache") - shared, peak());
+                    stat.get("total_rss") + shared + stat.get("total_swap"),
+                    stat.get("total_cache") - shared,
+                    peakBytes());
         }
 
         @Override
         public boolean killedAtOwnLimit() {
             return cgroup.counters("memory.oom_control").get("oom_kill") > 0
-                    && peak().orElse(0) + LAST_CHARGE_BYTES
+                    && peakBytes().orElse(0) + LAST_CHARGE_BYTES
                             >= cgroup.number("memory.limit_in_bytes").orElse(Long.MAX_VALUE);
         }
 
-        private OptionalLong peak() {
+        @Override
+        public OptionalLong peakBytes() {
             return cgroup.number(
                     cgroup.has(Cgroup.Feature.SWAP) ? "memory.memsw.max_usage_in_bytes" : "memory.max_usage_in_bytes");
         }

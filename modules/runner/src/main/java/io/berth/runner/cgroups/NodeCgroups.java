@@ -74,15 +74,12 @@ public final class NodeCgroups {
         return new NodeCgroups(parents, prefix);
     }
 
-    /** Where the attempt's cgroups will be.  */
-    public List<String> directoriesOf(AttemptId id, String mark) {
-        return named(nameOf(id, mark)).stream()
-                .map(cgroup -> cgroup.directory().toString())
-                .toList();
+    List<String> directoriesOf(String name) {
+        return named(name).stream().map(cgroup -> cgroup.directory().toString()).toList();
     }
 
-    public AttemptCgroup create(AttemptId id, String mark, Limits limits) {
-        return AttemptCgroup.create(named(nameOf(id, mark)), limits);
+    AttemptCgroup create(String name, Limits limits) {
+        return AttemptCgroup.create(named(name), limits);
     }
 
     /** Removes what the owner left behind and no process is in. No attempt may be starting. */
@@ -111,6 +108,11 @@ public final class NodeCgroups {
     /** The mark tells it from an attempt that had its id before the jobs were wiped. */
     static String nameOf(AttemptId id, String mark) {
         return id.getJob() + "." + id.getIndex() + "." + id.getNumber() + "-" + digest(mark);
+    }
+
+    /** For one that may pass from attempt to attempt. */
+    static String plainName(String mark) {
+        return "plain-" + UUID.nameUUIDFromBytes(mark.getBytes(StandardCharsets.UTF_8));
     }
 
     private Optional<String> version(Predicate<Cgroup> wanted) {

@@ -20,7 +20,7 @@ final class CpuTimes {
         trees.add(tree);
         Reaped early = unclaimed.remove(tree.pid());
         if (early != null && early.atNanos() - startNanos >= 0) {
-            tree.onReaped(early.cpuMillis());
+            tree.onReaped(tree.pid(), early.cpuMillis());
         }
     }
 
@@ -31,7 +31,7 @@ final class CpuTimes {
     synchronized void onReaped(int pid, long cpuMillis) {
         for (LinuxTree tree : trees) {
             if (tree.includes(pid)) {
-                tree.onReaped(cpuMillis);
+                tree.onReaped(pid, cpuMillis);
                 return;
             }
         }

@@ -1,5 +1,6 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.os.KernelFiles;
 import java.io.File;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -58,7 +59,7 @@ sealed interface Lineage {
         }
 
         private static List<Integer> pids(String file) {
-            StringTokenizer words = new StringTokenizer(ProcFs.read(file).orElse(""));
+            StringTokenizer words = new StringTokenizer(KernelFiles.read(file).orElse(""));
             List<Integer> pids = new ArrayList<>();
             while (words.hasMoreTokens()) {
                 pids.add(Integer.parseInt(words.nextToken()));

@@ -4,6 +4,7 @@ import io.berth.api.records.Exit;
 import io.berth.api.v1.Enforcement;
 import io.berth.runner.cgroups.AttemptCgroup;
 import io.berth.runner.cgroups.NodeCgroups;
+import io.berth.runner.cgroups.SpareCgroups;
 import io.berth.runner.logs.AttemptFiles;
 import io.berth.runner.os.CallerTree;
 import io.berth.runner.os.ProcessTree;
@@ -45,6 +46,7 @@ final class LinuxProcesses implements Processes {
     private final Semaphore spawned = new Semaphore(0);
 
     private volatile NodeCgroups cgroups = NodeCgroups.NONE;
+    private final SpareCgroups spares = new SpareCgroups();
     private boolean swept;
 
     LinuxProcesses(PosixSpawn posix, Path directory) {
@@ -56,6 +58,7 @@ final class LinuxProcesses implements Processes {
     @Override
     public void useCgroups(boolean allowed, Consumer<String> remarks) {
         cgroups = allowed ? NodeCgroups.prepare(directory, remarks) : NodeCgroups.NONE;
+        spares.use(cgroups);
         if (allowed && !swept) {
             // Only once, since later an empty cgroup may be that of an attempt which is starting.
             cgroups.sweep();
@@ -70,12 +73,18 @@ final class LinuxProcesses implements Processes {
 
     @Override
     public List<String> cgroupsOf(ProcessSpec spec, String mark) {
-        return spec.hasHere() ? List.of() : cgroups.directoriesOf(spec.getId(), mark);
+        return spec.hasHere() ? List.of() : spares.promise(spec, mark);
+    }
+
+    @Override
+    public void tidy() {
+        spares.removeAll();
+        gates.removeIdle();
     }
 
     @Override
     public Outcome start(ProcessSpec spec, String mark) {
-        return Starts.inItsDirectoryOrAnother(spec, Command.needsFallback(spec), (fallBack, note) -> {
+        Outcome outcome = Starts.inItsDirectoryOrAnother(spec, Command.needsFallback(spec), (fallBack, note) -> {
             Warning.requireKnown(spec.getWarningSignal());
             if (spec.hasHere()) {
                 return hold(spec, mark);
@@ -84,6 +93,8 @@ final class LinuxProcesses implements Processes {
             Command command = fallBack ? Command.ofFallback(spec, mark) : Command.of(spec, mark);
             return new Started(spawn(command, spec, mark), note);
         });
+        spares.settle(mark);
+        return outcome;
     }
 
     @Override
@@ -132,13 +143,12 @@ final class LinuxProcesses implements Processes {
     }
 
     private ProcessTree spawn(Command command, ProcessSpec spec, String mark) throws StartException {
-        AttemptCgroup cgroup = cgroups.create(spec.getId(), mark, spec.getLimits());
+        AttemptCgroup cgroup = spares.take(spec, mark);
         try (OpenLogs logs = OpenLogs.create(AttemptFiles.withOutputsIn(command.directory(), spec))) {
             long startNanos = System.nanoTime();
             Enclosure enclosure = new Enclosure(gates, cgroup);
             int pid = new ProgramSearch(posix, command, logs, enclosure).start();
-            enclosure.enclose(pid);
-            LinuxTree tree = new SpawnedTree(pid, mark, cgroup, orphans, cpuTimes);
+            LinuxTree tree = new SpawnedTree(pid, enclosure.onStarted(pid), mark, cgroup, orphans, cpuTimes);
             cpuTimes.follow(tree, startNanos);
             spawned.release();
             return tree;

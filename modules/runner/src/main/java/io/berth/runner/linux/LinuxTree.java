@@ -39,6 +39,7 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
     private boolean foundEmpty;
 
     private boolean cgroupWasOccupied;
+    private volatile boolean firstWasReaped;
 
     LinuxTree(int pid, long birth, String mark, AttemptCgroup cgroup) {
         this.pid = pid;
@@ -57,7 +58,7 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
 
     /** The members from which the others descend. */
     List<ProcessStat> roots(Lineage lineage) {
-        return ProcFs.stat(pid, birth).stream().toList();
+        return firstWasReaped ? List.of() : ProcFs.stat(pid, birth).stream().toList();
     }
 
     /** No older process can be a member. */
@@ -138,7 +139,7 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
 
     @Override
     public void release() {
-        cgroup.remove();
+        cgroup.release();
     }
 
     /** As of the last survey. */
@@ -146,7 +147,8 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
         return process == pid || members.containsKey(process);
     }
 
-    final void onReaped(long cpuMillis) {
+    final void onReaped(int process, long cpuMillis) {
+        firstWasReaped |= process == pid;
         meter.onReaped(cpuMillis);
     }
 

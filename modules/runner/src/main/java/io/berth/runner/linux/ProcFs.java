@@ -1,11 +1,8 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.os.KernelFiles;
 import io.berth.runner.posix.Command;
 import java.io.File;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,12 +15,10 @@ final class ProcFs {
     /** The unit of a process's birth, which the kernel fixes at this for every supported architecture. */
     static final int TICK_MILLIS = 10;
 
-    private static final int READ_BYTES = 1024;
-
     private ProcFs() {}
 
     static Optional<ProcessStat> stat(int pid) {
-        return read("/proc/" + pid + "/stat")
+        return KernelFiles.read("/proc/" + pid + "/stat")
                 .filter(line -> line.endsWith("\n"))
                 .map(line -> ProcessStat.parse(pid, line));
     }
@@ -42,7 +37,7 @@ final class ProcFs {
 
     /** One field of /proc/PID/status. */
     static Optional<String> status(int pid, String field) {
-        return read("/proc/" + pid + "/status").stream()
+        return KernelFiles.read("/proc/" + pid + "/status").stream()
                 .flatMap(String::lines)
                 .filter(line -> line.startsWith(field + ":"))
                 .map(line -> line.substring(field.length() + 1).strip())
@@ -62,7 +57,7 @@ final class ProcFs {
 
     /** The attempt's mark in a process's environment: "" if it has none, and empty if that cannot be told just now. */
     static Optional<String> mark(int pid) {
-        Optional<String> environment = read("/proc/" + pid + "/environ");
+        Optional<String> environment = KernelFiles.read("/proc/" + pid + "/environ");
         String variables = "\0" + environment.orElse("");
         int start = variables.indexOf("\0" + Command.MARK_PREFIX);
         int end = start < 0 ? -1 : variables.indexOf('\0', start + 1);
@@ -79,19 +74,5 @@ final class ProcFs {
     static List<String> list(String folder) {
         String[] names = new File(folder).list();
         return names == null ? List.of() : List.of(names);
-    }
-
-    /** One character for each byte. */
-    static Optional<String> read(String path) {
-        try (InputStream file = new FileInputStream(path)) {
-            StringBuilder text = new StringBuilder();
-            byte[] buffer = new byte[READ_BYTES];
-            for (int count = file.read(buffer); count > 0; count = file.read(buffer)) {
-                text.append(new String(buffer, 0, count, StandardCharsets.ISO_8859_1));
-            }
-            return Optional.of(text.toString());
-        } catch (IOException goneOrForbidden) {
-            return Optional.empty();
-        }
     }
 }

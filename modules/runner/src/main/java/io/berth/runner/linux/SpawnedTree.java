@@ -10,8 +10,8 @@ final class SpawnedTree extends LinuxTree {
     private final Orphans orphans;
     private final CpuTimes cpuTimes;
 
-    SpawnedTree(int pid, String mark, AttemptCgroup cgroup, Orphans orphans, CpuTimes cpuTimes) {
-        super(pid, ProcFs.stat(pid).map(ProcessStat::birth).orElse(0L), mark, cgroup);
+    SpawnedTree(int pid, long birth, String mark, AttemptCgroup cgroup, Orphans orphans, CpuTimes cpuTimes) {
+        super(pid, birth, mark, cgroup);
         this.orphans = orphans;
         this.cpuTimes = cpuTimes;
         trustFirstSession();

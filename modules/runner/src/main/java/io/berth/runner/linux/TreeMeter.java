@@ -1,5 +1,6 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.os.KernelFiles;
 import java.util.Collection;
 import java.util.LongSummaryStatistics;
 import java.util.OptionalLong;
@@ -50,7 +51,7 @@ final class TreeMeter {
 
     /** Without the pages of files, which the kernel can drop. */
     private static long heldBytes(ProcessStat process) {
-        String status = ProcFs.read("/proc/" + process.pid() + "/status").orElse("");
+        String status = KernelFiles.read("/proc/" + process.pid() + "/status").orElse("");
         return bytes(status, "RssAnon") + bytes(status, "RssShmem") + bytes(status, "VmSwap");
     }
 
@@ -60,7 +61,8 @@ final class TreeMeter {
 
     /** A page is divided among the processes that have it. */
     private static long shareBytes(ProcessStat process) {
-        String totals = ProcFs.read("/proc/" + process.pid() + "/smaps_rollup").orElse("");
+        String totals =
+                KernelFiles.read("/proc/" + process.pid() + "/smaps_rollup").orElse("");
         if (totals.contains("\nPss_Anon:")) {
             return bytes(totals, "Pss_Anon") + bytes(totals, "Pss_Shmem") + bytes(totals, "SwapPss");
         }

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +30,8 @@ public final class AttemptFiles {
     public static final String DIRECTORY = "<the directory of this attempt>";
 
     private static final String PROGRAMS = "bin";
+
+    private static final Pattern SUFFIX = Pattern.compile("\\.\\w+$");
 
     private AttemptFiles() {}
 
@@ -73,7 +76,8 @@ public final class AttemptFiles {
     /** Of the attempt that has this log. Links are not followed. */
     static void remove(Path log) throws IOException {
         Path folder = beside(log);
-        if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+        // The first look spares most attempts the exception inside the second.
+        if (folder.toFile().exists() && Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
             try (Stream<Path> files = Files.walk(folder)) {
                 for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                     Files.deleteIfExists(file);
@@ -85,7 +89,8 @@ public final class AttemptFiles {
     }
 
     private static Path beside(Path log) {
-        return log.resolveSibling(String.valueOf(log.getFileName()).replaceFirst("\\.\\w+$", ".files"));
+        return log.resolveSibling(
+                SUFFIX.matcher(String.valueOf(log.getFileName())).replaceFirst(".files"));
     }
 
     private static boolean isProgram(AttemptFile file) {

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributeView;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
@@ -32,6 +33,7 @@ public final class LogFiles {
     public static final int PIECE_BYTES = 256 << 10;
 
     private static final int JOBS_PER_FOLDER = 1000;
+    private static final long RECENT_MILLIS = 1000;
     private static final Pattern LOG_NAME = Pattern.compile("(\\d{1,18})\\.\\d+\\.\\d+\\.(out|err)");
     private static final List<LogStream> STREAMS = List.of(LogStream.STDOUT, LogStream.STDERR);
 
@@ -81,10 +83,13 @@ public final class LogFiles {
 
     /** Adds the end of each log to an attempt's result, dates the logs, and removes the attempt's files. */
     public void onEnded(AttemptStatus.Builder result) throws IOException {
-        result.setStdoutTail(tail(result.getId(), LogStream.STDOUT, Limits.KEPT_TAIL_BYTES));
-        result.setStderrTail(tail(result.getId(), LogStream.STDERR, Limits.KEPT_TAIL_BYTES));
-        markEnded(result.getId(), Instant.ofEpochMilli(result.getEndTime()));
-        AttemptFiles.remove(path(result.getId(), LogStream.STDOUT));
+        AttemptId id = result.getId();
+        if (!isEmptyAndRecent(path(id, LogStream.STDOUT)) || !isEmptyAndRecent(path(id, LogStream.STDERR))) {
+            result.setStdoutTail(tail(id, LogStream.STDOUT, Limits.KEPT_TAIL_BYTES));
+            result.setStderrTail(tail(id, LogStream.STDERR, Limits.KEPT_TAIL_BYTES));
+            markEnded(id, Instant.ofEpochMilli(result.getEndTime()));
+        }
+        AttemptFiles.remove(path(id, LogStream.STDOUT));
     }
 
     /** The last {@code maxBytes}. */
@@ -135,6 +140,19 @@ public final class LogFiles {
      */
     public int expire(Instant before, Set<AttemptId> keep) throws IOException {
         return new Expiry(before, keep.stream().map(Ids::format).collect(Collectors.toSet())).sweep(root);
+    }
+
+    /** As a short, silent job leaves it. Then there is nothing to read or to date. */
+    private static boolean isEmptyAndRecent(Path log) {
+        try {
+            BasicFileAttributes file = Files.readAttributes(log, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+            return file.isRegularFile()
+                    && file.size() == 0
+                    && System.currentTimeMillis() - file.lastModifiedTime().toMillis() < RECENT_MILLIS
+                    && !LogLinks.pointer(log).toFile().exists();
+        } catch (IOException missing) {
+            return false;
+        }
     }
 
     private LogRead.Piece piece(ReadLog request, LogStream stream, long askedOffset) throws IOException {

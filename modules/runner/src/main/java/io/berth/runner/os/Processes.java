@@ -48,10 +48,13 @@ public interface Processes {
      */
     default void useCgroups(boolean allowed, Consumer<String> remarks) {}
 
-    /** Where {@link #start} will make the attempt's cgroups, so that this can be journaled first. */
+    /** Chooses the cgroups that {@link #start} will give the attempt, so that they can be journaled first. */
     default List<String> cgroupsOf(ProcessSpec spec, String mark) {
         return List.of();
     }
+
+    /** Gives up what it has kept for the next attempts. */
+    default void tidy() {}
 
     /** Its {@code memory} is "watch" if the trees report their present memory and nothing else caps it. */
     default Enforcement enforcement() {

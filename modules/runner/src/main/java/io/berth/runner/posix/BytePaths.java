@@ -78,7 +78,8 @@ public final class BytePaths {
     }
 
     static int makeDirectories(ByteString directory) {
-        int error = makeParents(directory.concat(ITSELF), PRIVATE_FOLDER);
+        boolean made = LibC.mkdir(LibC.terminated(directory), PRIVATE_FOLDER) == 0;
+        int error = made ? 0 : makeParents(directory.concat(ITSELF), PRIVATE_FOLDER);
         return error != 0 ? error : enterError(directory);
     }
 

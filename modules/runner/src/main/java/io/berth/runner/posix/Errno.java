@@ -8,7 +8,7 @@ import java.util.Locale;
 public final class Errno {
     static final int ENOENT = 2;
     static final int EINTR = 4;
-    static final int ENXIO = 6;
+    public static final int ENXIO = 6;
     static final int E2BIG = 7;
     static final int ENOEXEC = 8;
     static final int EBADF = 9;

@@ -69,7 +69,7 @@ public final class LibC {
     public static native int wait4(int pid, int[] status, int options, long[] resourceUsage);
 
     public static int open(byte[] path, int flags, int mode) {
-        return VARIADIC.open(path, flags, mode);
+        return MACOS ? VARIADIC.open(path, flags, mode) : Direct.open(path, flags, mode);
     }
 
     public static native long read(int descriptor, byte[] buffer, long count);
@@ -127,6 +127,17 @@ public final class LibC {
         int open(byte[] path, int flags, Object... mode);
 
         int fcntl(int descriptor, int command, Object... argument);
+    }
+
+    /** Linux passes variable arguments like any others, and a direct call is several times cheaper. */
+    private static final class Direct {
+        static {
+            Native.register(Direct.class, NativeLibrary.getProcess());
+        }
+
+        private Direct() {}
+
+        static native int open(byte[] path, int flags, int mode);
     }
 
     /** Bound apart, because one missing symbol fails its whole class. */

@@ -35,6 +35,11 @@ final class Attempts {
     private static final long FIRST_DAEMON_MILLIS = 5000;
     private static final long JOURNAL_RETRY_MILLIS = 1000;
 
+    /** An attempt that ends sooner is reported once, and so costs the cluster one commit less. */
+    private static final long START_NEWS_MILLIS = 25;
+
+    private static final long TIDY_AFTER_MILLIS = 1000;
+
     private final OperatingSystem system;
     private final Processes processes;
     private final Journal journal;
@@ -46,11 +51,15 @@ final class Attempts {
     private final Map<Integer, Attempt> byFirstPid = new HashMap<>();
     private final EarlyExits earlyExits = new EarlyExits();
 
+    /** When each start that the daemon has yet to hear of is due to be reported, earliest first. */
+    private final Map<Attempt, Long> unreportedStarts = new LinkedHashMap<>();
+
     private @Nullable Consumer<Report> daemon;
     private long launches;
     private long awaitDaemonUntil;
     private long retryJournalAt;
     private long wakeAt;
+    private long tidyAt = Attempt.NEVER;
     private boolean exiting;
 
     Attempts(OperatingSystem system, Processes processes, Journal journal) {
@@ -121,6 +130,11 @@ final class Attempts {
             }
             return Optional.empty();
         }
+        if (journal.isBehind()) {
+            // It may lack the end of the attempt that left a cgroup, and a successor would take the heir's processes
+            // for that one's.
+            processes.tidy();
+        }
         String mark = spec.getMark().isEmpty() ? markPrefix + ++launches : spec.getMark();
         Attempt attempt = Attempt.starting(spec, bootId, mark, processes.cgroupsOf(spec, mark), system.uptimeMillis());
         add(attempt);
@@ -138,7 +152,10 @@ final class Attempts {
         if (outcome instanceof Processes.Started started) {
             int pid = started.tree().pid();
             attempt.attach(started.tree());
-            commit(attempt, before);
+            journal.record(attempt.state());
+            long newsDue = system.uptimeMillis() + START_NEWS_MILLIS;
+            unreportedStarts.put(attempt, newsDue);
+            wakeIfNeeded(newsDue);
             earlyExits.onStartFinished(attempt, pid).ifPresentOrElse(exit -> onFirstExit(attempt, exit), () -> {
                 byFirstPid.put(pid, attempt);
                 advance(attempt, attempt.state());
@@ -234,6 +251,12 @@ final class Attempts {
                 }
                 wakeAt = Math.min(wakeAt, attempt.due());
             }
+            reportStartsDueBy(now);
+            if (now >= tidyAt) {
+                tidyAt = Attempt.NEVER;
+                processes.tidy();
+            }
+            wakeAt = Math.min(wakeAt, tidyAt);
             if (journal.isBehind() && now >= retryJournalAt) {
                 journal.catchUp();
                 retryJournalAt = now + JOURNAL_RETRY_MILLIS;
@@ -244,9 +267,22 @@ final class Attempts {
             boolean resultsAreSafe = !journal.isBehind() || byId.isEmpty();
             if (daemon == null && running.isEmpty() && resultsAreSafe && now >= awaitDaemonUntil) {
                 exiting = true;
+                processes.tidy();
                 return;
             }
             wait(Math.max(1, wakeAt - system.uptimeMillis()));
+        }
+    }
+
+    private void reportStartsDueBy(long now) {
+        while (!unreportedStarts.isEmpty()) {
+            Map.Entry<Attempt, Long> earliest =
+                    unreportedStarts.entrySet().iterator().next();
+            if (earliest.getValue() > now) {
+                wakeAt = Math.min(wakeAt, earliest.getValue());
+                return;
+            }
+            report(earliest.getKey());
         }
     }
 
@@ -299,8 +335,11 @@ final class Attempts {
 
     /** Journals and reports whatever has changed since {@code before}. */
     private void commit(Attempt attempt, AttemptState before) {
-        if (attempt.hasEnded() && running.remove(attempt) && running.isEmpty()) {
-            processes.killStrays();
+        if (attempt.hasEnded() && running.remove(attempt)) {
+            tidyAt = system.uptimeMillis() + TIDY_AFTER_MILLIS;
+            if (running.isEmpty()) {
+                processes.killStrays();
+            }
         }
         if (!attempt.state().equals(before)) {
             journal.record(attempt.state());
@@ -308,7 +347,7 @@ final class Attempts {
         if (!attempt.status().equals(before.getStatus())) {
             report(attempt);
         }
-        wakeIfNeeded(attempt.due());
+        wakeIfNeeded(Math.min(attempt.due(), tidyAt));
     }
 
     private void wakeIfNeeded(long due) {
@@ -320,6 +359,7 @@ final class Attempts {
     }
 
     private void report(Attempt attempt) {
+        unreportedStarts.remove(attempt);
         if (daemon != null) {
             daemon.accept(Report.newBuilder().setChanged(attempt.status()).build());
         }

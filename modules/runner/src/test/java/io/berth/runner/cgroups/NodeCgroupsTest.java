@@ -3,8 +3,6 @@ package io.berth.runner.cgroups;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.berth.api.Ids;
-import io.berth.api.records.AttemptId;
 import io.berth.api.v1.Enforcement;
 import io.berth.runner.Hogs;
 import io.berth.runner.NeedsRoot;
@@ -23,7 +21,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A node inside a cgroup that the test has made, as a container or a service would be. */
 @NeedsRoot
 class NodeCgroupsTest {
-    private static final AttemptId ID = Ids.attempt(1, 0, 1);
 
     private final List<String> remarks = new ArrayList<>();
     private final List<Process> processes = new ArrayList<>();
@@ -44,7 +41,7 @@ class NodeCgroupsTest {
     void aLimitAboveTheNodeHoldsAndIsNotTakenForTheJobsOwn() throws Exception {
         makeOuter("container", 32);
         AttemptCgroup attempt = prepare(home)
-                .create(ID, "mark", Limits.newBuilder().setMemoryMb(1000).build());
+                .create("mark", Limits.newBuilder().setMemoryMb(1000).build());
 
         Process job = start(attempt, "exec " + Hogs.touching(100));
         job.getOutputStream().close();
@@ -58,15 +55,15 @@ class NodeCgroupsTest {
         makeOuter("container", 0);
         NodeCgroups own = prepare(home);
         NodeCgroups other = prepare(home.resolve("other"));
-        own.create(ID, "left", Limits.getDefaultInstance());
-        start(own.create(ID, "busy", Limits.getDefaultInstance()), "true");
-        other.create(ID, "starting", Limits.getDefaultInstance());
+        own.create("left", Limits.getDefaultInstance());
+        start(own.create("busy", Limits.getDefaultInstance()), "true");
+        other.create("starting", Limits.getDefaultInstance());
 
         own.sweep();
 
-        assertThat(own.directoriesOf(ID, "left")).isNotEmpty().map(Path::of).noneMatch(Files::exists);
-        assertThat(own.directoriesOf(ID, "busy")).map(Path::of).allMatch(Files::exists);
-        assertThat(other.directoriesOf(ID, "starting")).map(Path::of).allMatch(Files::exists);
+        assertThat(own.directoriesOf("left")).isNotEmpty().map(Path::of).noneMatch(Files::exists);
+        assertThat(own.directoriesOf("busy")).map(Path::of).allMatch(Files::exists);
+        assertThat(other.directoriesOf("starting")).map(Path::of).allMatch(Files::exists);
     }
 
     @ParameterizedTest

@@ -2,7 +2,6 @@ package io.berth.runner.cgroups;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.berth.api.Ids;
 import io.berth.api.v1.Enforcement;
 import io.berth.runner.wire.Limits;
 import java.nio.file.Path;
@@ -25,7 +24,7 @@ public final class RealCgroups {
     }
 
     public static boolean keepPeaks(Path owner) {
-        AttemptCgroup trial = assumeWritable(owner).create(Ids.attempt(1, 0, 1), "trial", Limits.getDefaultInstance());
+        AttemptCgroup trial = assumeWritable(owner).create("trial", Limits.getDefaultInstance());
         boolean kept = trial.usage().peakBytes().isPresent();
         trial.remove();
         return kept;
