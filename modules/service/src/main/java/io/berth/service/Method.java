@@ -3,15 +3,15 @@ package io.berth.service;
 import com.google.protobuf.Message;
 import io.vertx.core.Future;
 import java.util.function.BiFunction;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.logging.Logger;
 
 /**
  * One method of a {@link Service}. A transport authenticates the caller, parses a request like the prototype and calls
  * {@link #call}; it needs to know nothing else about the method.
  */
 public record Method<Q extends Message, A extends Message>(String name, Q prototype, Body<Q, A> body) {
-    private static final Logger LOG = LoggerFactory.getLogger(Method.class);
+    /** Not through SLF4J, which walks the stack for every line. That took a tenth of a submission. */
+    private static final Logger LOG = Logger.getLogger(Method.class.getName());
 
     public interface Body<Q, A> {
         Future<Void> run(Caller caller, Q request, Sink<A> answers);
@@ -34,7 +34,7 @@ public record Method<Q extends Message, A extends Message>(String name, Q protot
                 (caller, request) -> body.apply(caller, request).andThen(done -> {
                     String what = done.succeeded() ? deed.apply(request, done.result()) : "";
                     if (!what.isEmpty()) {
-                        LOG.info("{} {}", caller.describe(), what);
+                        LOG.info(caller.describe() + " " + what);
                     }
                 }));
     }

@@ -10,6 +10,7 @@ import io.berth.api.records.Changes;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +28,9 @@ public final class Disk implements AutoCloseable {
     private final int masters;
     private final Rows rows;
     private final PageWriter incoming;
+
+    /** As the last request left it, unless that failed. */
+    private @Nullable DiskState lastState;
 
     public Disk(DatabaseFile file, int masters) {
         this(Sql.open(file, true), masters);
@@ -51,10 +55,15 @@ public final class Disk implements AutoCloseable {
 
     /** Throws {@link StoreException} if the disk is full, which leaves it as it was, or cannot be trusted any more */
     public DiskReply handle(DiskRequest request) {
-        Sql.Work<DiskReply> work =
-                () -> answer(request, state()).setState(state()).build();
+        DiskState before = lastState;
+        lastState = null;
+        Sql.Work<DiskReply> work = () -> answer(request, before == null ? state() : before)
+                .setState(state())
+                .build();
         try {
-            return needsSync(request) ? sql.transaction(work) : sql.unsyncedTransaction(work);
+            DiskReply reply = needsSync(request) ? sql.transaction(work) : sql.unsyncedTransaction(work);
+            lastState = reply.getState();
+            return reply;
         } catch (RuntimeException failure) {
             incoming.abandon();
             throw failure;

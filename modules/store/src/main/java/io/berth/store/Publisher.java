@@ -1,20 +1,28 @@
 package io.berth.store;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import com.google.protobuf.MessageLite;
 import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.map.IMap;
 import io.berth.api.Ids;
 import io.berth.api.JobStates;
 import io.berth.api.bus.Batch;
 import io.berth.api.records.Changes;
-import io.berth.api.records.JobRecord;
-import io.berth.api.records.TaskRecord;
-import io.berth.api.v1.Node;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Copies committed batches into the IMaps. It blocks, and belongs to one thread. The maps never feed the disk. */
 public final class Publisher {
+    private static final int DELETIONS_IN_FLIGHT = 256;
+
     private final HazelcastInstance hazelcast;
+    private final Set<String> publishedTasks = new HashSet<>();
     private @Nullable EpochMaps maps;
 
     public Publisher(HazelcastInstance hazelcast) {
@@ -24,7 +32,8 @@ public final class Publisher {
     /** Fills the new epoch's maps. Readers come when they hear of its leader. */
     public void begin(Batch liveRecords) {
         EpochMaps next = EpochMaps.of(hazelcast, liveRecords.getEpoch());
-        write(next, liveRecords.getChanges());
+        publishedTasks.clear();
+        write(next, List.of(liveRecords.getChanges()));
         next.markFull();
         maps = next;
     }
@@ -36,38 +45,66 @@ public final class Publisher {
         }
     }
 
-    public void publish(Batch batch) {
-        if (maps != null && maps.epoch() == batch.getEpoch()) {
-            write(maps, batch.getChanges());
+    /** In order. Only the last version of each record is written, so a task that has come and gone costs nothing. */
+    public void publish(List<Batch> batches) {
+        EpochMaps current = maps;
+        if (current != null) {
+            write(
+                    current,
+                    batches.stream()
+                            .filter(batch -> batch.getEpoch() == current.epoch())
+                            .map(Batch::getChanges)
+                            .toList());
         }
     }
 
     /** Tasks go first, so a reader that has seen a job finds its tasks at least as new. */
-    private static void write(EpochMaps maps, Changes changes) {
-        Map<String, byte[]> tasks = new HashMap<>();
-        for (TaskRecord task : changes.getTasksList()) {
-            String key = Ids.task(task.getJob(), task.getIndex());
-            if (JobStates.hasEnded(task.getState())) {
-                maps.tasks().delete(key);
+    private void write(EpochMaps target, List<Changes> batches) {
+        Latest<String> tasks = new Latest<>();
+        Latest<Long> jobs = new Latest<>();
+        Latest<String> nodes = new Latest<>();
+        for (Changes changes : batches) {
+            changes.getTasksList()
+                    .forEach(task -> tasks.put(
+                            Ids.task(task.getJob(), task.getIndex()), task, !JobStates.hasEnded(task.getState())));
+            changes.getJobsList().forEach(job -> jobs.put(job.getId(), job, !JobStates.hasEnded(job.getState())));
+            changes.getRemovedNodesList().forEach(nodes::remove);
+            changes.getNodeViewsList().forEach(node -> nodes.put(node.getName(), node, true));
+        }
+        tasks.gone.removeIf(key -> !publishedTasks.remove(key));
+        publishedTasks.addAll(tasks.live.keySet());
+        tasks.writeTo(target.tasks());
+        jobs.writeTo(target.jobs());
+        nodes.writeTo(target.nodes());
+    }
+
+    /** What one map is to gain and lose. */
+    private static final class Latest<K> {
+        final Map<K, MessageLite> live = new HashMap<>();
+        final Set<K> gone = new HashSet<>();
+
+        void put(K key, MessageLite record, boolean isLive) {
+            if (isLive) {
+                gone.remove(key);
+                live.put(key, record);
             } else {
-                tasks.put(key, task.toByteArray());
+                remove(key);
             }
         }
-        maps.tasks().setAll(tasks);
 
-        Map<Long, byte[]> jobs = new HashMap<>();
-        for (JobRecord job : changes.getJobsList()) {
-            if (JobStates.hasEnded(job.getState())) {
-                maps.jobs().delete(job.getId());
-            } else {
-                jobs.put(job.getId(), job.toByteArray());
-            }
+        void remove(K key) {
+            live.remove(key);
+            gone.add(key);
         }
-        maps.jobs().setAll(jobs);
 
-        changes.getRemovedNodesList().forEach(maps.nodes()::delete);
-        for (Node node : changes.getNodeViewsList()) {
-            maps.nodes().set(node.getName(), node.toByteArray());
+        void writeTo(IMap<K, byte[]> map) {
+            for (List<K> some : Iterables.partition(gone, DELETIONS_IN_FLIGHT)) {
+                CompletableFuture.allOf(some.stream()
+                                .map(key -> map.deleteAsync(key).toCompletableFuture())
+                                .toArray(CompletableFuture<?>[]::new))
+                        .join();
+            }
+            map.setAll(Maps.transformValues(live, MessageLite::toByteArray));
         }
     }
 }

@@ -8,6 +8,7 @@ import io.berth.service.transport.BrowserGuard;
 import io.berth.service.transport.ByteBudget;
 import io.berth.service.transport.Connections;
 import io.berth.service.transport.Link;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
@@ -74,6 +75,10 @@ final class Doorway implements Handler<HttpServerRequest> {
         connections.onOpened(connection);
         if (connection.protocolVersion() == HttpVersion.HTTP_2) {
             Link link = new Link(connection);
+            // One commit answers many calls, and their answers then share a system call.
+            link.addFirst(new FlushConsolidationHandler(
+                    FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES,
+                    /* consolidateWhenNoReadInProgress= */ true));
             long timer = vertx.setPeriodic(
                     PING_MS,
                     fired -> connection

@@ -4,8 +4,6 @@ import com.google.protobuf.Empty;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.bus.Batch;
-import io.berth.api.bus.JobIds;
-import io.berth.api.records.Changes;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.store.Proposer;
@@ -13,30 +11,31 @@ import io.berth.store.Publisher;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.WorkerExecutor;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.List;
 import java.util.concurrent.Executors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Commits a batch, then publishes it and tells those who watch. It belongs to the journal verticle's event loop. */
+/** Commits a batch, then has it published. It belongs to the journal verticle's event loop. */
 final class Commits {
     private static final Logger LOG = LoggerFactory.getLogger(Commits.class);
 
     private final Context context;
-    private final Bus bus;
+
     private final Proposer proposer;
     private final Publisher publisher;
     private final WorkerExecutor publishing;
+    private final Publications publications;
     private boolean mapsAreStale;
     private boolean earlierMapsRemain;
 
     Commits(Context context, Bus bus, Proposer proposer, Publisher publisher, WorkerExecutor publishing) {
         this.context = context;
-        this.bus = bus;
+
         this.proposer = proposer;
         this.publisher = publisher;
         this.publishing = publishing;
+        this.publications = new Publications(context.owner(), bus, this::publish);
     }
 
     Future<Batch> takeOver() {
@@ -50,11 +49,7 @@ final class Commits {
 
     Future<Empty> commit(Batch batch) {
         return Future.fromCompletionStage(proposer.commit(batch), context)
-                // The batch is durable whatever becomes of the maps, and a new epoch refills them.
-                .compose(durable -> onMaps(() -> publisher.publish(batch))
-                        .onFailure(failure -> mapsAreStale = true)
-                        .otherwiseEmpty())
-                .onSuccess(published -> announce(batch.getChanges()))
+                .compose(durable -> publications.add(batch))
                 .map(Addresses.NOTHING);
     }
 
@@ -72,15 +67,11 @@ final class Commits {
         return mapsAreStale || proposer.wantsNewEpoch();
     }
 
-    private void announce(Changes changes) {
-        Set<Long> changed = new LinkedHashSet<>();
-        changes.getJobsList().forEach(job -> changed.add(job.getId()));
-        changes.getTasksList().forEach(task -> changed.add(task.getJob()));
-        if (!changed.isEmpty()) {
-            bus.publish(
-                    Addresses.JOBS_CHANGED,
-                    JobIds.newBuilder().addAllIds(changed).build());
-        }
+    /** The batches are durable whatever becomes of the maps, and a new epoch refills them. */
+    private Future<?> publish(List<Batch> batches) {
+        return onMaps(() -> publisher.publish(batches))
+                .onFailure(failure -> mapsAreStale = true)
+                .otherwiseEmpty();
     }
 
     private Future<Object> onMaps(Runnable work) {

@@ -14,7 +14,6 @@ import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.hardware.DiskSpace;
 import io.berth.scheduling.requirement.Demands;
-import io.berth.scheduling.requirement.Requirements;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -31,7 +30,7 @@ final class Admission {
     private final Context context;
     private final Bus bus;
     private final Leadership leadership;
-    private final DiskSpace disk;
+    private final Screening screening;
     private final Map<FindByKey, Future<SubmitResponse>> inFlight = new HashMap<>();
     private boolean draining;
 
@@ -39,7 +38,7 @@ final class Admission {
         this.context = context;
         this.bus = bus;
         this.leadership = leadership;
-        this.disk = disk;
+        this.screening = new Screening(context, disk);
     }
 
     void refuseNewJobs() {
@@ -121,21 +120,13 @@ final class Admission {
     }
 
     private Future<SubmitResponse> admit(SubmitJob command, Term term) {
-        return context.executeBlocking(() -> checked(command.getDraft().getJob().getSpec()))
+        return screening
+                .check(command.getDraft().getJob().getSpec())
                 .compose(this::parentsOf)
                 .compose(parents -> {
                     requireOpen();
                     return term.execute((scheduler, now) -> scheduler.submit(command, parents, now));
                 });
-    }
-
-    private JobSpec checked(JobSpec spec) {
-        Requirements.compile(spec.getRequirement());
-        Requirements.compile(spec.getPreference());
-        disk.shortage().ifPresent(shortage -> {
-            throw new BerthException(ErrorCode.DISK_FULL, shortage + ". Free some space and submit again.");
-        });
-        return spec;
     }
 
     private static Future<SubmitResponse> repeat(JobRecord asked, JobRecord existing) {

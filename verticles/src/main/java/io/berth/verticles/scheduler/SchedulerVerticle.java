@@ -136,7 +136,7 @@ public final class SchedulerVerticle extends VerticleBase {
     }
 
     private static Future<ReportAccepted> report(Term term, WorkerReport report) {
-        return term.execute((scheduler, now) -> ReportAccepted.newBuilder()
+        return term.executeUnawaited((scheduler, now) -> ReportAccepted.newBuilder()
                 .setEpoch(term.epoch())
                 .setRegisterAgain(!scheduler.report(report, now))
                 .build());

@@ -4,7 +4,6 @@ import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.bus.Batch;
 import io.berth.api.bus.Committed;
-import io.berth.api.records.Changes;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.ListJobsResponse;
 import io.berth.cluster.bus.Addresses;
@@ -41,6 +40,7 @@ final class Term {
     private final Alarm alarm;
     private Promise<Void> nextCommit = Promise.promise();
     private int waitingCommands;
+    private boolean awaited;
     private boolean committing;
     private long commitBeganNanos;
     private boolean over;
@@ -72,6 +72,13 @@ final class Term {
 
     /** Runs the command now, and gives its result once all that it changed is durable and published. */
     <T> Future<T> execute(Command<T> command) {
+        Future<T> result = executeUnawaited(command);
+        awaited = true;
+        return result;
+    }
+
+    /** For a sender who reads nothing back, so that its changes need only be durable. */
+    <T> Future<T> executeUnawaited(Command<T> command) {
         if (over) {
             throw new BerthException(ErrorCode.UNAVAILABLE, "the leader has just changed. Try again.");
         }
@@ -129,7 +136,9 @@ final class Term {
         Batch batch = Batch.newBuilder()
                 .setEpoch(epoch)
                 .setChanges(decision.changes())
+                .setUnawaited(!awaited)
                 .build();
+        awaited = false;
         alarm.set(decision.wakeTime());
         long sentNanos = System.nanoTime();
         return bus.request(Addresses.COMMIT, batch).onSuccess(durable -> {
@@ -141,7 +150,7 @@ final class Term {
 
     private void tellWatchers(Decision decision, long commitNanos) {
         // Heartbeats store nothing, and would make the disks look fast.
-        if (decision.changes().toBuilder().clearNodeViews().build().equals(Changes.getDefaultInstance())) {
+        if (decision.changes().toBuilder().clearNodeViews().build().getSerializedSize() == 0) {
             return;
         }
         bus.send(

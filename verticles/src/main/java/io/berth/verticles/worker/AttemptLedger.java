@@ -9,6 +9,7 @@ import io.berth.api.records.GpuShare;
 import io.berth.api.records.Grant;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,6 +26,7 @@ final class AttemptLedger {
     private final Map<AttemptId, AttemptStatus> attempts = new LinkedHashMap<>();
     private final Set<AttemptId> running = new LinkedHashSet<>();
     private final Set<AttemptId> unreported = new LinkedHashSet<>();
+    private final Set<AttemptId> starting = new HashSet<>();
     private final Set<AttemptId> forgotten = new LinkedHashSet<>();
     private final Map<String, Integer> millionthsByGpu = new HashMap<>();
     private final Map<String, Integer> memoryMbByGpu = new HashMap<>();
@@ -51,8 +53,13 @@ final class AttemptLedger {
                 .collect(Collectors.toSet());
     }
 
-    boolean hasUnreported() {
-        return !unreported.isEmpty();
+    int unreportedCount() {
+        return unreported.size();
+    }
+
+    /** Launched, with no word of them yet. */
+    int startingCount() {
+        return starting.size();
     }
 
     /** Memory is counted apart, because the fraction that stands for it is rounded down. */
@@ -75,6 +82,9 @@ final class AttemptLedger {
         // The leader knows of a launch already; its pid and its end are news.
         if (status.hasExit() || status.getPid() != 0) {
             unreported.add(id);
+            starting.remove(id);
+        } else {
+            starting.add(id);
         }
     }
 
@@ -82,6 +92,7 @@ final class AttemptLedger {
         attempts.clear();
         running.clear();
         unreported.clear();
+        starting.clear();
         millionthsByGpu.clear();
         memoryMbByGpu.clear();
         statuses.forEach(this::record);

@@ -102,7 +102,8 @@ final class ProcessSpecs {
                 .setFallback(Fallback.newBuilder()
                         .setRefusal(launch.getMayFallBack() ? "" : whyFresh(job, node, otherOs))
                         .setDirectory(ByteString.copyFromUtf8(fresh.toString()))
-                        .addAllEnvironment(environment(nodeEnvironment, launch, machine))
+                        .addAllEnvironment(
+                                inherits ? environment(nodeEnvironment, launch, machine) : process.getEnvironmentList())
                         .setNote("ran in the fresh directory " + fresh + " with the node's environment, because "
                                 + whyFresh(job, node, otherOs)))
                 .build();

@@ -91,6 +91,7 @@ public final class RunningWorker {
                         settings.gpuBusyMemoryMb(),
                         new TimedOrigins(new ProcessTable(), PROCESS_PATIENCE),
                         System::nanoTime),
+                new Gathering(task -> vertx.setTimer(Gathering.LONGEST_MS, timer -> task.run())),
                 clock);
         this.reader =
                 new LogReader(vertx, logs, supervisors, id -> worker.running().contains(id));

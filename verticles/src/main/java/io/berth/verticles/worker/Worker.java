@@ -43,6 +43,7 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
     private final Clock clock;
     private final AttemptLedger ledger = new AttemptLedger();
     private final Cards cards;
+    private final Gathering gathering;
     private final OrderGate gate = new OrderGate();
     private final Promise<Void> registered = Promise.promise();
     private final Promise<Void> drained = Promise.promise();
@@ -68,7 +69,9 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
             ProcessSpecs specs,
             Supplier<Optional<String>> diskShortage,
             Outsiders outsiders,
+            Gathering gathering,
             Clock clock) {
+        this.gathering = gathering;
         this.cards = new Cards(ledger, outsiders);
         this.link = link;
         this.supervisor = supervisor;
@@ -183,7 +186,7 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
             problem = exit.getDetail();
         }
         ledger.record(cards.onStatus(status));
-        report();
+        reportSoon();
     }
 
     @Override
@@ -236,6 +239,19 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
                 .setExit(Exits.withoutStatus(Exit.Kind.NOT_STARTED, why))
                 .setEndTime(clock.millis())
                 .build());
+    }
+
+    private void reportSoon() {
+        hasNews = true;
+        if (!gathering.waitsForMore(ledger, this::reportAnyNews)) {
+            report();
+        }
+    }
+
+    private void reportAnyNews() {
+        if (hasNews) {
+            report();
+        }
     }
 
     private void report() {
@@ -315,8 +331,8 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
         }
         registered.tryComplete();
         if (hasNews) {
-            report();
-        } else if (report.getDraining() && ledger.running().isEmpty() && !ledger.hasUnreported()) {
+            reportSoon();
+        } else if (report.getDraining() && ledger.running().isEmpty() && ledger.unreportedCount() == 0) {
             drained.tryComplete();
         }
     }

@@ -27,6 +27,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -41,8 +42,15 @@ class WorkerTest {
     private final FakeSupervisor supervisor = new FakeSupervisor();
     private Optional<String> diskShortage = Optional.empty();
     private final Outsiders outsiders = new Outsiders(2048, new ProcessTable(), System::nanoTime);
-    private final Worker worker =
-            new Worker(link, supervisor, Fixtures.SPECS, () -> diskShortage, outsiders, Clock.systemUTC());
+    private final List<Runnable> timers = new ArrayList<>();
+    private final Worker worker = new Worker(
+            link,
+            supervisor,
+            Fixtures.SPECS,
+            () -> diskShortage,
+            outsiders,
+            new Gathering(timers::add),
+            Clock.systemUTC());
 
     @BeforeEach
     void register() {
@@ -70,6 +78,35 @@ class WorkerTest {
         order(FIRST);
 
         expectCalls("launch 1", "forget 1");
+    }
+
+    @Test
+    void resultsOfShortAttemptsShareAReportButNoneWaitsForALongOne() {
+        Launch[] launches =
+                IntStream.rangeClosed(1, 6).mapToObj(Fixtures::launch).toArray(Launch[]::new);
+        order(launches);
+        worker.onStatus(ended(launches[0]));
+        worker.onStatus(ended(launches[1]));
+        assertThat(link.isQuiet()).isTrue();
+        worker.onStatus(ended(launches[2]));
+        assertThat(link.accept().getAttemptsCount()).isEqualTo(3);
+
+        worker.onStatus(ended(launches[3]));
+        assertThat(link.isQuiet()).isTrue();
+        timers.forEach(Runnable::run);
+
+        assertThat(link.accept().getAttemptsList()).containsExactly(ended(launches[3]));
+        expectCalls(
+                "launch 1",
+                "launch 2",
+                "launch 3",
+                "launch 4",
+                "launch 5",
+                "launch 6",
+                "forget 1",
+                "forget 2",
+                "forget 3",
+                "forget 4");
     }
 
     @Test
@@ -180,7 +217,14 @@ class WorkerTest {
     @Test
     void aLaunchFromBeforeTheWorkersRestartStartsNothing() {
         WorkerOrders late = orders().addLaunches(FIRST).build();
-        Worker restarted = new Worker(link, supervisor, Fixtures.SPECS, Optional::empty, outsiders, Clock.systemUTC());
+        Worker restarted = new Worker(
+                link,
+                supervisor,
+                Fixtures.SPECS,
+                Optional::empty,
+                outsiders,
+                new Gathering(timers::add),
+                Clock.systemUTC());
         restarted.onSample(Fixtures.MACHINE);
         restarted.onConnected(List.of());
 

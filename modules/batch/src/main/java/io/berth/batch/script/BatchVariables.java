@@ -46,7 +46,8 @@ public final class BatchVariables {
      * Lightning, for one, takes SLURM_NTASKS as proof that its other ranks have been started.
      */
     public static boolean describesJob(String name) {
-        return OF_A_JOB.matcher(name).matches();
+        return (name.startsWith("SLURM") || name.startsWith("PBS_"))
+                && OF_A_JOB.matcher(name).matches();
     }
 
     /** Scripts count on each task of an array having a number of its own, so its index is written after the job's id. */

@@ -12,7 +12,7 @@ final class ShortJobs implements Benchmark {
     private static final String ARRAY = "Berth, one array";
     private static final String SEPARATE = "Berth, separate jobs";
     private static final SubmitRequest TRUE =
-            SubmitRequest.newBuilder().addArgv("/bin/true").build();
+            SubmitRequest.newBuilder().addArgv("/bin/true").setCwd("/").build();
 
     @Override
     public String name() {
