@@ -121,6 +121,7 @@ final class SimulatedWorker {
         }
         return WorkerReport.newBuilder()
                 .setNode(repeatedOffer)
+                .setNodeEdition(1)
                 .setSample(Wire.copy(sample.build(), NodeSample.parser()))
                 .setSentTime(now);
     }

@@ -48,7 +48,7 @@ final class Prospects {
     /** A quick no. The size of a share by memory or slot is known only on a card. */
     boolean isSurelyCapped(Line line) {
         Resources needs = line.shape().needs();
-        return !isWithinCaps(line, (long) needs.getGpuCount() * needs.getGpuShareMillionths());
+        return hasCaps(line) && !isWithinCaps(line, (long) needs.getGpuCount() * needs.getGpuShareMillionths());
     }
 
     boolean isWithinCaps(Line line, long millionthsEach) {

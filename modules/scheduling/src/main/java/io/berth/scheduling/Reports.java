@@ -30,7 +30,7 @@ final class Reports {
         if (!isUsable(report)) {
             return false;
         }
-        Node node = roster.enrol(report.getNode());
+        Node node = enrol(report);
         String trouble = node.trouble();
         Withheld withheld = node.ledger().withheld();
         hear(node, report);
@@ -56,6 +56,19 @@ final class Reports {
         return report.getComplete()
                 ? !known.orders().supersedes(report.getRegistration())
                 : known.isRegistered() && known.orders().registration().equals(report.getRegistration());
+    }
+
+    /** Comparing an offer with the stored one costs as much as all else in a report, so it is done only if it may differ. */
+    private Node enrol(WorkerReport report) {
+        Node node = state.nodes().find(report.getNode().getName());
+        boolean mayDiffer = report.getComplete()
+                || report.getNodeEdition() == 0
+                || report.getNode().hasPilot();
+        if (node == null || mayDiffer || node.offerEdition() != report.getNodeEdition()) {
+            node = roster.enrol(report.getNode());
+            node.setOfferEdition(report.getNodeEdition());
+        }
+        return node;
     }
 
     private void hear(Node node, WorkerReport report) {

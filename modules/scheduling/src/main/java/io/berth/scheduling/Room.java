@@ -10,11 +10,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 
 /** The nodes where a line that was tried before may now start. It serves one round, during which they only fill. */
@@ -35,14 +33,14 @@ final class Room {
         }
 
         boolean mayTake(Line line) {
-            return leeway.mayAllow(line.kind().needs(), line.shape().longestRunMs())
+            return leeway.mayAllow(line.kind().needs(), line.longestRunMs())
                     && line.kind().fits(node);
         }
     }
 
     private final WaitQueue queue;
 
-    /** One that is known to take nothing is dropped from the end. */
+    /** Those that take nothing are dropped; while there are many, only from the end. */
     private final List<Place> places = new ArrayList<>();
 
     /** The places after each position are known not to take the kind. */
@@ -67,14 +65,13 @@ final class Room {
     }
 
     boolean mayTakeAny() {
-        while (!places.isEmpty()) {
-            Place last = places.get(places.size() - 1);
-            if (queue.anyKindSmallEnough(last.node, last::mayTake)) {
-                return true;
-            }
+        while (places.size() > HANDFUL && takesNothing(places.get(places.size() - 1))) {
             places.remove(places.size() - 1);
         }
-        return false;
+        if (places.size() <= HANDFUL) {
+            places.removeIf(this::takesNothing);
+        }
+        return !places.isEmpty();
     }
 
     boolean mayTake(Line line) {
@@ -89,31 +86,20 @@ final class Room {
         return false;
     }
 
-    /** The lines that it may take, unless they are so many that a walk through the queue would soon meet one. */
-    Optional<Set<Line>> fewLines() {
+    /** No node has more GPU free. */
+    long mostGpuMillionths() {
         if (places.size() > HANDFUL) {
-            return Optional.empty();
+            return Long.MAX_VALUE;
         }
-        double most = Math.sqrt(queue.lineCount());
-        Set<Line> few = new LinkedHashSet<>();
+        long most = 0;
         for (Place place : places) {
-            if (queue.anyKindSmallEnough(place.node, kind -> place.mayTake(kind) && collect(kind, place, few, most))) {
-                return Optional.empty();
-            }
+            most = Math.max(most, place.node.ledger().freeGpuMillionths());
         }
-        return Optional.of(few);
+        return most;
     }
 
-    /** Returns whether there are too many. */
-    private static boolean collect(Kind kind, Place place, Set<Line> few, double most) {
-        for (Line line : kind.lines()) {
-            if (place.leeway.mayAllow(kind.needs(), line.shape().longestRunMs())
-                    && few.add(line)
-                    && few.size() > most) {
-                return true;
-            }
-        }
-        return false;
+    private boolean takesNothing(Place place) {
+        return !queue.anyKindSmallEnough(place.node, place::mayTake);
     }
 
     private int lastPositionFor(Kind kind) {

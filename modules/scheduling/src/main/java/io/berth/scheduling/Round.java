@@ -61,42 +61,35 @@ final class Round {
         if (!anyMayStart()) {
             return;
         }
-        QueueWalk everyone = state.queue().walk(state.ranking());
-        startUntilOneIsBlocked(everyone);
+        QueueWalk walk = state.queue().walk(state.ranking());
+        startUntilOneIsBlocked(walk);
         if (blocked != null) {
-            backfill(everyone);
+            backfill(walk);
         }
     }
 
     private void startUntilOneIsBlocked(QueueWalk walk) {
-        while (blocked == null && anyMayStart()) {
-            Line line = walk.best(next -> !prospects.isHopeless(next) && !prospects.isSurelyCapped(next));
-            if (line == null) {
-                return;
-            }
-            if (!mayFit(line) || !startFirst(line)) {
+        for (Line line = walk.best(this::mayLead); line != null; line = walk.best(this::mayLead)) {
+            if (mayFit(line) && startFirst(line)) {
+                if (!anyMayStart()) {
+                    return;
+                }
+            } else {
                 skip(walk, line);
-                blocked = prospects.isOnlyBusy(line) ? line : null;
+                if (prospects.isOnlyBusy(line)) {
+                    blocked = line;
+                    return;
+                }
             }
         }
     }
 
-    private void backfill(QueueWalk everyone) {
-        if (room.mayTakeAny()) {
-            room.narrow(this::leewayOn);
-        }
-        Optional<Set<Line>> few = room.fewLines();
-        while (few.isEmpty()) {
-            if (!startBest(everyone)) {
-                return;
-            }
-            few = room.fewLines();
-        }
-        few.get().addAll(untried);
-        QueueWalk theFew = QueueWalk.over(few.get(), state.ranking());
-        boolean more = true;
-        while (more) {
-            more = startBest(theFew);
+    private void backfill(QueueWalk walk) {
+        room.narrow(this::leewayOn);
+        untried.forEach(walk::include);
+        boolean started = true;
+        while (started && anyMayStart()) {
+            started = startBest(walk);
         }
     }
 
@@ -113,9 +106,7 @@ final class Round {
 
     /** Returns false if nothing more can start. */
     private boolean startBest(QueueWalk walk) {
-        if (!anyMayStart()) {
-            return false;
-        }
+        walk.limitGpus(room.mostGpuMillionths());
         for (Line line = walk.best(this::mayBackfill); line != null; line = walk.best(this::mayBackfill)) {
             if (startFirst(line)) {
                 return true;
@@ -127,6 +118,10 @@ final class Round {
 
     private boolean anyMayStart() {
         return room.mayTakeAny() || !untried.isEmpty();
+    }
+
+    private boolean mayLead(Line line) {
+        return !prospects.isHopeless(line) && !prospects.isSurelyCapped(line);
     }
 
     private boolean mayBackfill(Line line) {

@@ -37,6 +37,8 @@ final class FakeWorker {
     boolean lacksDirectories;
     String unknownOwner = "";
     private final Registration.Builder registration = Registration.newBuilder();
+    private NodeRecord lastOffer = NodeRecord.getDefaultInstance();
+    private long offerEdition;
     private long obeyed;
     private boolean mustRegister;
 
@@ -195,10 +197,13 @@ final class FakeWorker {
             obeyed = 0;
             mustRegister = false;
         }
+        offerEdition += offer.build().equals(lastOffer) ? 0 : 1;
+        lastOffer = offer.build();
         return WorkerReport.newBuilder()
                 .setRegistration(registration)
                 .setObeyedOrders(obeyed)
-                .setNode(offer)
+                .setNode(lastOffer)
+                .setNodeEdition(offerEdition)
                 .setSample(sample)
                 .setProblem(problem)
                 .setDraining(draining)

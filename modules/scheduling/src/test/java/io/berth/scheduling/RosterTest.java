@@ -43,6 +43,14 @@ class RosterTest {
     }
 
     @Test
+    void anOfferThatChangesBetweenRegistrationsIsStored() {
+        a.offer.setMemoryMb(1024);
+        cluster.report(a, false);
+
+        assertThat(cluster.disk.nodes.get("a").getMemoryMb()).isEqualTo(1024);
+    }
+
+    @Test
     void copyOfALiveNodesHomeIsRefused() {
         FakeWorker copy = FakeWorker.of("b", 2);
         copy.offer.setId("id-a");

@@ -10,6 +10,7 @@ import io.berth.api.bus.WorkerReport;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
+import io.berth.api.records.NodeRecord;
 import io.berth.api.records.StopCause;
 import io.berth.api.v1.Enforcement;
 import io.berth.hardware.Machine;
@@ -49,6 +50,8 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
     private final Promise<Void> drained = Promise.promise();
 
     private Enforcement enforcement = Enforcement.getDefaultInstance();
+    private NodeRecord offer = NodeRecord.getDefaultInstance();
+    private long offerEdition;
     private boolean connected;
     private boolean draining;
     private boolean killing;
@@ -262,8 +265,13 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
         if (mustRegister) {
             gate.beginRegistration();
         }
+        NodeRecord latest =
+                cards.machine().node().toBuilder().setEnforcement(enforcement).build();
+        offerEdition += latest.equals(offer) ? 0 : 1;
+        offer = latest;
         WorkerReport report = WorkerReport.newBuilder()
-                .setNode(cards.machine().node().toBuilder().setEnforcement(enforcement))
+                .setNode(offer)
+                .setNodeEdition(offerEdition)
                 .setSample(cards.sample())
                 .setProblem(problem)
                 .setDraining(draining)

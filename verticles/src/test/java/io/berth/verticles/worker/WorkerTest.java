@@ -19,6 +19,7 @@ import io.berth.api.records.Exit;
 import io.berth.api.records.GpuSample;
 import io.berth.api.records.NodeSample;
 import io.berth.api.records.StopCause;
+import io.berth.api.v1.Enforcement;
 import io.berth.hardware.Machine;
 import io.berth.runner.wire.ProcessSpec;
 import io.vertx.core.Future;
@@ -67,6 +68,18 @@ class WorkerTest {
     @AfterEach
     void everyCallIsAccountedFor() {
         expectCalls();
+    }
+
+    @Test
+    void theOffersEditionChangesOnlyWithTheOffer() {
+        worker.onHeartbeat();
+        long edition = link.accept().getNodeEdition();
+        worker.onHeartbeat();
+        assertThat(link.accept().getNodeEdition()).isPositive().isEqualTo(edition);
+
+        worker.onEnforcement(Enforcement.newBuilder().setCpu("weight").build());
+
+        assertThat(link.accept().getNodeEdition()).isGreaterThan(edition);
     }
 
     @Test

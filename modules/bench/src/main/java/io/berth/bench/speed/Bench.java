@@ -23,7 +23,9 @@ public final class Bench implements Callable<Integer> {
             new IdleNode(),
             new LongQueue(),
             new Endurance(),
-            new ManyWorkers());
+            new ManyWorkers(),
+            new CoreAlone(),
+            new CoreAtScale());
 
     @Option(
             names = {"-h", "--help"},

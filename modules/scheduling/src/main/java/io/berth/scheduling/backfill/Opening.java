@@ -2,11 +2,14 @@ package io.berth.scheduling.backfill;
 
 import static io.berth.scheduling.placement.Holding.NO_END;
 
+import io.berth.api.records.Grant;
 import io.berth.api.records.Resources;
 import io.berth.scheduling.placement.Fit;
 import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.NodeLedger;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 
 /** When a task will fit a node at the latest, if nothing else starts there. */
 public final class Opening {
@@ -17,33 +20,56 @@ public final class Opening {
         if (Fit.exists(needs, ledger)) {
             return now;
         }
-        NodeLedger future = ledger.copy();
-        for (Holding held : ledger.holdings().stream()
-                .filter(holding -> holding.endTime() != NO_END)
-                .sorted(Comparator.comparingLong(Holding::endTime))
-                .toList()) {
-            future.release(held.attempt());
-            if (Fit.exists(needs, future)) {
+        List<Holding> ending = new ArrayList<>(ledger.holdings());
+        ending.removeIf(held -> held.endTime() == NO_END);
+        ending.sort(Comparator.comparingLong(Holding::endTime));
+        Lack lack = new Lack(needs, ledger);
+        NodeLedger future = null;
+        for (Holding held : ending) {
+            lack.relieve(held.grant());
+            if (future != null) {
+                future.release(held.attempt());
+            } else if (lack.isGone()) {
+                future = ledger.at(held.endTime());
+            }
+            if (future != null && Fit.exists(needs, future)) {
                 return Math.max(now, held.endTime());
             }
         }
         return NO_END;
     }
 
-    /** A quick no, from the sums of what will have ended by that time. */
+    /** A quick no. */
     static boolean mayBeBy(long time, Resources needs, NodeLedger ledger) {
-        long gpuMillionths = ledger.freeGpuMillionths();
-        long cpuMillis = ledger.freeCpuMillis();
-        long memoryMb = ledger.freeMemoryMb();
+        Lack lack = new Lack(needs, ledger);
         for (Holding held : ledger.holdings()) {
             if (held.endTime() <= time) {
-                gpuMillionths += Holding.gpuMillionths(held.grant());
-                cpuMillis += held.grant().getCpuMillis();
-                memoryMb += held.grant().getMemoryMb();
+                lack.relieve(held.grant());
             }
         }
-        return Fit.leastGpuMillionths(needs) <= gpuMillionths
-                && needs.getCpuMillis() <= cpuMillis
-                && needs.getMemoryMb() <= memoryMb;
+        return lack.isGone();
+    }
+
+    /** In sums alone, which are cheap to keep. Until it is gone the task cannot fit. */
+    private static final class Lack {
+        private long gpuMillionths;
+        private long cpuMillis;
+        private long memoryMb;
+
+        Lack(Resources needs, NodeLedger ledger) {
+            gpuMillionths = Fit.leastGpuMillionths(needs) - ledger.freeGpuMillionths();
+            cpuMillis = needs.getCpuMillis() - ledger.freeCpuMillis();
+            memoryMb = needs.getMemoryMb() - ledger.freeMemoryMb();
+        }
+
+        void relieve(Grant freed) {
+            gpuMillionths -= Holding.gpuMillionths(freed);
+            cpuMillis -= freed.getCpuMillis();
+            memoryMb -= freed.getMemoryMb();
+        }
+
+        boolean isGone() {
+            return gpuMillionths <= 0 && cpuMillis <= 0 && memoryMb <= 0;
+        }
     }
 }

@@ -29,7 +29,7 @@ public final class SoonestNodes {
 
         @Override
         public int compareTo(Option other) {
-            if (opening != other.opening) {
+            if (this == other || opening != other.opening) {
                 return Long.compare(opening, other.opening);
             }
             int byDistance = Integer.compare(distance(), other.distance());

@@ -49,6 +49,7 @@ public final class Node {
     private Ad.Builder adDraft;
     private Ad ad;
     private Presence presence = Presence.AWAITED;
+    private long offerEdition;
     private long silentSince;
     private boolean clusterStopping;
     private boolean draining;
@@ -85,6 +86,15 @@ public final class Node {
             verdicts.clear();
             gpuWatches.keySet().removeIf(id -> idle.hardware().card(id) == null);
         }
+    }
+
+    /** The worker's number for the offer that it last made. */
+    public long offerEdition() {
+        return offerEdition;
+    }
+
+    public void setOfferEdition(long edition) {
+        offerEdition = edition;
     }
 
     /** With nothing running and nothing withheld. */

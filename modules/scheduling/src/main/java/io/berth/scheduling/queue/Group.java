@@ -1,36 +1,60 @@
 package io.berth.scheduling.queue;
 
-import java.util.TreeMap;
+import com.google.common.collect.Lists;
+import io.berth.scheduling.placement.Fit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One user's lines of one priority, in the order of their first jobs, which no ranking changes. */
 final class Group {
-    private final TreeMap<Ticket, Line> lines = new TreeMap<>(Ticket.OLDEST_FIRST);
-    private @Nullable Ticket first;
+    private final List<Line> lines = new ArrayList<>();
+
+    /** Of each line, kept apart so that those that are too large are passed over without being read. */
+    private long[] leastGpuMillionths = new long[1];
 
     /** A line's first job must not change while it is here. */
     void add(Line line) {
-        lines.put(line.first(), line);
-        first = lines.firstKey();
+        int position = -search(line.first()) - 1;
+        if (lines.size() == leastGpuMillionths.length) {
+            leastGpuMillionths = Arrays.copyOf(leastGpuMillionths, 2 * lines.size());
+        }
+        System.arraycopy(leastGpuMillionths, position, leastGpuMillionths, position + 1, lines.size() - position);
+        leastGpuMillionths[position] = Fit.leastGpuMillionths(line.shape().needs());
+        lines.add(position, line);
     }
 
     void remove(Line line) {
-        lines.remove(line.first());
-        first = lines.isEmpty() ? null : lines.firstKey();
+        int position = search(line.first());
+        lines.remove(position);
+        System.arraycopy(leastGpuMillionths, position + 1, leastGpuMillionths, position, lines.size() - position);
     }
 
-    /** Null if it is empty. */
+    List<Line> lines() {
+        return lines;
+    }
+
+    /** How many of the lines come before the ticket. */
+    int positionOf(Ticket ticket) {
+        int position = search(ticket);
+        return position < 0 ? -position - 1 : position;
+    }
+
+    /** The first from that position on that needs no more GPU than that, and is wanted. */
     @Nullable
-    Ticket first() {
-        return first;
+    Line find(int from, long mostGpuMillionths, Predicate<Line> wanted) {
+        for (int position = from; position < lines.size(); position++) {
+            if (leastGpuMillionths[position] <= mostGpuMillionths && wanted.test(lines.get(position))) {
+                return lines.get(position);
+            }
+        }
+        return null;
     }
 
-    Iterable<Line> before(Ticket ticket) {
-        return lines.headMap(ticket).values();
-    }
-
-    /** Null is before all. */
-    Iterable<Line> after(@Nullable Ticket ticket) {
-        return ticket == null ? lines.values() : lines.tailMap(ticket, false).values();
+    private int search(Ticket ticket) {
+        return Collections.binarySearch(Lists.transform(lines, Line::first), ticket, Ticket.OLDEST_FIRST);
     }
 }

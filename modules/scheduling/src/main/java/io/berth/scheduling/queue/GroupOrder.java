@@ -31,7 +31,7 @@ final class GroupOrder {
 
     /** It leaves the order be, since a walk may be under way. */
     void onChange(Group group) {
-        if (group.first() != null || entries.containsKey(group)) {
+        if (!group.lines().isEmpty() || entries.containsKey(group)) {
             changed.add(group);
         } else {
             changed.remove(group);
@@ -54,8 +54,8 @@ final class GroupOrder {
         }
         for (Iterator<Group> groups = changed.iterator(); groups.hasNext(); groups.remove()) {
             Group group = groups.next();
-            Ticket first = group.first();
-            if (first != null) {
+            if (!group.lines().isEmpty()) {
+                Ticket first = group.lines().get(0).first();
                 Entry entry = new Entry(ranking.floorUntil(validUntil, first), first, group);
                 entries.put(group, entry);
                 sorted.add(entry);

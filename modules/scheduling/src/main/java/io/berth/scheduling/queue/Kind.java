@@ -6,13 +6,10 @@ import io.berth.api.records.Resources;
 import io.berth.scheduling.placement.Fit;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.requirement.Requirement;
-import java.util.Collection;
-import java.util.LinkedHashSet;
-import java.util.Set;
 
 /** What a task asks of a node, whoever's it is and however long it runs. Many lines are of one kind. */
 public final class Kind {
-    private final Set<Line> lines = new LinkedHashSet<>();
+
     private final SortedMultiset<Long> longestRunsMs = TreeMultiset.create();
     private final Resources needs;
     private final Requirement requirement;
@@ -27,8 +24,8 @@ public final class Kind {
         return needs;
     }
 
-    public Collection<Line> lines() {
-        return lines;
+    boolean hasLines() {
+        return !longestRunsMs.isEmpty();
     }
 
     /** The shortest of its lines' longest runs. */
@@ -42,16 +39,15 @@ public final class Kind {
     }
 
     void add(Line line) {
-        lines.add(line);
-        longestRunsMs.add(line.shape().longestRunMs());
+
+        longestRunsMs.add(line.longestRunMs());
         shortestRunMs = longestRunsMs.elementSet().first();
     }
 
     void remove(Line line) {
-        lines.remove(line);
-        longestRunsMs.remove(line.shape().longestRunMs());
-        shortestRunMs =
-                lines.isEmpty() ? Long.MAX_VALUE : longestRunsMs.elementSet().first();
+
+        longestRunsMs.remove(line.longestRunMs());
+        shortestRunMs = hasLines() ? longestRunsMs.elementSet().first() : Long.MAX_VALUE;
     }
 
     boolean isMetBy(Node node) {

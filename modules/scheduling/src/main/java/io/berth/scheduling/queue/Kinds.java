@@ -39,7 +39,7 @@ final class Kinds {
     Line open(Ticket first) {
         Shape shape = first.shape();
         Kind kind = byKey.computeIfAbsent(new Key(shape), key -> new Kind(shape));
-        if (kind.lines().isEmpty()) {
+        if (!kind.hasLines()) {
             bySize.computeIfAbsent(new Size(shape.needs()), size -> new TreeMap<>())
                     .computeIfAbsent(shape.needs().getMemoryMb(), memory -> new LinkedHashSet<>())
                     .add(kind);
@@ -53,7 +53,7 @@ final class Kinds {
         Kind kind = line.kind();
         Resources needs = line.shape().needs();
         kind.remove(line);
-        if (kind.lines().isEmpty()) {
+        if (!kind.hasLines()) {
             byKey.remove(new Key(line.shape()));
             bySize.computeIfPresent(new Size(needs), (size, byMemory) -> {
                 byMemory.computeIfPresent(needs.getMemoryMb(), (memory, kinds) -> {

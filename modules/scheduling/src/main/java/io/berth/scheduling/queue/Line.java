@@ -11,6 +11,7 @@ public final class Line {
     private final String user;
     private final Shape shape;
     private final Kind kind;
+    private final long longestRunMs;
     private final TreeSet<Ticket> tickets = new TreeSet<>(Ticket.OLDEST_FIRST);
     private Ticket first;
     private long judgedEdition = -1;
@@ -25,6 +26,7 @@ public final class Line {
         this.user = first.user();
         this.shape = first.shape();
         this.kind = kind;
+        this.longestRunMs = shape.walltimeMs() == 0 ? Long.MAX_VALUE : shape.walltimeMs();
         this.first = first;
         tickets.add(first);
     }
@@ -39,6 +41,10 @@ public final class Line {
 
     public Kind kind() {
         return kind;
+    }
+
+    public long longestRunMs() {
+        return longestRunMs;
     }
 
     public boolean isEmpty() {

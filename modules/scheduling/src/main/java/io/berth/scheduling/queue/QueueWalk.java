@@ -1,14 +1,7 @@
 package io.berth.scheduling.queue;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Iterators;
-import com.google.common.collect.PeekingIterator;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.Iterator;
-import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -18,32 +11,18 @@ import org.jspecify.annotations.Nullable;
  * user's rank, but only for the worse, so a cursor is ranked again when it comes up and put back if it has slipped.
  */
 public final class QueueWalk {
-    /** A place in some lines that are in order. It is ranked no worse than the next of them. */
-    private abstract static class Cursor implements Comparable<Cursor> {
+    /** A place among some lines that are in order. It is ranked no worse than the next of them. */
+    private abstract class Cursor implements Comparable<Cursor> {
         Ticket ticket;
         double rank;
+        boolean skipped;
 
-        /** It and those before it have been passed over. */
-        @Nullable
-        Ticket skipped;
-
-        Cursor(Ticket ticket, Ranking ranking) {
+        Cursor(Ticket ticket) {
             this.ticket = ticket;
             this.rank = ranking.of(ticket);
         }
 
-        abstract Iterable<Line> remaining();
-
-        @Nullable
-        Line next(Predicate<Line> wanted) {
-            for (Line line : remaining()) {
-                if (wanted.test(line)) {
-                    return line;
-                }
-                skipped = line.first();
-            }
-            return null;
-        }
+        abstract @Nullable Line next(Predicate<Line> wanted);
 
         @Override
         public int compareTo(Cursor other) {
@@ -51,39 +30,49 @@ public final class QueueWalk {
         }
     }
 
+    private final class GroupCursor extends Cursor {
+        private final Group group;
+
+        GroupCursor(Group group, Line line) {
+            super(line.first());
+            this.group = group;
+        }
+
+        @Override
+        @Nullable
+        Line next(Predicate<Line> wanted) {
+            return group.find(group.positionOf(ticket) + (skipped ? 1 : 0), mostGpuMillionths, wanted);
+        }
+    }
+
+    private final class LineCursor extends Cursor {
+        private final Line line;
+
+        LineCursor(Line line) {
+            super(line.first());
+            this.line = line;
+        }
+
+        @Override
+        @Nullable
+        Line next(Predicate<Line> wanted) {
+            return skipped || line.isEmpty() || !wanted.test(line) ? null : line;
+        }
+    }
+
     private final Ranking ranking;
-    private final PriorityQueue<Cursor> cursors;
+    private final PriorityQueue<Cursor> cursors = new PriorityQueue<>();
 
     /** Each gets its cursor only when it might hold the best line. */
-    private final PeekingIterator<GroupOrder.Entry> furtherGroups;
+    private final Iterator<GroupOrder.Entry> furtherGroups;
 
-    private QueueWalk(Ranking ranking, List<Cursor> cursors, Iterator<GroupOrder.Entry> furtherGroups) {
+    private GroupOrder.@Nullable Entry nextGroup;
+    private long mostGpuMillionths = Long.MAX_VALUE;
+
+    QueueWalk(Ranking ranking, Iterator<GroupOrder.Entry> groups) {
         this.ranking = ranking;
-        this.cursors = new PriorityQueue<>(cursors);
-        this.furtherGroups = Iterators.peekingIterator(furtherGroups);
-    }
-
-    static QueueWalk overAll(GroupOrder order, Ranking ranking) {
-        return new QueueWalk(ranking, List.of(), order.bestFirst(ranking));
-    }
-
-    static QueueWalk overGroups(Collection<Group> groups, Ranking ranking) {
-        QueueWalk walk = new QueueWalk(ranking, List.of(), Collections.emptyIterator());
-        groups.forEach(walk::add);
-        return walk;
-    }
-
-    public static QueueWalk over(Collection<Line> lines, Ranking ranking) {
-        List<Cursor> cursors = new ArrayList<>(lines.size());
-        for (Line line : lines) {
-            cursors.add(new Cursor(line.first(), ranking) {
-                @Override
-                Iterable<Line> remaining() {
-                    return skipped != null || line.isEmpty() ? List.of() : List.of(line);
-                }
-            });
-        }
-        return new QueueWalk(ranking, cursors, Collections.emptyIterator());
+        this.furtherGroups = groups;
+        this.nextGroup = Iterators.getNext(groups, null);
     }
 
     /** The best line that has not been skipped. The same one comes again for as long as it stays the best. */
@@ -93,7 +82,7 @@ public final class QueueWalk {
 
     /** The same, but it skips unranked what is not wanted. That may be before its turn, so a no must be final. */
     public @Nullable Line best(Predicate<Line> wanted) {
-        for (Cursor cursor = front(); cursor != null; cursor = front()) {
+        for (Cursor cursor = front(wanted); cursor != null; cursor = front(wanted)) {
             Line line = cursor.next(wanted);
             if (line != null && line.first().job() == cursor.ticket.job() && ranking.of(cursor.ticket) == cursor.rank) {
                 return line;
@@ -102,6 +91,7 @@ public final class QueueWalk {
             if (line != null) {
                 cursor.ticket = line.first();
                 cursor.rank = ranking.of(cursor.ticket);
+                cursor.skipped = false;
                 cursors.add(cursor);
             }
         }
@@ -110,27 +100,28 @@ public final class QueueWalk {
 
     /** Passes over the line that {@link #best} has just returned. */
     public void skip() {
-        Cursor cursor = cursors.element();
-        cursor.skipped = cursor.ticket;
+        cursors.element().skipped = true;
     }
 
-    private @Nullable Cursor front() {
-        while (furtherGroups.hasNext()
-                && (cursors.isEmpty() || requireNonNull(furtherGroups.peek()).floor() <= cursors.element().rank)) {
-            add(requireNonNull(furtherGroups.next()).group());
+    /** From now on it passes over the lines that need more, unless they were {@link #include included}. */
+    public void limitGpus(long millionths) {
+        mostGpuMillionths = millionths;
+    }
+
+    /** The line may then come twice. */
+    public void include(Line line) {
+        cursors.add(new LineCursor(line));
+    }
+
+    private @Nullable Cursor front(Predicate<Line> wanted) {
+        while (nextGroup != null && (cursors.isEmpty() || nextGroup.floor() <= cursors.element().rank)) {
+            Group group = nextGroup.group();
+            nextGroup = Iterators.getNext(furtherGroups, null);
+            Line line = group.find(0, mostGpuMillionths, wanted);
+            if (line != null) {
+                cursors.add(new GroupCursor(group, line));
+            }
         }
         return cursors.peek();
-    }
-
-    private void add(Group group) {
-        Ticket first = group.first();
-        if (first != null) {
-            cursors.add(new Cursor(first, ranking) {
-                @Override
-                Iterable<Line> remaining() {
-                    return group.after(skipped);
-                }
-            });
-        }
     }
 }

@@ -24,8 +24,4 @@ public record Shape(
     boolean readsSamples() {
         return requirement.readsSamples() || (insistsOnPreference && preference.readsSamples());
     }
-
-    public long longestRunMs() {
-        return walltimeMs == 0 ? Long.MAX_VALUE : walltimeMs;
-    }
 }

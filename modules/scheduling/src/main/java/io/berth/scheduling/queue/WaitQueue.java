@@ -71,7 +71,7 @@ public final class WaitQueue {
             group.add(line);
         }
         order.onChange(group);
-        if (group.first() == null) {
+        if (group.lines().isEmpty()) {
             groupsByUser.remove(ticket.user(), ticket.priority());
         }
     }
@@ -82,11 +82,13 @@ public final class WaitQueue {
 
     /** It ends the last such walk. */
     public QueueWalk walk(Ranking ranking) {
-        return QueueWalk.overAll(order, ranking);
+        return new QueueWalk(ranking, order.bestFirst(ranking));
     }
 
     public QueueWalk walkOf(String user, Ranking ranking) {
-        return QueueWalk.overGroups(groupsByUser.row(user).values(), ranking);
+        GroupOrder own = new GroupOrder();
+        groupsByUser.row(user).values().forEach(own::onChange);
+        return new QueueWalk(ranking, own.bestFirst(ranking));
     }
 
     /** Every ticket, in no order. For answering people, never for scheduling. */
@@ -97,7 +99,7 @@ public final class WaitQueue {
     /** Whether no other job of the ticket's user has waited longer, leaving out those that no rank would help. */
     public boolean isOldestOfItsUser(Ticket ticket) {
         for (Group group : groupsByUser.row(ticket.user()).values()) {
-            if (Iterables.any(group.before(ticket), lacksOnlyRoom::test)) {
+            if (Iterables.any(group.lines().subList(0, group.positionOf(ticket)), lacksOnlyRoom::test)) {
                 return false;
             }
         }
@@ -128,16 +130,12 @@ public final class WaitQueue {
     }
 
     public void onRoomUnderCap(String user) {
-        groupsByUser.row(user).values().forEach(group -> group.after(null).forEach(untried::add));
+        groupsByUser.row(user).values().forEach(group -> untried.addAll(group.lines()));
     }
 
     /** Shows the test each kind that is small enough for the node, until one passes it. Returns whether one did. */
     public boolean anyKindSmallEnough(Node node, Predicate<Kind> test) {
         return kinds.anySmallEnough(node, test);
-    }
-
-    public int lineCount() {
-        return lines.size();
     }
 
     private Line open(Ticket ticket) {

@@ -144,6 +144,36 @@ class RankingTest {
         }
     }
 
+    @Test
+    void theOrderThatIsKeptBetweenWalksFollowsTimeAndUsage() {
+        Random random = new Random(1);
+        WaitQueue queue = new WaitQueue(line -> true);
+        List<Ticket> waiting = new ArrayList<>();
+        for (int user = 0; user < 20; user++) {
+            waiting.add(new Ticket(user, "user" + user, 10, NOW - 23 * HOUR - random.nextLong(HOUR / 2), shape(0)));
+            accounts.toChange("user" + user, NOW).book(ONE_GPU, 1);
+        }
+        waiting.forEach(queue::add);
+
+        // They become overdue one by one, and the clock is sometimes set back.
+        for (long time = NOW; time < NOW + 2 * HOUR; time += random.nextInt(-5000, 20_000)) {
+            String user = "user" + random.nextInt(20);
+            Account account = accounts.toChange(user, time);
+            account.book(ONE_GPU, account.runningTasks() == 0 ? 1 : -1);
+            queue.onUsageChanged(user);
+            Ranking order = new Ranking(accounts, DEFAULTS.ageing(), time);
+
+            List<Ticket> walked = new ArrayList<>();
+            QueueWalk walk = queue.walk(order);
+            for (Line line = walk.best(); line != null; line = walk.best()) {
+                walked.add(line.first());
+                walk.skip();
+            }
+
+            assertThat(walked).hasSameSizeAs(waiting).isSortedAccordingTo(Comparator.comparing(order::rank));
+        }
+    }
+
     private void serve(String user, int waitingTasks, long time) {
         accounts.of(user).backlog().add(waitingTasks);
         accounts.of(user).markServed(time);
