@@ -27,6 +27,7 @@ final class DaemonLog {
     private static final Logger HAZELCAST = Logger.getLogger("com.hazelcast");
     private static final Logger BUS = Logger.getLogger("io.vertx.core.eventbus.impl.clustered");
     private static final Logger METERS = Logger.getLogger("io.micrometer.core.instrument.MeterRegistry");
+    private static final Logger REQUESTS = Logger.getLogger("io.vertx.core.http.impl.HttpClientRequestImpl");
 
     private DaemonLog() {}
 
@@ -46,6 +47,8 @@ final class DaemonLog {
         BUS.setLevel(Level.SEVERE);
         // It warns when Vert.x looks a gauge up by registering it again, which does no harm.
         METERS.setLevel(Level.SEVERE);
+        // It logs an error with no message when a pilot's stream breaks, which the pilot explains itself.
+        REQUESTS.setLevel(Level.OFF);
     }
 
     static void open(Home home, boolean alsoToStderr) {
