@@ -271,13 +271,12 @@ class UnrulyClientsIT extends SharedNode {
 
     @Test
     void clientWhoseUnreadAnswersPassTheBudgetIsDropped() throws IOException {
-        String noisy = owner.awaitEnd(owner.submit("{'command': 'head -c 3000000 /dev/zero'}"))
-                .getString("id");
+        String wordy = owner.submit("{'command': ': " + "x".repeat(250_000) + "', 'hold': true}");
         try (RpcClient greedy = owner.connect()) {
             greedy.stopReading();
 
             try {
-                IntStream.range(0, 1000).forEach(any -> greedy.begin("StreamLogs", JsonObject.of("id", noisy)));
+                IntStream.range(0, 1000).forEach(any -> greedy.begin("GetJob", JsonObject.of("id", wordy)));
             } catch (CompletionException droppedAlready) {
                 assertThat(droppedAlready).hasCauseInstanceOf(IOException.class);
             }
@@ -286,6 +285,8 @@ class UnrulyClientsIT extends SharedNode {
                     .sendPong(ByteBuffer.allocate(0))
                     .handle((sent, failure) -> failure != null)
                     .join());
+        } finally {
+            owner.call("CancelJob", JsonObject.of("id", wordy));
         }
     }
 

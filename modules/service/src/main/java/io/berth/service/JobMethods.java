@@ -26,6 +26,7 @@ final class JobMethods {
     private final JobFinder finder;
     private final JobWatch watch;
     private final JobPresenter presenter;
+    private final LogPieces pieces = new LogPieces();
 
     JobMethods(Vertx vertx, Bus bus, JobFinder finder, JobWatch watch, JobPresenter presenter) {
         this.vertx = vertx;
@@ -64,7 +65,8 @@ final class JobMethods {
 
     Future<Void> streamLogs(Caller caller, StreamLogsRequest request, Sink<LogChunk> chunks) {
         LogPace pace = LogPace.of(request, vertx);
-        ArrayLogs.TaskLogs taskLogs = (task, part) -> new LogStreamer(bus, watch, pace, part, task, chunks).run();
+        ArrayLogs.TaskLogs taskLogs =
+                (task, part) -> new LogStreamer(bus, watch, pace, pieces, part, task, chunks).run();
         return finder.find(Ids.parse(request.getId())).compose(subject -> {
             caller.requireControlOf(subject.job(), "read its logs");
             if (subject.isWholeGang() && Scripts.runsOnce(subject.job().getSpec())) {
@@ -73,7 +75,7 @@ final class JobMethods {
             }
             if (subject.isWholeGang()) {
                 GangLogs.RankLogs rankLogs =
-                        (rank, part, sink) -> new LogStreamer(bus, watch, pace, part, rank, sink).run();
+                        (rank, part, sink) -> new LogStreamer(bus, watch, pace, pieces, part, rank, sink).run();
                 return new GangLogs(watch, rankLogs, request, subject, chunks).run();
             }
             // With no task to go through, an array gets the notice that any job does.

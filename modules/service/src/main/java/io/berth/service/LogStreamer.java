@@ -43,29 +43,33 @@ final class LogStreamer {
     private final Bus bus;
     private final JobWaiter watch;
     private final LogPace pace;
+    private final LogPieces pieces;
     private final StreamLogsRequest request;
     private final Sink<LogChunk> chunks;
     private final LogPosition.Builder position;
     private JobOrTask subject;
     private boolean tailPending;
     private int unanswered;
+    private long backlog;
 
     /** To be said once there is a next attempt. */
     private String retryNotice = "";
 
-    /** Its sizes are where a reader that does not follow stops, or it could chase a busy job for ever. */
-    private @Nullable LogRead firstRead;
+    /** The sizes at the first read. A reader that does not follow stops there, or it could chase a busy job for ever. */
+    private @Nullable LogPosition firstEnd;
 
     LogStreamer(
             Bus bus,
             JobWaiter watch,
             LogPace pace,
+            LogPieces pieces,
             StreamLogsRequest request,
             JobOrTask subject,
             Sink<LogChunk> chunks) {
         this.bus = bus;
         this.watch = watch;
         this.pace = pace;
+        this.pieces = pieces;
         this.request = request;
         this.subject = subject;
         this.chunks = chunks;
@@ -100,7 +104,7 @@ final class LogStreamer {
         }
         if (attempt.isPresent()) {
             position.setAttempt(attempt.get().getNumber());
-            return read(attempt.get());
+            return pieces.send(backlog, maxBytes -> read(attempt.get(), maxBytes));
         }
         boolean ended = subject.hasEnded();
         boolean passed = attempts().stream().anyMatch(each -> each.getNumber() > position.getAttempt());
@@ -120,7 +124,7 @@ final class LogStreamer {
         return FINISHED;
     }
 
-    private Future<Boolean> read(AttemptRecord attempt) {
+    private Future<Boolean> read(AttemptRecord attempt, int maxBytes) {
         Duration wait = request.getFollow() && !attempt.hasExit() && !tailPending ? QUIET : Duration.ZERO;
         ReadLog.Builder read = ReadLog.newBuilder()
                 .setId(Ids.attempt(subject.job().getId(), subject.index().orElse(0), attempt.getNumber()))
@@ -129,6 +133,7 @@ final class LogStreamer {
                 .setStreamValue(request.getStreamValue())
                 .setStdoutOffset(position.getStdoutOffset())
                 .setStderrOffset(position.getStderrOffset())
+                .setMaxBytes(maxBytes)
                 .setWaitMs((int) wait.toMillis());
         if (tailPending) {
             read.setTailLines(request.getTailLines());
@@ -169,6 +174,7 @@ final class LogStreamer {
         }
         String where = "are on " + attempt.getNode() + ", which is not answering";
         unanswered++;
+        backlog = 0;
         boolean givenUp = attempt.getExit().getKind() == Exit.Kind.UNKNOWN || unanswered >= TRIES_OF_A_SILENT_NODE;
         if (attempt.hasExit() && (givenUp || !request.getFollow())) {
             unanswered = 0;
@@ -184,13 +190,19 @@ final class LogStreamer {
     }
 
     private Future<Boolean> next(AttemptRecord attempt, LogRead log) {
-        if (firstRead == null) {
-            firstRead = log;
+        if (firstEnd == null) {
+            firstEnd = LogPosition.newBuilder()
+                    .setStdoutOffset(log.getStdout().getSize())
+                    .setStderrOffset(log.getStderr().getSize())
+                    .build();
         }
+        backlog = Math.max(
+                log.getStdout().getSize() - position.getStdoutOffset(),
+                log.getStderr().getSize() - position.getStderrOffset());
         boolean empty =
                 log.getStdout().getData().isEmpty() && log.getStderr().getData().isEmpty();
         if (!request.getFollow()) {
-            return empty || hasReached(firstRead) ? FINISHED : GO_ON;
+            return empty || hasReached(firstEnd) ? FINISHED : GO_ON;
         }
         if (!empty) {
             return GO_ON;
@@ -273,9 +285,9 @@ final class LogStreamer {
                 .compose(sent -> send(LogStream.STDERR, attempt.getStderrTail()));
     }
 
-    private boolean hasReached(LogRead log) {
-        return position.getStdoutOffset() >= log.getStdout().getSize()
-                && position.getStderrOffset() >= log.getStderr().getSize();
+    private boolean hasReached(LogPosition end) {
+        return position.getStdoutOffset() >= end.getStdoutOffset()
+                && position.getStderrOffset() >= end.getStderrOffset();
     }
 
     private Future<Void> notice(String sentence) {

@@ -212,8 +212,8 @@ class GangLogsTest {
     private Future<Void> stream(StreamLogsRequest request, Sink<LogChunk> client) {
         StoredJob stored = gang.build();
         JobWaiter watch = (target, condition, timeout) -> Future.succeededFuture(JobOrTask.of(stored, target));
-        GangLogs.RankLogs ranks =
-                (rank, part, sink) -> new LogStreamer(bus, watch, LogPace.UNLIMITED, part, rank, sink).run();
+        GangLogs.RankLogs ranks = (rank, part, sink) ->
+                new LogStreamer(bus, watch, LogPace.UNLIMITED, new LogPieces(), part, rank, sink).run();
         return new GangLogs(watch, ranks, request, JobOrTask.whole(stored), client).run();
     }
 

@@ -12,6 +12,7 @@ final class LastLines {
 
     private LastLines() {}
 
+    /** LF, CR LF and a lone CR each end a line. The answer is at most 1 MiB a line, and 256 MiB in all, before the end. */
     static long offset(FileChannel file, int lines) throws IOException {
         long size = file.size();
         long floor = Math.max(0, size - Math.min(Math.max(lines, 0) * MAX_BYTES_PER_LINE, MAX_BYTES));

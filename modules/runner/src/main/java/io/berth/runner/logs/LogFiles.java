@@ -1,6 +1,7 @@
 package io.berth.runner.logs;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
 import io.berth.api.Ids;
 import io.berth.api.Limits;
 import io.berth.api.bus.LogRead;
@@ -98,14 +99,6 @@ public final class LogFiles {
         return size == 0 ? ByteString.EMPTY : read(id, stream, Math.max(0, size - maxBytes), maxBytes);
     }
 
-    /**
-     * Where the last {@code lines} lines begin. LF, CR LF and a lone CR each end a line. The answer is at most 1 MiB a
-     * line, and 256 MiB in all, before the end.
-     */
-    public long tailOffset(AttemptId id, LogStream stream, int lines) throws IOException {
-        return withLog(id, stream, file -> LastLines.offset(file, lines), 0L);
-    }
-
     /** Of the jobs that have logs here, or 0. */
     public long highestJobId() throws IOException {
         if (!Files.isDirectory(root)) {
@@ -159,11 +152,15 @@ public final class LogFiles {
         if (request.getStream() != stream && request.getStream() != LogStream.LOG_STREAM_UNSPECIFIED) {
             return LogRead.Piece.newBuilder().setOffset(askedOffset).build();
         }
-        AttemptId id = request.getId();
-        long size = size(id, stream);
+        return withLog(
+                request.getId(), stream, file -> piece(file, request, askedOffset), LogRead.Piece.getDefaultInstance());
+    }
+
+    private static LogRead.Piece piece(FileChannel file, ReadLog request, long askedOffset) throws IOException {
+        long size = file.size();
         long offset = switch (request.getTailCase()) {
             case TAIL_LINES ->
-                tailOffset(id, stream, request.getTailLines() < 0 ? Integer.MAX_VALUE : request.getTailLines());
+                LastLines.offset(file, request.getTailLines() < 0 ? Integer.MAX_VALUE : request.getTailLines());
             case TAIL_BYTES -> Math.max(0, size - request.getTailBytes());
             // A log that is shorter than what was read from it has been truncated by its job.
             case TAIL_NOT_SET -> askedOffset > size ? 0 : askedOffset;
@@ -171,7 +168,8 @@ public final class LogFiles {
         LogRead.Piece.Builder piece =
                 LogRead.Piece.newBuilder().setOffset(offset).setSize(size);
         if (offset < size) {
-            piece.setData(read(id, stream, offset, (int) Math.min(size - offset, PIECE_BYTES)));
+            int most = request.getMaxBytes() > 0 ? Math.min(request.getMaxBytes(), PIECE_BYTES) : PIECE_BYTES;
+            piece.setData(read(file, offset, (int) Math.min(size - offset, most)));
         }
         return piece.build();
     }
@@ -189,7 +187,7 @@ public final class LogFiles {
                 break; // The job has truncated its log.
             }
         }
-        return ByteString.copyFrom(bytes.flip());
+        return UnsafeByteOperations.unsafeWrap(bytes.array(), 0, bytes.position());
     }
 
     private interface Reading<T> {

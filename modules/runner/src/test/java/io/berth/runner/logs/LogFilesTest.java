@@ -5,6 +5,8 @@ import static io.berth.api.v1.LogStream.STDOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.Ids;
+import io.berth.api.bus.LogRead;
+import io.berth.api.bus.ReadLog;
 import io.berth.api.records.AttemptId;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -58,7 +60,7 @@ class LogFilesTest {
         assertThat(logs.size(ID, STDOUT)).isZero();
         assertThat(logs.read(ID, STDOUT, 0, 10)).isEmpty();
         assertThat(logs.tail(ID, STDOUT, 10)).isEmpty();
-        assertThat(logs.tailOffset(ID, STDOUT, 10)).isZero();
+        assertThat(tailOffset(10)).isZero();
         assertThat(new LogFiles(root.resolve("none")).expire(CUTOFF, Set.of())).isZero();
     }
 
@@ -68,8 +70,7 @@ class LogFilesTest {
                 ID,
                 IntStream.rangeClosed(1, 100_000).mapToObj(step -> step + "\r").collect(Collectors.joining()));
 
-        assertThat(logs.read(ID, STDOUT, logs.tailOffset(ID, STDOUT, 3), 1000).toStringUtf8())
-                .isEqualTo("99998\r99999\r100000\r");
+        assertThat(logs.read(ID, STDOUT, tailOffset(3), 1000).toStringUtf8()).isEqualTo("99998\r99999\r100000\r");
     }
 
     @Test
@@ -86,7 +87,7 @@ class LogFilesTest {
             write(ID, text);
 
             long expected = lines == 0 ? text.length() : lines > starts.size() ? 0 : starts.get(starts.size() - lines);
-            assertThat(logs.tailOffset(ID, STDOUT, lines)).as("seed %d", seed).isEqualTo(expected);
+            assertThat(tailOffset(lines)).as("seed %d", seed).isEqualTo(expected);
         }
     }
 
@@ -97,8 +98,8 @@ class LogFilesTest {
             sparse.setLength(1 << 30);
         }
 
-        assertThat(logs.tailOffset(ID, STDOUT, 10)).isEqualTo((1 << 30) - (10 << 20));
-        assertThat(logs.tailOffset(ID, STDOUT, Integer.MAX_VALUE)).isEqualTo((1 << 30) - (256 << 20));
+        assertThat(tailOffset(10)).isEqualTo((1 << 30) - (10 << 20));
+        assertThat(tailOffset(Integer.MAX_VALUE)).isEqualTo((1 << 30) - (256 << 20));
     }
 
     @Test
@@ -129,5 +130,24 @@ class LogFilesTest {
         Files.createDirectories(logs.path(id, STDOUT).getParent());
         Files.writeString(logs.path(id, STDOUT), stdout);
         Files.writeString(logs.path(id, STDERR), "");
+    }
+
+    @Test
+    void aPieceIsAsLongAsAskedForUpToTheLargest() throws IOException {
+        Path log = logs.path(ID, STDOUT);
+        Files.createDirectories(log.getParent());
+        Files.write(log, new byte[2 * LogFiles.PIECE_BYTES]);
+
+        for (int asked : new int[] {0, 10, Integer.MAX_VALUE, -1}) {
+            LogRead read =
+                    logs.read(ReadLog.newBuilder().setId(ID).setMaxBytes(asked).build());
+            assertThat(read.getStdout().getData().size()).isEqualTo(asked == 10 ? 10 : LogFiles.PIECE_BYTES);
+        }
+    }
+
+    private long tailOffset(int lines) throws IOException {
+        return logs.read(ReadLog.newBuilder().setId(ID).setTailLines(lines).build())
+                .getStdout()
+                .getOffset();
     }
 }
