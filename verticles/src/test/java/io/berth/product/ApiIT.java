@@ -144,6 +144,15 @@ class ApiIT extends SharedNode {
             assertThat(idsOf(first, "jobs")).containsExactly(ended, ids.get(2), ids.get(1));
             assertThat(idsOf(second, "jobs")).containsExactly(ids.get(0));
             assertThat(second.getString("nextPageToken")).isEmpty();
+
+            try (RpcClient socket = owner.connect()) {
+                int stream =
+                        socket.begin("StreamJobs", request.put("pageToken", "").put("pageSize", 2));
+                socket.answerTo(stream);
+                assertThat(socket.messagesOf(stream))
+                        .map(page -> idsOf(page, "jobs"))
+                        .containsExactly(List.of(ended, ids.get(2)), List.of(ids.get(1), ids.get(0)));
+            }
         }
         JsonObject queue = owner.call("ListQueue", json("{'search': 'listed', 'offset': 1}"));
         assertThat(idsOf(queue, "jobs")).containsExactly(ids.get(2), ids.get(0));
@@ -232,10 +241,10 @@ class ApiIT extends SharedNode {
             assertThat(textOf(socket.messagesOf(paced)))
                     .startsWith("1\n2\n")
                     .endsWith("\n1000000\n")
-                    .hasSize((256 << 10) + (1 << 20));
+                    .hasSize((16 << 10) + (1 << 20));
             assertThat(socket.messagesOf(paced))
                     .extracting(chunk -> chunk.getString("notice"))
-                    .contains("skipped 5578176 bytes to keep up with job " + id);
+                    .contains("skipped 5823936 bytes to keep up with job " + id);
         }
     }
 

@@ -38,10 +38,12 @@ public final class JobFilter implements Predicate<JobRecord> {
 
     /** Those that come after the query's last page, in its order. */
     public List<Long> remaining(Stream<Long> ids) {
-        Comparator<Long> order = order();
-        return ids.filter(id -> query.getAfterId() == 0 || order.compare(id, query.getAfterId()) > 0)
-                .sorted(order)
-                .toList();
+        return ids.filter(this::isAhead).sorted(order()).toList();
+    }
+
+    public boolean isAhead(long id) {
+        long last = query.getAfterId();
+        return last == 0 || (query.getNewestFirst() ? id < last : id > last);
     }
 
     private boolean hasWords(JobRecord job) {

@@ -61,7 +61,7 @@ class ReportsTest extends CommandFixture {
 
     @Test
     void theJobTableKeepsTaschsShapeAndShowsNoControlCharacters() {
-        node.on("ListJobs", answer(page("", FAILED_JOB, WAITING_JOB)));
+        node.on("StreamJobs", answer(page("", FAILED_JOB, WAITING_JOB)));
 
         assertThat(berth("jobs").stdout()).isEqualTo("""
                 JOB_ID  STATE   USER  NODE   PRI  GPUS  TIME   NAME  COMMAND                    REASON
@@ -75,12 +75,12 @@ class ReportsTest extends CommandFixture {
 
     @Test
     void taschsStateFiltersAreUnderstood() {
-        node.on("ListJobs", answer(page("")));
+        node.on("StreamJobs", answer(page("")));
 
         berth("jobs", "-s", "dead_letter");
         berth("jobs", "--state=");
 
-        assertThat(node.requests("ListJobs", ListJobsRequest.parser()))
+        assertThat(node.requests("StreamJobs", ListJobsRequest.parser()))
                 .containsExactly(
                         ListJobsRequest.newBuilder()
                                 .addStates(FAILED)
@@ -90,12 +90,14 @@ class ReportsTest extends CommandFixture {
     }
 
     @Test
-    void listsReadEveryPageUnderOneHeader() {
-        node.on("ListJobs", answer(page("more", FAILED_JOB)), answer(page("", WAITING_JOB)));
+    void aBrokenListGoesOnAfterItsLastPageUnderOneHeader() {
+        node.on("StreamJobs", call -> call.send(page("more", FAILED_JOB)), call -> call.send(page("", WAITING_JOB)));
 
         assertThat(berth("jobs", "-s", "failed,Queued", "-u", "status", "--all").stdout())
                 .hasLineCount(4);
-        assertThat(node.requests("ListJobs", ListJobsRequest.parser()).get(1))
+        assertThat(node.requests("StreamJobs", ListJobsRequest.parser()))
+                .hasSize(2)
+                .last()
                 .isEqualTo(ListJobsRequest.newBuilder()
                         .addStates(FAILED)
                         .addStates(QUEUED)
@@ -106,8 +108,26 @@ class ReportsTest extends CommandFixture {
     }
 
     @Test
+    void anEarlierReleasesNodeIsAskedForEachPage() {
+        node.on("StreamJobs", StandInNode.unknownMethod())
+                .on("ListJobs", answer(page("more", FAILED_JOB)), answer(page("", WAITING_JOB)));
+
+        Result result = berth("jobs");
+
+        assertThat(result.stdout()).hasLineCount(4);
+        assertThat(result.stderr()).isEmpty();
+    }
+
+    @Test
+    void aListWithNoPageIsAnErrorAndNotAskedForAgain() {
+        node.on("StreamJobs", answer());
+
+        assertThat(berth("jobs").stderr()).contains("INTERNAL: the node's answer to StreamJobs was empty");
+    }
+
+    @Test
     void anEmptyListIsTwoHeaderLinesOrAnEmptyArray() {
-        node.on("ListJobs", answer(page("")));
+        node.on("StreamJobs", answer(page("")));
 
         assertThat(berth("jobs").stdout()).hasLineCount(2);
         assertThat(berth("jobs", "--json").stdout()).isEqualTo("[]\n");
@@ -156,7 +176,7 @@ class ReportsTest extends CommandFixture {
                 .addAttempts(FAILED_JOB.getAttempts(0).toBuilder().setTask("9.3"))
                 .addAttempts(Attempt.newBuilder().setTask("9.40").setNumber(2).setNode("gpu-1"))
                 .build();
-        node.on("ListJobs", answer(page("", array))).on("GetJob", answer(array));
+        node.on("StreamJobs", answer(page("", array))).on("GetJob", answer(array));
 
         assertThat(berth("jobs").stdout())
                 .hasLineCount(3)
@@ -182,14 +202,14 @@ class ReportsTest extends CommandFixture {
 
     @Test
     void deadLettersComeFromTheWholeHistoryUnderTaschsColumns() {
-        node.on("ListJobs", answer(page("", FAILED_JOB)));
+        node.on("StreamJobs", answer(page("", FAILED_JOB)));
 
         assertThat(berth("jobs", "failed").stdout()).isEqualTo("""
                 JOB_ID  STATE   USER  WORKER  COMMAND          REASON
                 ------  ------  ----  ------  ---------------  ------
                 7       FAILED  ada   gpu-1   python train.py  exited with code 3
                 """);
-        assertThat(node.requests("ListJobs", ListJobsRequest.parser()))
+        assertThat(node.requests("StreamJobs", ListJobsRequest.parser()))
                 .containsExactly(ListJobsRequest.newBuilder()
                         .addStates(FAILED)
                         .setAll(true)

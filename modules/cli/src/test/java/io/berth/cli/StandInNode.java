@@ -94,9 +94,17 @@ final class StandInNode implements AutoCloseable {
 
     /** With the status in the HTTP headers. */
     static Script refuse(ErrorCode code, String sentence) {
+        return status(code.grpcStatus(), encode(code, sentence));
+    }
+
+    static Script unknownMethod() {
+        return status(12, "Method%20not%20found");
+    }
+
+    private static Script status(int status, String encodedMessage) {
         return call -> {
-            call.exchange.getResponseHeaders().add("grpc-status", Integer.toString(code.grpcStatus()));
-            call.exchange.getResponseHeaders().add("grpc-message", encode(code, sentence));
+            call.exchange.getResponseHeaders().add("grpc-status", Integer.toString(status));
+            call.exchange.getResponseHeaders().add("grpc-message", encodedMessage);
             // As a real node says. Otherwise the client may send its next call down a connection that is closing.
             call.exchange.getResponseHeaders().add("connection", "close");
             call.exchange.sendResponseHeaders(200, -1);

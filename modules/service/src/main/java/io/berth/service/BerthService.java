@@ -20,6 +20,7 @@ import io.berth.api.v1.GetCallerResponse;
 import io.berth.api.v1.GetJobRequest;
 import io.berth.api.v1.GetSubmissionRequest;
 import io.berth.api.v1.ListJobsRequest;
+import io.berth.api.v1.ListJobsResponse;
 import io.berth.api.v1.ListNodesRequest;
 import io.berth.api.v1.ListPoolsRequest;
 import io.berth.api.v1.ListQueueRequest;
@@ -132,6 +133,10 @@ public final class BerthService {
                         "StreamLogs", StreamLogsRequest.getDefaultInstance(), jobs::streamLogs),
                 Method.unary(
                         "ListJobs", ListJobsRequest.getDefaultInstance(), (caller, request) -> lists.jobs(request)),
+                new Method<ListJobsRequest, ListJobsResponse>(
+                        "StreamJobs",
+                        ListJobsRequest.getDefaultInstance(),
+                        (caller, request, pages) -> lists.streamJobs(request, pages)),
                 Method.unary(
                         "ListQueue", ListQueueRequest.getDefaultInstance(), (caller, request) -> lists.queue(request)),
                 Method.unary(

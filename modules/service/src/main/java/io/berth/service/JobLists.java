@@ -21,6 +21,7 @@ import io.berth.api.v1.ListTasksResponse;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.cluster.bus.Reads;
+import io.berth.store.IdsAhead;
 import io.berth.store.LiveView;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -48,6 +49,20 @@ final class JobLists {
     }
 
     Future<ListJobsResponse> jobs(ListJobsRequest request) {
+        return page(request, new IdsAhead());
+    }
+
+    /** Reads each page once the client has taken the last. */
+    Future<Void> streamJobs(ListJobsRequest request, Sink<ListJobsResponse> pages) {
+        IdsAhead ahead = new IdsAhead();
+        ListJobsRequest.Builder next = request.toBuilder();
+        return Loop.whileTrue(() -> page(next.build(), ahead).compose(page -> {
+            next.setPageToken(page.getNextPageToken());
+            return pages.write(page).map(!page.getNextPageToken().isEmpty());
+        }));
+    }
+
+    private Future<ListJobsResponse> page(ListJobsRequest request, IdsAhead ahead) {
         JobQuery query = filter(
                         request.getStatesValueList(), request.getUser(), request.getSearch(), request.getPageSize())
                 .setAfterId(pageStart(request.getPageToken()))
@@ -55,7 +70,7 @@ final class JobLists {
                 .build();
         Future<StoredJobs> found = request.getIdsCount() > 0
                 ? named(query, request.getIdsList())
-                : request.getAll() ? bus.request(Addresses.QUERY_JOBS, query) : liveAndRecent(query);
+                : request.getAll() ? bus.request(Addresses.QUERY_JOBS, query) : liveAndRecent(query, ahead);
         return found.compose(page -> presenter
                 .wholeJobs(page.getJobsList())
                 .map(jobs -> ListJobsResponse.newBuilder()
@@ -111,6 +126,12 @@ final class JobLists {
 
     /** Where a job is in several pages, the later page wins. */
     static StoredJobs merge(List<StoredJobs> pages, JobQuery query) {
+        List<StoredJobs> telling = pages.stream()
+                .filter(page -> page.getJobsCount() > 0 || page.getMore())
+                .toList();
+        if (telling.size() == 1 && telling.get(0).getJobsCount() <= query.getLimit()) {
+            return telling.get(0);
+        }
         Comparator<Long> order = new JobFilter(query).order();
         TreeMap<Long, StoredJob> byId = new TreeMap<>(order);
         pages.forEach(
@@ -131,9 +152,9 @@ final class JobLists {
     }
 
     /** The maps first and the disk second: a job that ends meanwhile moves that way too, so it is not missed. */
-    private Future<StoredJobs> liveAndRecent(JobQuery query) {
+    private Future<StoredJobs> liveAndRecent(JobQuery query, IdsAhead ahead) {
         JobQuery recent = query.toBuilder().setLastEnded(RECENTLY_ENDED).build();
-        return vertx.executeBlocking(() -> live.jobs(query), false)
+        return vertx.executeBlocking(() -> live.jobs(query, ahead), false)
                 .compose(current ->
                         bus.request(Addresses.QUERY_JOBS, recent).map(ended -> merge(List.of(current, ended), query)));
     }

@@ -51,24 +51,20 @@ public final class LiveView {
                 .flatMap(found -> found);
     }
 
-    /** In the query's order, each with those of its tasks that have not ended; an array with none. */
-    public StoredJobs jobs(JobQuery query) {
+    /**
+     * In the query's order, each with those of its tasks that have not ended; an array with none. The pages of one list
+     * may share {@code ahead}, and may then lack the jobs that came after the first was read.
+     */
+    public StoredJobs jobs(JobQuery query, IdsAhead ahead) {
         JobFilter filter = new JobFilter(query);
-
         return read(maps -> {
-            List<Long> ids = filter.remaining(maps.jobs().keySet().stream().filter(id -> id != EpochMaps.FULL));
-            Page page = new Page(query.getLimit());
-            for (List<Long> some : Lists.partition(ids, JOBS_PER_FETCH)) {
-                Map<Long, byte[]> fetched = new TreeMap<>(filter.order());
-                fetched.putAll(maps.jobs().getAll(new HashSet<>(some)));
-                for (byte[] bytes : fetched.values()) {
-                    JobRecord job = parse(JobRecord.parser(), bytes);
-                    if (filter.test(job) && !page.offer(withLiveTasks(maps, job))) {
-                        return page.build();
-                    }
-                }
+            StoredJobs known = page(maps, ahead.remaining(filter), filter, query.getLimit());
+            if (known.getMore() || ahead.isWhole()) {
+                return known;
             }
-            return page.build();
+            List<Long> ids = filter.remaining(maps.jobs().keySet().stream().filter(id -> id != EpochMaps.FULL));
+            ahead.keep(ids);
+            return page(maps, ids, filter, query.getLimit());
         });
     }
 
@@ -80,6 +76,21 @@ public final class LiveView {
                 .map(bytes -> parse(Node.parser(), bytes))
                 .forEach(node -> byName.merge(node.getName(), node, LiveView::asBoth));
         return List.copyOf(byName.values());
+    }
+
+    private static StoredJobs page(EpochMaps maps, List<Long> ids, JobFilter filter, int limit) {
+        Page page = new Page(limit);
+        for (List<Long> some : Lists.partition(ids, JOBS_PER_FETCH)) {
+            Map<Long, byte[]> fetched = maps.jobs().getAll(new HashSet<>(some));
+            for (Long id : some) {
+                byte[] bytes = fetched.get(id);
+                JobRecord job = bytes == null ? null : parse(JobRecord.parser(), bytes);
+                if (job != null && filter.test(job) && !page.offer(withLiveTasks(maps, job))) {
+                    return page.build();
+                }
+            }
+        }
+        return page.build();
     }
 
     private static Node asBoth(Node master, Node worker) {

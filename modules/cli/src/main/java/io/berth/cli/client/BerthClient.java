@@ -23,7 +23,6 @@ import io.berth.api.v1.GetCallerResponse;
 import io.berth.api.v1.GetJobRequest;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.ListJobsRequest;
-import io.berth.api.v1.ListJobsResponse;
 import io.berth.api.v1.ListNodesRequest;
 import io.berth.api.v1.ListNodesResponse;
 import io.berth.api.v1.ListPoolsRequest;
@@ -71,7 +70,7 @@ public final class BerthClient {
     public static final Duration LONGEST_WAIT = Duration.ofSeconds(Limits.WAIT_SECONDS);
 
     /** Three times the gap that a quiet log stream leaves between its empty chunks. */
-    private static final Duration MAX_SILENCE = Duration.ofSeconds(30);
+    static final Duration MAX_SILENCE = Duration.ofSeconds(30);
 
     private final Destination destination;
     private final GrpcWeb transport;
@@ -106,13 +105,7 @@ public final class BerthClient {
 
     /** Hands over one page at a time, so that a long history is never in memory at once. */
     public void listJobs(ListJobsRequest filter, Consumer<List<Job>> pages) {
-        String token = "";
-        do {
-            ListJobsResponse page = repeatable(
-                    "ListJobs", filter.toBuilder().setPageToken(token).build(), ListJobsResponse.parser());
-            pages.accept(page.getJobsList());
-            token = page.getNextPageToken();
-        } while (!token.isEmpty());
+        new JobListing(transport, failover, filter, pages).read();
     }
 
     public CancelJobResponse cancelJob(String id) {

@@ -42,6 +42,8 @@ final class ClientTls {
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("This Java runtime cannot do TLS", e);
         }
+        // Or the first connection makes the JDK's own, and reads all of the system's authorities for nothing.
+        HttpsURLConnection.setDefaultSSLSocketFactory(sockets);
     }
 
     /** Returns once the node has been verified. Nothing of the call has been sent by then. */

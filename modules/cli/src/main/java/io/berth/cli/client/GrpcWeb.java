@@ -35,6 +35,7 @@ final class GrpcWeb {
     private static final String CONTENT_TYPE = "application/grpc-web+proto";
     private static final String STATUS = "grpc-status";
     private static final String MESSAGE = "grpc-message";
+    private static final String UNIMPLEMENTED = "12";
     private static final int FRAME_HEADER_BYTES = 5;
     private static final int TRAILER_FLAG = 0x80;
     private static final int MAX_FRAME_BYTES = 64 << 20;
@@ -85,6 +86,10 @@ final class GrpcWeb {
         } finally {
             node.connection().disconnect();
         }
+    }
+
+    static boolean isOfUnknownMethod(BerthException refusal) {
+        return refusal.getCause() instanceof UnsupportedOperationException;
     }
 
     /** With the first node that takes the connection. Nothing has been sent to the others, so any call may move on. */
@@ -201,10 +206,14 @@ final class GrpcWeb {
         String message = encodedMessage == null ? "no reason given" : percentDecode(encodedMessage);
         // A status that the gRPC server itself produced, as when it shuts down, has no code of Berth's in its message.
         boolean transientStatus = status.equals("1") || status.equals("14");
-        throw BerthException.parse(message)
+        BerthException refusal = BerthException.parse(message)
                 .orElseGet(() -> new BerthException(
                         transientStatus ? ErrorCode.UNAVAILABLE : ErrorCode.INTERNAL,
                         "the node answered with gRPC status " + status + " (" + message + ")."));
+        if (status.equals(UNIMPLEMENTED)) {
+            refusal.initCause(new UnsupportedOperationException());
+        }
+        throw refusal;
     }
 
     private static String percentDecode(String text) {
