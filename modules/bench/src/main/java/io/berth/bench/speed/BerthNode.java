@@ -6,6 +6,7 @@ import io.berth.config.Home;
 import io.berth.config.NodeLock;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
 
 /** A node on loopback, run through scripts/berth with its defaults: synced commits, logs and authentication are on. */
 final class BerthNode {
@@ -48,6 +49,12 @@ final class BerthNode {
 
     Program command(String... words) {
         return berth.with(words);
+    }
+
+    /** In the script, $0 is the launcher and $1 the argument. */
+    Program inShell(String script, String argument) {
+        return new Program(
+                berth.directory(), List.of("bash", "-c", script, berth.words().get(0), argument), berth.variables());
     }
 
     Home home() {

@@ -1,5 +1,6 @@
 package io.berth.bench.speed;
 
+import com.google.common.math.Quantiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,6 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** A command line. It inherits none of the caller's Berth or Slurm variables, which could point it at a cluster in use. */
@@ -47,6 +50,14 @@ record Program(Path directory, List<String> words, Map<String, String> variables
             Thread.currentThread().interrupt();
             throw new BenchException("stopped waiting for " + words, e);
         }
+    }
+
+    /** Each use runs it that many times, and gives the median in milliseconds. */
+    DoubleSupplier timed(int runs) {
+        return () -> Quantiles.median()
+                .compute(DoubleStream.generate(() -> 1000 * Rounds.seconds(this::run))
+                        .limit(runs)
+                        .toArray());
     }
 
     /** Starts a server, which the stage ends. */
