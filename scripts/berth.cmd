@@ -15,7 +15,7 @@ if not exist "%_java%" goto no_java
 rem A node runs for weeks and wants the full compiler; every other command wants to start fast.
 set "_options=-XX:TieredStopAtLevel=1"
 if "%~1"=="--config" shift & shift
-if "%~1"=="start" set "_options=-Xms32m -XX:MaxNewSize=32m -XX:MinHeapFreeRatio=25 -XX:+ExitOnOutOfMemoryError -Djava.util.concurrent.ForkJoinPool.common.parallelism=2"
+if "%~1"=="start" set "_options=-Xms32m -XX:MaxNewSize=32m -XX:MinHeapFreeRatio=25 -XX:+ExitOnOutOfMemoryError -XX:+UnlockDiagnosticVMOptions -XX:GuaranteedSafepointInterval=10000 -XX:AsyncDeflationInterval=10000 -Djava.util.concurrent.ForkJoinPool.common.parallelism=2"
 set "_operator_options="
 if "%~1"=="start" set _operator_options=%BERTH_JAVA_OPTIONS%
 

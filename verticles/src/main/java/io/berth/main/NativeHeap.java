@@ -7,6 +7,8 @@ import io.vertx.core.Vertx;
 /** Hands back what glibc would keep for good: the tens of megabytes that the compiler needed for a moment. */
 final class NativeHeap {
     private static final long INTERVAL_MS = 20_000;
+    private static final int M_TRIM_THRESHOLD = -1;
+    private static final int KEPT_BYTES = 1 << 20;
 
     private NativeHeap() {}
 
@@ -21,8 +23,10 @@ final class NativeHeap {
     }
 
     private static int trim() {
-        return NativeLibrary.getInstance(Platform.C_LIBRARY_NAME)
-                .getFunction("malloc_trim")
-                .invokeInt(new Object[] {0L});
+        NativeLibrary glibc = NativeLibrary.getInstance(Platform.C_LIBRARY_NAME);
+        // The trim skips the end of each thread's arena, which is freed only past a threshold that creeps up unless
+        // set.
+        glibc.getFunction("mallopt").invokeInt(new Object[] {M_TRIM_THRESHOLD, KEPT_BYTES});
+        return glibc.getFunction("malloc_trim").invokeInt(new Object[] {0L});
     }
 }

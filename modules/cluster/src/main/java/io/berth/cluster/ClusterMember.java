@@ -54,6 +54,7 @@ public final class ClusterMember implements AutoCloseable {
     private static final int PING_MS = 2000;
     private static final int PONG_MS = 8000;
     private static final int CONNECT_MS = 3000;
+    private static final int BLOCKED_THREAD_CHECK_MS = 5000;
 
     /**
      * A port of 0 asks for any free one.
@@ -277,6 +278,7 @@ public final class ClusterMember implements AutoCloseable {
                 new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false);
         return new VertxOptions()
                 .setEventLoopPoolSize(EVENT_LOOPS)
+                .setBlockedThreadCheckInterval(BLOCKED_THREAD_CHECK_MS)
                 .setEventBusOptions(bus)
                 .setFileSystemOptions(files);
     }

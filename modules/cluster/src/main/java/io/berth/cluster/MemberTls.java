@@ -1,5 +1,7 @@
 package io.berth.cluster;
 
+import com.hazelcast.client.impl.ClientEngine;
+import com.hazelcast.client.impl.NoOpClientEngine;
 import com.hazelcast.instance.EndpointQualifier;
 import com.hazelcast.instance.impl.DefaultNodeContext;
 import com.hazelcast.instance.impl.DefaultNodeExtension;
@@ -38,6 +40,12 @@ final class MemberTls extends DefaultNodeContext {
     public NodeExtension createNodeExtension(Node member) {
         node = member;
         return new DefaultNodeExtension(member) {
+            /** Berth has no use for Hazelcast's own clients, whose protocol takes a thousand classes. */
+            @Override
+            public ClientEngine createClientEngine() {
+                return new NoOpClientEngine();
+            }
+
             @Override
             public Function<EndpointQualifier, ChannelInitializer> createChannelInitializerFn(ServerContext server) {
                 return super.createChannelInitializerFn(server).andThen(stock -> channel -> secure(channel, stock));

@@ -44,6 +44,11 @@ public record View(Peer self, List<String> seats, List<Peer> peers) {
         return masters().size() > seats.size() / 2;
     }
 
+    /** A cluster of one. */
+    public boolean isAlone() {
+        return seats.size() == 1 && peers.size() == 1;
+    }
+
     public boolean hasMaster(String busId) {
         return peers.stream()
                 .anyMatch(peer -> peer.role().isMaster() && peer.busId().equals(busId));

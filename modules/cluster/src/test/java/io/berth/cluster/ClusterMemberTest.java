@@ -54,7 +54,11 @@ class ClusterMemberTest {
 
             assertThat(timers.submit(() -> timers.getQueue().toString()).get(30, SECONDS))
                     .contains("ClusterHeartbeatManager")
-                    .doesNotContain("CompletableFutureTask", "CRDTReplicationTask");
+                    .doesNotContain(
+                            "CompletableFutureTask",
+                            "CRDTReplicationTask",
+                            "AccumulatorScannerTask",
+                            "ClientHeartbeatMonitor");
         }
     }
 

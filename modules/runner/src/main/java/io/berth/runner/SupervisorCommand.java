@@ -21,6 +21,12 @@ public final class SupervisorCommand {
             "-XX:+UseSerialGC",
             "-XX:TieredStopAtLevel=1",
             "-XX:-UsePerfData",
+            "-XX:+UnlockDiagnosticVMOptions",
+            // So that the JDK's class archive stays shared with other supervisors.
+            "-XX:ArchiveRelocationMode=0",
+            // Or the JVM wakes four times a second to look for unused locks.
+            "-XX:GuaranteedSafepointInterval=10000",
+            "-XX:AsyncDeflationInterval=10000",
             "--enable-native-access=ALL-UNNAMED");
 
     private SupervisorCommand() {}

@@ -34,6 +34,9 @@ final class Leadership {
     private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
     private static final long NEWS_MS = 1000;
 
+    /** A leader with nobody to tell needs only to keep its own roster's news fresh. */
+    private static final int TICKS_BETWEEN_NEWS_ALONE = 4;
+
     /** A disk that is far behind copies rows first. */
     private static final Duration LONGEST_TAKEOVER = Duration.ofMinutes(30);
 
@@ -49,6 +52,7 @@ final class Leadership {
     private boolean claiming;
     private boolean votes;
     private long claimTime;
+    private long ticks;
 
     /** Those that have held parts of this term's IMaps. */
     private final Set<Peer> mapHolders = new HashSet<>();
@@ -84,6 +88,11 @@ final class Leadership {
     }
 
     private void onTick() {
+        if (++ticks % TICKS_BETWEEN_NEWS_ALONE != 0
+                && term != null
+                && roster.view().isAlone()) {
+            return;
+        }
         Term tended = term;
         bus.request(Addresses.TEND, NOTHING).onSuccess(journal -> {
             votes = journal.getVotes();
