@@ -117,4 +117,17 @@ class StartStopIT extends OwnNode {
         machine.shell("cp -r \"${BERTH%/*}\" scripts; PATH=$PWD/bin JAVA_HOME=" + javaHome + " scripts/berth jobs")
                 .isRefused("no mvn", "apt-get install maven");
     }
+
+    @Test
+    @Lengthy
+    void commandsRunFromTheSmallJarAndItsArchive() throws Exception {
+        Path classes = machine.directory.resolve("classes");
+
+        machine.berth(Map.of("JAVA_TOOL_OPTIONS", "-Xlog:class+load:file=" + classes), "submit", "--help")
+                .succeeds();
+
+        assertThat(Files.readString(classes))
+                .contains("io.berth.cli.CommandMain source: shared objects file")
+                .contains("io.berth.cli.commands.SubmitCommand source: shared objects file");
+    }
 }
