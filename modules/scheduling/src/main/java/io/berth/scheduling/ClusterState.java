@@ -331,15 +331,16 @@ final class ClusterState {
             node.markUsed();
             nodes.markChanged(node);
         }
-        queue.onUsageChanged(account.user());
+
         countBacklog(job, -1);
         job.replace(task);
         countBacklog(job, 1);
     }
 
     private void onFreed(Node node, String user) {
+        queue.onTaskEnded(user);
         nodes.markRoomier(node);
-        if (accounts.capsOf(user).exist()) {
+        if (accounts.hasCaps(user)) {
             queue.onRoomUnderCap(user);
         }
     }

@@ -6,6 +6,7 @@ import io.berth.scheduling.pools.Pools;
 import io.berth.scheduling.pools.Supply;
 import io.berth.scheduling.queue.Line;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -48,15 +49,17 @@ final class GangDeadlines {
 
     List<Expiry> expired(long now) {
         check(now);
-        return deadlines.entrySet().stream()
-                .filter(deadline -> deadline.getValue() <= now)
-                .map(deadline -> new Expiry(deadline.getKey(), describe(deadline.getKey())))
-                .toList();
+        return deadlines.isEmpty()
+                ? List.of()
+                : deadlines.entrySet().stream()
+                        .filter(deadline -> deadline.getValue() <= now)
+                        .map(deadline -> new Expiry(deadline.getKey(), describe(deadline.getKey())))
+                        .toList();
     }
 
     long nextTime(long now) {
         check(now);
-        return deadlines.values().stream().min(Long::compare).orElse(Job.NEVER);
+        return deadlines.isEmpty() ? Job.NEVER : Collections.min(deadlines.values());
     }
 
     boolean lacksNodes(Job gang) {

@@ -1,7 +1,6 @@
 package io.berth.scheduling;
 
 import io.berth.api.Units;
-import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuSample;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.v1.Gpu;
@@ -9,7 +8,6 @@ import io.berth.api.v1.NodeState;
 import io.berth.scheduling.placement.GpuLedger;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.placement.NodeLedger;
-import io.berth.scheduling.placement.Tenant;
 import java.util.function.LongFunction;
 
 /** A node as the API shows it. */
@@ -39,29 +37,17 @@ final class NodeViews {
             return job == null ? "" : job.record().getUser();
         };
         for (GpuLedger card : ledger.gpus()) {
-            Gpu.Builder gpu = describe(card);
+            Gpu held = card.view(userOfJob);
+            Gpu.Builder gpu = held.toBuilder();
             // Its last readings would pass for present ones.
             if (view.getState() != NodeState.UNREACHABLE) {
                 addMeasures(node.sampleOf(gpu.getId()), gpu);
             }
-            for (Tenant tenant : card.tenants()) {
-                gpu.addHolders(tenant.view(userOfJob));
-            }
-            node.judge(gpu, state.now());
+
+            node.judge(gpu, held.getHoldersList(), state.now());
             view.addGpus(gpu);
         }
         return view;
-    }
-
-    private static Gpu.Builder describe(GpuLedger ledger) {
-        GpuDevice device = ledger.device();
-        Gpu.Builder gpu = Gpu.newBuilder()
-                .setIndex(device.getIndex())
-                .setId(device.getId())
-                .setVendor(device.getVendor())
-                .setModel(device.getModel())
-                .setReserved(Units.gpus(Units.WHOLE_GPU - ledger.freeMillionths()));
-        return device.hasMemoryMb() ? gpu.setMemoryMb(device.getMemoryMb()) : gpu;
     }
 
     private static void addMeasures(GpuSample sample, Gpu.Builder gpu) {

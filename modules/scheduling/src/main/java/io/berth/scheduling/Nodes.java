@@ -107,6 +107,9 @@ final class Nodes {
     }
 
     void liftBlocks(long now) {
+        if (blocked.isEmpty()) {
+            return;
+        }
         for (Node node : List.copyOf(blocked)) {
             if (node.breaker().blockedUntil() <= now) {
                 node.breaker().lift();
@@ -117,9 +120,11 @@ final class Nodes {
     }
 
     long nextLift() {
-        return blocked.stream()
-                .mapToLong(node -> node.breaker().blockedUntil())
-                .min()
-                .orElse(Job.NEVER);
+        return blocked.isEmpty()
+                ? Job.NEVER
+                : blocked.stream()
+                        .mapToLong(node -> node.breaker().blockedUntil())
+                        .min()
+                        .orElseThrow();
     }
 }

@@ -91,7 +91,7 @@ final class Obstacles {
     /** Present if the job would not start even if everything were idle. */
     Optional<String> never(Line line) {
         return misfit(line)
-                .or(() -> state.accounts().capsOf(line.user()).exist()
+                .or(() -> state.accounts().hasCaps(line.user())
                         ? state.accounts()
                                 .capsOf(line.user())
                                 .neverAllow(line.shape().tasksAtOnce(), smallestGrant(line))

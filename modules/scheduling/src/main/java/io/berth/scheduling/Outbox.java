@@ -7,8 +7,10 @@ import io.berth.api.records.NodeRecord;
 import io.berth.api.records.ScheduleRecord;
 import io.berth.api.records.TaskRecord;
 import io.berth.scheduling.placement.Node;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -76,12 +78,14 @@ final class Outbox {
                 .addAllPurgedJobs(purged)
                 .addAllSchedules(schedules.values())
                 .addAllNodes(nodes.values());
+        List<WorkerOrders> orders = new ArrayList<>(ordersByNode.size());
+        ordersByNode.values().forEach(draft -> orders.add(draft.build()));
         return new Decision(
                 otherChanges
                         .addAllJobs(jobs.values())
                         .addAllTasks(tasks.values())
                         .build(),
-                ordersByNode.values().stream().map(WorkerOrders.Builder::build).toList(),
+                orders,
                 tally.happenings(),
                 wakeTime);
     }

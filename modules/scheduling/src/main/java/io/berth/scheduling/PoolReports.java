@@ -52,6 +52,9 @@ final class PoolReports {
             state.onPoolsChanged();
             demands.keySet().removeIf(name -> state.pools().find(name) == null);
         }
+        if (state.nodes().pilots().isEmpty()) {
+            return;
+        }
         state.nodes().pilots().stream()
                 .filter(node ->
                         node.isLost() && !state.pools().lists(node.ledger().offer()))

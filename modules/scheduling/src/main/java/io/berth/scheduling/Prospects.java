@@ -163,6 +163,6 @@ final class Prospects {
     }
 
     private boolean hasCaps(Line line) {
-        return state.accounts().capsOf(line.user()).exist();
+        return state.accounts().hasCaps(line.user());
     }
 }

@@ -2,6 +2,7 @@ package io.berth.scheduling.fairshare;
 
 import io.berth.api.records.UsageRecord;
 import io.berth.config.Policy;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -9,10 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Every user's account and caps, and which accounts must be written. */
 public final class Accounts {
     private final Policy policy;
+    private final boolean anyCaps;
     private final Map<String, Account> byUser = new HashMap<>();
     private final Map<String, Caps> capsByUser = new HashMap<>();
     private final Set<Account> unwritten = new LinkedHashSet<>();
@@ -20,6 +23,8 @@ public final class Accounts {
 
     public Accounts(Policy policy, List<UsageRecord> stored) {
         this.policy = policy;
+        this.anyCaps = Stream.of(policy.userJobs(), policy.userGpus())
+                .anyMatch(cap -> cap.byDefault().isPresent() || !cap.overrides().isEmpty());
         this.opening =
                 user -> new Account(UsageRecord.newBuilder().setUser(user).build(), policy);
         stored.forEach(record -> byUser.put(record.getUser(), new Account(record, policy)));
@@ -27,6 +32,10 @@ public final class Accounts {
 
     public Account of(String user) {
         return byUser.computeIfAbsent(user, opening);
+    }
+
+    public boolean hasCaps(String user) {
+        return anyCaps && capsOf(user).exist();
     }
 
     public Caps capsOf(String user) {
@@ -49,7 +58,8 @@ public final class Accounts {
     }
 
     public List<UsageRecord> takeUnwritten() {
-        List<UsageRecord> records = unwritten.stream().map(Account::record).toList();
+        List<UsageRecord> records = new ArrayList<>(unwritten.size());
+        unwritten.forEach(account -> records.add(account.record()));
         unwritten.clear();
         return records;
     }

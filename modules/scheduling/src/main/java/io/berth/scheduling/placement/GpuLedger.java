@@ -3,15 +3,39 @@ package io.berth.scheduling.placement;
 import static io.berth.api.Units.WHOLE_GPU;
 
 import com.google.common.primitives.Ints;
+import io.berth.api.Ids;
+import io.berth.api.Units;
+import io.berth.api.records.AttemptId;
 import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.Resources;
+import io.berth.api.v1.Gpu;
+import io.berth.api.v1.GpuHolder;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** How much of one card is granted. Fractions, memory and slots are all shares of the same whole, so they can mix. */
 public final class GpuLedger {
+    private record Tenant(Holding holding, GpuShare share) {
+        /** The same whatever the history, which a restart forgets. */
+        static final Comparator<Tenant> ORDER =
+                Comparator.comparing(tenant -> tenant.holding().attempt(), Holding.BY_ATTEMPT);
+
+        GpuHolder view(LongFunction<String> userOfJob) {
+            AttemptId attempt = holding.attempt();
+            return GpuHolder.newBuilder()
+                    .setJob(Long.toString(attempt.getJob()))
+                    .setTask(Ids.task(attempt.getJob(), attempt.getIndex()))
+                    .setUser(userOfJob.apply(attempt.getJob()))
+                    .setShare(Units.gpus(share.getMillionths()))
+                    .build();
+        }
+    }
+
     private final Hardware.Card card;
     private final GpuDevice device;
     private final String objection;
@@ -20,6 +44,7 @@ public final class GpuLedger {
     private long reservedMemoryMb;
     private long freeTime;
     private int widestTenant;
+    private @Nullable Gpu view;
 
     GpuLedger(Hardware.Card card, String objection) {
         this.card = card;
@@ -36,8 +61,22 @@ public final class GpuLedger {
         return device;
     }
 
-    public List<Tenant> tenants() {
-        return tenants;
+    /** The card and its holders as the API shows them. It is kept, since its node is shown again at every change. */
+    public Gpu view(LongFunction<String> userOfJob) {
+        if (view == null) {
+            Gpu.Builder gpu = Gpu.newBuilder()
+                    .setIndex(device.getIndex())
+                    .setId(device.getId())
+                    .setVendor(device.getVendor())
+                    .setModel(device.getModel())
+                    .setReserved(Units.gpus(reservedMillionths));
+            if (device.hasMemoryMb()) {
+                gpu.setMemoryMb(device.getMemoryMb());
+            }
+            tenants.forEach(tenant -> gpu.addHolders(tenant.view(userOfJob)));
+            view = gpu.build();
+        }
+        return view;
     }
 
     public int freeMillionths() {
@@ -100,6 +139,7 @@ public final class GpuLedger {
         int position = Collections.binarySearch(tenants, tenant, Tenant.ORDER);
         tenants.add(position < 0 ? -position - 1 : position, tenant);
         count(tenant);
+        view = null;
     }
 
     @SuppressWarnings("ReferenceEquality") // The ledger hands back the very holding that it added.
@@ -110,6 +150,7 @@ public final class GpuLedger {
         freeTime = 0;
         widestTenant = 0;
         tenants.forEach(this::count);
+        view = null;
     }
 
     private void count(Tenant tenant) {

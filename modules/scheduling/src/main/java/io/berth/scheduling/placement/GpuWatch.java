@@ -29,9 +29,9 @@ final class GpuWatch {
     private long unusedMs;
 
     /** Sets the condition and reason of a card that has its holders, and its measures from that sample. */
-    void judge(Gpu.Builder gpu, GpuSample own, NodeSample sample, long now) {
+    void judge(Gpu.Builder gpu, List<GpuHolder> latestHolders, GpuSample own, NodeSample sample, long now) {
         Optional<String> sickness = GpuHealth.sickness(own);
-        follow(gpu, sample, now);
+        follow(gpu, latestHolders, sample, now);
         if (sickness.isPresent()) {
             gpu.setCondition(Condition.SICK).setReason("it " + sickness.get());
         } else if (!sample.getGpuProblem().isEmpty()) {
@@ -56,9 +56,9 @@ final class GpuWatch {
         unusedMs = 0;
     }
 
-    private void follow(Gpu.Builder gpu, NodeSample sample, long now) {
-        if (!holders.equals(gpu.getHoldersList()) || !isHeldButUnused(gpu)) {
-            holders = List.copyOf(gpu.getHoldersList());
+    private void follow(Gpu.Builder gpu, List<GpuHolder> latestHolders, NodeSample sample, long now) {
+        if (!isHeldButUnused(gpu) || !holders.equals(latestHolders)) {
+            holders = latestHolders;
             startOver();
         } else if (sample.getTime() != lastSampleTime) {
             unusedSince = Math.min(unusedSince, now);

@@ -14,6 +14,7 @@ import io.berth.api.records.PilotTerms;
 import io.berth.api.records.Resources;
 import io.berth.api.v1.Ad;
 import io.berth.api.v1.Gpu;
+import io.berth.api.v1.GpuHolder;
 import io.berth.api.v1.NodeState;
 import io.berth.scheduling.requirement.Requirement;
 import java.util.HashMap;
@@ -263,10 +264,10 @@ public final class Node {
     }
 
     /** Gives a card, which must have its holders and measures, a condition. Call it after every change of either. */
-    public void judge(Gpu.Builder gpu, long now) {
+    public void judge(Gpu.Builder gpu, List<GpuHolder> holders, long now) {
         GpuWatch watch = gpuWatches.computeIfAbsent(gpu.getId(), unseen -> new GpuWatch());
         if (state() != NodeState.UNREACHABLE) {
-            watch.judge(gpu, sampleOf(gpu.getId()), sample, now);
+            watch.judge(gpu, holders, sampleOf(gpu.getId()), sample, now);
         } else {
             watch.startOver();
             gpu.setCondition(GpuWatch.byHoldersAlone(gpu));

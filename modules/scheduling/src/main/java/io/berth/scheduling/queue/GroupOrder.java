@@ -1,5 +1,6 @@
 package io.berth.scheduling.queue;
 
+import io.berth.scheduling.fairshare.Account;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -9,14 +10,14 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 
 /**
- * Keeps the groups sorted by the best rank that each can reach within a minute, so that a walk ranks only those near
- * the front. It must be told when a group's first job or its user's usage changes.
+ * Keeps the groups sorted by the best rank that each can reach within a few minutes, so that a walk ranks only those near
+ * the front. It must be told when a group's first job changes, or its user's usage falls.
  */
 final class GroupOrder {
-    private static final long HORIZON_MS = 60_000;
+    private static final long HORIZON_MS = 300_000;
 
     /** No job of the group is ranked better than the floor. */
-    record Entry(double floor, Ticket first, Group group) implements Comparable<Entry> {
+    record Entry(double floor, Ticket first, Account account, Group group) implements Comparable<Entry> {
         @Override
         public int compareTo(Entry other) {
             return Ranking.compare(floor, first, other.floor, other.first);
@@ -56,7 +57,8 @@ final class GroupOrder {
             Group group = groups.next();
             if (!group.lines().isEmpty()) {
                 Ticket first = group.lines().get(0).first();
-                Entry entry = new Entry(ranking.floorUntil(validUntil, first), first, group);
+                Account account = ranking.accounts().of(first.user());
+                Entry entry = new Entry(ranking.floorUntil(validUntil, first, account), first, account, group);
                 entries.put(group, entry);
                 sorted.add(entry);
             }

@@ -1,6 +1,7 @@
 package io.berth.scheduling.queue;
 
 import com.google.common.collect.Iterators;
+import io.berth.scheduling.fairshare.Account;
 import java.util.Iterator;
 import java.util.PriorityQueue;
 import java.util.function.Predicate;
@@ -13,13 +14,15 @@ import org.jspecify.annotations.Nullable;
 public final class QueueWalk {
     /** A place among some lines that are in order. It is ranked no worse than the next of them. */
     private abstract class Cursor implements Comparable<Cursor> {
+        final Account account;
         Ticket ticket;
         double rank;
         boolean skipped;
 
-        Cursor(Ticket ticket) {
+        Cursor(Ticket ticket, Account account) {
+            this.account = account;
             this.ticket = ticket;
-            this.rank = ranking.of(ticket);
+            this.rank = ranking.of(ticket, account);
         }
 
         abstract @Nullable Line next(Predicate<Line> wanted);
@@ -33,9 +36,9 @@ public final class QueueWalk {
     private final class GroupCursor extends Cursor {
         private final Group group;
 
-        GroupCursor(Group group, Line line) {
-            super(line.first());
-            this.group = group;
+        GroupCursor(GroupOrder.Entry entry, Line line) {
+            super(line.first(), entry.account());
+            this.group = entry.group();
         }
 
         @Override
@@ -49,7 +52,7 @@ public final class QueueWalk {
         private final Line line;
 
         LineCursor(Line line) {
-            super(line.first());
+            super(line.first(), ranking.accounts().of(line.user()));
             this.line = line;
         }
 
@@ -84,13 +87,15 @@ public final class QueueWalk {
     public @Nullable Line best(Predicate<Line> wanted) {
         for (Cursor cursor = front(wanted); cursor != null; cursor = front(wanted)) {
             Line line = cursor.next(wanted);
-            if (line != null && line.first().job() == cursor.ticket.job() && ranking.of(cursor.ticket) == cursor.rank) {
+            if (line != null
+                    && line.first().job() == cursor.ticket.job()
+                    && ranking.of(cursor.ticket, cursor.account) == cursor.rank) {
                 return line;
             }
             cursors.remove();
             if (line != null) {
                 cursor.ticket = line.first();
-                cursor.rank = ranking.of(cursor.ticket);
+                cursor.rank = ranking.of(cursor.ticket, cursor.account);
                 cursor.skipped = false;
                 cursors.add(cursor);
             }
@@ -115,11 +120,11 @@ public final class QueueWalk {
 
     private @Nullable Cursor front(Predicate<Line> wanted) {
         while (nextGroup != null && (cursors.isEmpty() || nextGroup.floor() <= cursors.element().rank)) {
-            Group group = nextGroup.group();
+            GroupOrder.Entry entry = nextGroup;
             nextGroup = Iterators.getNext(furtherGroups, null);
-            Line line = group.find(0, mostGpuMillionths, wanted);
+            Line line = entry.group().find(0, mostGpuMillionths, wanted);
             if (line != null) {
-                cursors.add(new GroupCursor(group, line));
+                cursors.add(new GroupCursor(entry, line));
             }
         }
         return cursors.peek();

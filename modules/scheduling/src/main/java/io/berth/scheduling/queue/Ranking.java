@@ -18,7 +18,11 @@ public record Ranking(Accounts accounts, Duration ageing, long now) {
     private static final double ROUNDING = 1e-9;
 
     public double of(Ticket ticket) {
-        Account account = accounts.of(ticket.user());
+        return of(ticket, accounts.of(ticket.user()));
+    }
+
+    /** The account is its user's. */
+    double of(Ticket ticket, Account account) {
         double agePoints = agePoints(ticket, account, now);
         return ticket.priority() + penalty(account, agePoints) - agePoints;
     }
@@ -43,9 +47,8 @@ public record Ranking(Accounts accounts, Duration ageing, long now) {
         return new Ranked(of(ticket), ticket);
     }
 
-    /** Its rank is no better than this until then, if nothing of its user's starts or ends. */
-    double floorUntil(long time, Ticket ticket) {
-        Account account = accounts.of(ticket.user());
+    /** Its rank is no better than this until then, unless a task of its user's ends. */
+    double floorUntil(long time, Ticket ticket, Account account) {
         double agePoints = agePoints(ticket, account, time);
         double penalty = agePoints >= OVERDUE_POINTS ? 0 : account.leastPenalty(now, time);
         return ticket.priority() + penalty - agePoints - ROUNDING;

@@ -125,7 +125,7 @@ public final class WaitQueue {
         return linesReadingSamples > 0;
     }
 
-    public void onUsageChanged(String user) {
+    public void onTaskEnded(String user) {
         groupsByUser.row(user).values().forEach(order::onChange);
     }
 

@@ -160,7 +160,7 @@ class RankingTest {
             String user = "user" + random.nextInt(20);
             Account account = accounts.toChange(user, time);
             account.book(ONE_GPU, account.runningTasks() == 0 ? 1 : -1);
-            queue.onUsageChanged(user);
+            queue.onTaskEnded(user);
             Ranking order = new Ranking(accounts, DEFAULTS.ageing(), time);
 
             List<Ticket> walked = new ArrayList<>();
