@@ -88,18 +88,18 @@ public final class CoreTrial {
                 quiet.decide();
             }
         });
-        for (int round = 0; round < 3; round++) {
+        // The first three fillings warm up.
+        double rate = 0;
+        for (int round = 0; round < 4; round++) {
             BusySite site = new BusySite(nodes, changes -> {});
             site.fillQueue(waitingTasks);
-            site.cluster().decide();
+            double micros = microsOf(site, site::decide);
+            rate = site.placements() / micros * 1e6;
         }
-        BusySite site = new BusySite(nodes, changes -> {});
-        site.fillQueue(waitingTasks);
-        double micros = microsOf(site, site::decide);
-        print("fill.rate", site.placements() / micros * 1e6);
+        print("fill.rate", rate);
     }
 
-    /** A new leader takes over a full cluster. Its code has run before, as on a master that has led. */
+    /** A new leader takes over a full cluster. The records have been read and parsed, and the JVM is partly warm. */
     private void failover() {
         LiveRecords disk = new LiveRecords();
         BusySite site = new BusySite(nodes, disk::commit);
@@ -108,20 +108,8 @@ public final class CoreTrial {
         SimulatedCluster cluster = site.cluster();
         cluster.takeOver(Changes.getDefaultInstance());
         long withoutCore = usedHeap();
-        print(
-                "rebuild.millis",
-                microsOf(site, () -> {
-                            cluster.takeOver(disk.read());
-                            site.decide();
-                        })
-                        / 1000);
-        print(
-                "registration.millis",
-                microsOf(site, () -> {
-                            cluster.registerWorkers();
-                            site.decide();
-                        })
-                        / 1000);
+        print("rebuild.millis", millisUntilDecided(site, () -> cluster.takeOver(disk.read())));
+        print("registration.millis", millisUntilDecided(site, cluster::registerWorkers));
         print("heap.mib", (usedHeap() - withoutCore) / MIB);
         print("running", site.runningTasks());
     }
@@ -143,6 +131,10 @@ public final class CoreTrial {
         Duration before = site.cluster().timeInCore();
         work.run();
         return micros(site.cluster().timeInCore().minus(before));
+    }
+
+    private static double millisUntilDecided(BusySite site, Runnable event) {
+        return (microsOf(site, event) + microsOf(site, site::decide)) / 1000;
     }
 
     private static double micros(Duration time) {

@@ -39,6 +39,8 @@ final class CoreTrials {
         String output = stage.program(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:+UseSerialGC",
+                        // Else a full collection leaves some garbage in place, which would count as live.
+                        "-XX:MarkSweepAlwaysCompactCount=1",
                         "-Xms1g",
                         "-Xmx2g",
                         "-cp",
