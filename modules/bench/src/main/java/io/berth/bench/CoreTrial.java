@@ -3,7 +3,7 @@ package io.berth.bench;
 import io.berth.api.Units;
 import io.berth.api.records.Changes;
 import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryMXBean;
+import java.lang.management.MemoryType;
 import java.time.Duration;
 import java.util.stream.IntStream;
 
@@ -83,7 +83,7 @@ public final class CoreTrial {
         measure("submission", quiet, events, () -> {
             quiet.submitSeparateJob();
             quiet.decide();
-            while (quiet.runningTasks() > Math.max(1, nodes / 2)) {
+            for (int ended = 0; quiet.runningTasks() > (ended == 0 ? 0 : nodes / 2); ended++) {
                 quiet.endNextTask();
                 quiet.decide();
             }
@@ -146,9 +146,12 @@ public final class CoreTrial {
     }
 
     private static long usedHeap() {
-        MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
-        memory.gc();
-        return memory.getHeapMemoryUsage().getUsed();
+        ManagementFactory.getMemoryMXBean().gc();
+        // The present usage would count this thread's whole allocation buffer.
+        return ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(pool -> pool.getType() == MemoryType.HEAP)
+                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                .sum();
     }
 
     private static void print(String figure, double value) {
