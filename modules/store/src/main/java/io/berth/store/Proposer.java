@@ -38,6 +38,8 @@ public final class Proposer {
         }
         CompletableFuture<Batch> result = new CompletableFuture<>();
         takeover = result;
+        // Or it would keep every record that was live at that moment.
+        Stages.when(result, live -> forget(result), failure -> forget(result));
         Epoch previous = epoch;
         epoch = null;
         if (previous != null) {
@@ -78,6 +80,12 @@ public final class Proposer {
     /** The epoch has ended, or a disk cannot vote until the next: it is blank, or has promised a higher epoch to a rival. */
     public boolean wantsNewEpoch() {
         return epoch != null && epoch.needsSuccessor();
+    }
+
+    private void forget(CompletableFuture<Batch> finished) {
+        if (takeover == finished) {
+            takeover = null;
+        }
     }
 
     private CompletableFuture<Batch> open(Epoch won) {

@@ -25,6 +25,7 @@ import io.berth.api.records.Environment;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.records.UsageRecord;
+import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -75,6 +76,18 @@ class OneMasterTest {
                         .orElseThrow()
                         .getTasksList())
                 .containsExactly(task(1, COMPLETED));
+    }
+
+    @Test
+    void loadedRecordsAreNotKept() {
+        commit(Records.queued(1));
+        WeakReference<Batch> loaded = new WeakReference<>(cluster.takeOver(0));
+
+        for (int tries = 0; tries < 10 && loaded.get() != null; tries++) {
+            System.gc();
+        }
+
+        assertThat(loaded.get()).isNull();
     }
 
     @Test

@@ -5,7 +5,9 @@ import io.berth.api.v1.ListNodesRequest;
 import io.berth.api.v1.ListNodesResponse;
 import io.berth.api.v1.Node;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -16,6 +18,7 @@ final class BerthCluster {
     private final String[] settings;
     private final int gossipPort = Stage.freePort();
     private final List<BerthNode> nodes = new ArrayList<>();
+    private final Map<String, String> invitesByRole = new HashMap<>();
 
     /** Starts the masters, which run no jobs. */
     BerthCluster(Stage stage, String name, int masters, String... settings) {
@@ -43,7 +46,9 @@ final class BerthCluster {
     /** It is not started. */
     @CanIgnoreReturnValue
     BerthNode join(String role) {
-        String invite = nodes.get(0).command("nodes", "invite", "--role", role).run();
+        String invite = invitesByRole.computeIfAbsent(
+                role,
+                any -> nodes.get(0).command("nodes", "invite", "--role", role).run());
         return setUp("--join", stage.write(name + "/invite", invite).toString());
     }
 

@@ -15,7 +15,7 @@ final class ManyWorkers implements Benchmark {
     private static final int MASTERS = 3;
     private static final int FEW = 2;
     private static final int MANY = 32;
-    private static final int TASKS = 5000;
+    private static final int TASKS = 2000;
     private static final int IDLE_SECONDS = 10;
 
     private static final SubmitRequest TRUE =
@@ -36,7 +36,11 @@ final class ManyWorkers implements Benchmark {
         BerthCluster cluster = new BerthCluster(stage, "cluster", MASTERS, "cpus: 4", "gpus: 0");
         for (int workers : List.of(FEW, FEW + stage.scaled(MANY - FEW))) {
             while (cluster.nodes().size() < MASTERS + workers) {
-                cluster.join("worker").start();
+                // Dozens of optimizing compilers would keep this one machine busy for many minutes.
+                cluster.join("worker")
+                        .command("start", "--detach")
+                        .where("BERTH_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+                        .run();
             }
             stage.say(workers + " workers have started");
             measure(stage, cluster, results, workers + " workers: ");
@@ -54,9 +58,9 @@ final class ManyWorkers implements Benchmark {
                 .build();
         api.awaitSuccess(api.submit(array));
         Rounds rounds = new Rounds(stage);
-        rounds.add(size, () -> tasks / Rounds.seconds(() -> api.awaitSuccess(api.submit(array))));
+        rounds.add("tasks/s", () -> tasks / Rounds.seconds(() -> api.awaitSuccess(api.submit(array))));
         rounds.run();
-        results.add(size + "short tasks", rounds.median(size), "tasks/s");
+        results.add(size + "short tasks", rounds.median("tasks/s"), "tasks/s");
 
         List<Footprint> footprints = List.of(Footprint.of(cluster.leader()), Footprint.of(worker));
         List<Double> idle = Footprint.cpuPercentOver(Duration.ofSeconds(stage.scaled(IDLE_SECONDS)), footprints);
