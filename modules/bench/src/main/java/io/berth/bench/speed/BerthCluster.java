@@ -32,7 +32,7 @@ final class BerthCluster {
         for (int joined = 1; joined < masters; joined++) {
             join("master");
         }
-        nodes.parallelStream().forEach(BerthNode::start);
+        startTogether();
         Stage.await(
                 "every master has joined",
                 () -> nodes.get(0).command("nodes").run().lines().count() > masters);
@@ -72,7 +72,12 @@ final class BerthCluster {
         return node;
     }
 
-    private static String address(int number) {
+    /** Each waits for the others. All are awaited even if one fails, or a late one would outlive the stage. */
+private void startTogether() {
+try { CompletableFuture.allOf(nodes.stream().map(node -> CompletableFuture.runAsync(node::start, task -> new Thread(task).start())).toArray(CompletableFuture<?>[]::new)).join(); }
+catch (CompletionException failure) { throw new BenchException("a master did not start", failure); } }
+
+private static String address(int number) {
         return "127.0.0." + (number + 2);
     }
 

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Runs each {@link CoreTrial} in a JVM of its own, which unlike this one has the full compiler. */
+/** Runs each {@link CoreTrial} in a JVM of its own, so that none inherits the heap or the compiled code of another. */
 final class CoreTrials {
     record Trial(String name, int nodes, int waitingTasks) {}
 
