@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -73,11 +75,18 @@ final class BerthCluster {
     }
 
     /** Each waits for the others. All are awaited even if one fails, or a late one would outlive the stage. */
-private void startTogether() {
-try { CompletableFuture.allOf(nodes.stream().map(node -> CompletableFuture.runAsync(node::start, task -> new Thread(task).start())).toArray(CompletableFuture<?>[]::new)).join(); }
-catch (CompletionException failure) { throw new BenchException("a master did not start", failure); } }
+    private void startTogether() {
+        try {
+            CompletableFuture.allOf(nodes.stream()
+                            .map(node -> CompletableFuture.runAsync(node::start, task -> new Thread(task).start()))
+                            .toArray(CompletableFuture<?>[]::new))
+                    .join();
+        } catch (CompletionException failure) {
+            throw new BenchException("a master did not start", failure);
+        }
+    }
 
-private static String address(int number) {
+    private static String address(int number) {
         return "127.0.0." + (number + 2);
     }
 
