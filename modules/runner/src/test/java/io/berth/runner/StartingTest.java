@@ -1,6 +1,7 @@
 package io.berth.runner;
 
 import static io.berth.runner.TestNode.await;
+import static io.berth.runner.TestNode.gate;
 import static io.berth.runner.TestNode.utf8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -50,13 +51,17 @@ class StartingTest {
     }
 
     @Test
-    void reportsTheStartAndThenTheEndWithGrantNoteAndTails() {
+    void reportsTheStartAndThenTheEndWithGrantNoteAndTails() throws IOException {
         Grant grant = Grant.newBuilder()
                 .addGpus(GpuShare.newBuilder().setGpuId("GPU-a").setMillionths(1_000_000))
                 .build();
 
-        AttemptStatus end = node.run(
-                node.shell("echo $$; seq 5000 >&2; exit 3").setGrant(grant).setNote("a note"));
+        AttemptId id = node.launch(node.shell("echo $$; seq 5000 >&2; " + gate("end") + "; exit 3")
+                .setGrant(grant)
+                .setNote("a note"));
+        node.awaitStart(id);
+        node.open("end");
+        AttemptStatus end = node.awaitEnd(id);
 
         assertThat(node.reportsOf(end.getId()))
                 .extracting(AttemptStatus::hasExit)
