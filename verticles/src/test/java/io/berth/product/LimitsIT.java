@@ -54,8 +54,7 @@ class LimitsIT {
             assertThat(machine.berth("status", greedy).succeeds().stdout())
                     .containsPattern("Used: +[0-9.]+s of CPU time, [0-9]+ MiB of memory at the peak");
 
-            assertThat(machine.awaitFile("cgroups").contains("-" + unlimited + ".0.1-"))
-                    .isEqualTo(cgroups);
+            assertThat(machine.awaitFile("cgroups").contains("-plain-")).isEqualTo(cgroups);
             JsonObject running = machine.job(unlimited);
             assertThat(running.getString("state")).isEqualTo("RUNNING");
             assertThat(running.getJsonObject("used").getMap()).containsEntry("peak_memory_mb", null);
