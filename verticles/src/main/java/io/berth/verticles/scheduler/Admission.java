@@ -38,7 +38,7 @@ final class Admission {
         this.context = context;
         this.bus = bus;
         this.leadership = leadership;
-        this.screening = new Screening(context, disk);
+        this.screening = new Screening(work -> context.executeBlocking(work::get), disk);
     }
 
     void refuseNewJobs() {

@@ -5,27 +5,31 @@ import io.berth.api.ErrorCode;
 import io.berth.api.records.JobSpec;
 import io.berth.hardware.DiskSpace;
 import io.berth.scheduling.requirement.Requirements;
-import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * The checks of a submission that block: its expressions and the free disk. Those that come during one trip to a worker thread share the next,
  * and are answered in the order of their coming. It belongs to the scheduler verticle's event loop.
  */
 final class Screening {
+    interface WorkerThread {
+        Future<List<Future<JobSpec>>> run(Supplier<List<Future<JobSpec>>> work);
+    }
+
     private record Candidate(JobSpec spec, Promise<JobSpec> verdict) {}
 
-    private final Context context;
+    private final WorkerThread thread;
     private final DiskSpace disk;
     private List<Candidate> waiting = new ArrayList<>();
     private boolean busy;
 
-    Screening(Context context, DiskSpace disk) {
-        this.context = context;
+    Screening(WorkerThread thread, DiskSpace disk) {
+        this.thread = thread;
         this.disk = disk;
     }
 
@@ -43,9 +47,7 @@ final class Screening {
         List<Candidate> candidates = waiting;
         waiting = new ArrayList<>();
         busy = true;
-        context.executeBlocking(() -> judge(candidates)).onComplete(verdicts -> {
-            busy = false;
-            checkWaiting();
+        thread.run(() -> judge(candidates)).onComplete(verdicts -> {
             for (int i = 0; i < candidates.size(); i++) {
                 candidates
                         .get(i)
@@ -55,6 +57,9 @@ final class Screening {
                                         ? verdicts.result().get(i)
                                         : Future.failedFuture(verdicts.cause()));
             }
+            // Only now, since a trip that is over at once is answered at once, and would overtake these.
+            busy = false;
+            checkWaiting();
         });
     }
 
