@@ -71,9 +71,10 @@ final class MemberTls extends DefaultNodeContext {
         Runnable ended = handshakes.begin(reason -> connection.close(reason, null));
         channel.addCloseListener(closed -> ended.run());
 
-        channel.inboundPipeline().addLast(new TlsDecoder(engine, ended));
+        TlsDecoder decoder = new TlsDecoder(engine, ended);
+        channel.inboundPipeline().addLast(decoder);
         stock.initChannel(channel);
-        channel.outboundPipeline().addLast(new TlsEncoder(engine, ended));
+        channel.outboundPipeline().addLast(new TlsEncoder(engine, ended, decoder::peerHasSpoken));
     }
 
     private SSLEngine newEngine(boolean dialling) throws SSLException {

@@ -22,6 +22,8 @@ final class TlsDecoder extends InboundHandler<ByteBuffer, ByteBuffer> {
     private final ByteBuffer plaintext =
             ByteBuffer.allocate(MemberTls.BUFFER_BYTES).flip();
 
+    private volatile boolean peerHasSpoken;
+
     TlsDecoder(SSLEngine engine, Runnable onEstablished) {
         this.engine = engine;
         this.onEstablished = onEstablished;
@@ -48,6 +50,11 @@ final class TlsDecoder extends InboundHandler<ByteBuffer, ByteBuffer> {
         }
     }
 
+    /** Whether anything has been decrypted. Any thread may ask. */
+    boolean peerHasSpoken() {
+        return peerHasSpoken;
+    }
+
     private void handOver() {
         int length = Math.min(plaintext.remaining(), dst.remaining());
         dst.put(plaintext.slice(plaintext.position(), length));
@@ -61,6 +68,9 @@ final class TlsDecoder extends InboundHandler<ByteBuffer, ByteBuffer> {
         }
         SSLEngineResult result = engine.unwrap(src, plaintext.clear());
         plaintext.flip();
+        if (plaintext.hasRemaining()) {
+            peerHasSpoken = true;
+        }
         switch (result.getStatus()) {
             case CLOSED -> throw new EOFException("The peer ended the TLS session");
             case BUFFER_OVERFLOW -> throw new SSLException("The peer sent an oversized TLS record");

@@ -5,6 +5,7 @@ import com.hazelcast.internal.networking.OutboundHandler;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.function.BooleanSupplier;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
@@ -16,10 +17,12 @@ import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 final class TlsEncoder extends OutboundHandler<ByteBuffer, ByteBuffer> {
     private final SSLEngine engine;
     private final Runnable onEstablished;
+    private final BooleanSupplier peerHasSpoken;
 
-    TlsEncoder(SSLEngine engine, Runnable onEstablished) {
+    TlsEncoder(SSLEngine engine, Runnable onEstablished, BooleanSupplier peerHasSpoken) {
         this.engine = engine;
         this.onEstablished = onEstablished;
+        this.peerHasSpoken = peerHasSpoken;
     }
 
     @Override
@@ -37,7 +40,9 @@ final class TlsEncoder extends OutboundHandler<ByteBuffer, ByteBuffer> {
                     return HandlerStatus.BLOCKED;
                 }
                 if (turn == HandshakeStatus.NOT_HANDSHAKING && !src.hasRemaining()) {
-                    return HandlerStatus.CLEAN;
+                    // Hazelcast holds its packets until the peer's greeting wakes it, and spins if it is clean
+                    // meanwhile.
+                    return peerHasSpoken.getAsBoolean() ? HandlerStatus.CLEAN : HandlerStatus.BLOCKED;
                 }
                 if (!encryptRecord(turn)) {
                     return HandlerStatus.DIRTY;
