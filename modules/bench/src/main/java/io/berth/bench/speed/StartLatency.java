@@ -26,20 +26,22 @@ final class StartLatency implements Benchmark {
 
     @Override
     public void run(Stage stage, Results results) {
-        Api api = BerthNode.alone(stage, "berth").start().connect();
-        SubmitRequest request =
-                SubmitRequest.newBuilder().addAllArgv(List.of(READ_CLOCK)).build();
-        api.awaitSuccess(api.submitMany(request, stage.scaled(WARM_UP_JOBS)));
+        Supplier<String> asShipped = warm(stage, BerthNode.alone(stage, "berth"));
+        // This Slurm has none either. After a pause, the kernel takes longer to move a process than all the rest does.
+        Supplier<String> withoutCgroups = warm(stage, BerthNode.alone(stage, "plain", "cgroups: false"));
         Optional<Slurm> slurm = Slurm.start(stage, 1);
         List<Double> berth = new ArrayList<>();
+        List<Double> plain = new ArrayList<>();
         List<Double> srun = new ArrayList<>();
         for (int sample = 0; sample < stage.rounds() * stage.scaled(SAMPLES_A_ROUND); sample++) {
-            berth.add(millisUntilStart(() -> outputOf(api, request)));
+            berth.add(millisUntilStart(asShipped));
+            plain.add(millisUntilStart(withoutCgroups));
             slurm.ifPresent(
                     peer -> srun.add(millisUntilStart(peer.command("srun").with(READ_CLOCK)::run)));
         }
 
         report(results, "Berth", berth);
+        report(results, "Berth without cgroups", plain);
         if (slurm.isPresent()) {
             report(results, "srun", srun);
             results.add(
@@ -48,6 +50,15 @@ final class StartLatency implements Benchmark {
                     "times",
                     Results.Goal.atMost(0.5));
         }
+    }
+
+    /** Returns a way to run one job and get its output. */
+    private static Supplier<String> warm(Stage stage, BerthNode node) {
+        Api api = node.start().connect();
+        SubmitRequest request =
+                SubmitRequest.newBuilder().addAllArgv(List.of(READ_CLOCK)).build();
+        api.awaitSuccess(api.submitMany(request, stage.scaled(WARM_UP_JOBS)));
+        return () -> outputOf(api, request);
     }
 
     private static double millisUntilStart(Supplier<String> job) {
