@@ -1,10 +1,14 @@
 package io.berth.main;
 
 import io.berth.cli.Cli;
+import io.berth.cli.NodeCommand;
 import io.berth.cli.NodeCommands;
 import io.berth.cli.commands.BerthCommand;
 import io.berth.config.Home;
 import io.berth.config.Settings;
+import io.berth.main.backup.BackupCommand;
+import io.berth.main.backup.RestoreCommand;
+import io.berth.main.doctor.DoctorCommand;
 import io.berth.main.setup.InviteCommand;
 import io.berth.main.setup.SetupCommand;
 
@@ -22,22 +26,15 @@ public final class Main implements NodeCommands {
     }
 
     @Override
-    public BerthCommand setup() {
-        return new SetupCommand();
-    }
-
-    @Override
-    public BerthCommand invite() {
-        return new InviteCommand();
-    }
-
-    @Override
-    public BerthCommand hardware() {
-        return new HardwareCommand();
-    }
-
-    @Override
-    public BerthCommand pilot() {
-        return new PilotCommand();
+    public BerthCommand create(NodeCommand command) {
+        return switch (command) {
+            case HARDWARE -> new HardwareCommand();
+            case SETUP -> new SetupCommand();
+            case INVITE -> new InviteCommand();
+            case DOCTOR -> new DoctorCommand();
+            case BACKUP -> new BackupCommand();
+            case RESTORE -> new RestoreCommand();
+            case PILOT -> new PilotCommand();
+        };
     }
 }

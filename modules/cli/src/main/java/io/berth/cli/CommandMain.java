@@ -22,22 +22,7 @@ public final class CommandMain implements NodeCommands {
     }
 
     @Override
-    public BerthCommand setup() {
-        throw notInThisJar();
-    }
-
-    @Override
-    public BerthCommand invite() {
-        throw notInThisJar();
-    }
-
-    @Override
-    public BerthCommand hardware() {
-        throw notInThisJar();
-    }
-
-    @Override
-    public BerthCommand pilot() {
+    public BerthCommand create(NodeCommand command) {
         throw notInThisJar();
     }
 

@@ -2,6 +2,7 @@ package io.berth.cli;
 
 import io.berth.cli.commands.BerthCommand;
 import io.berth.cli.commands.CancelCommand;
+import io.berth.cli.commands.ConfigCommand;
 import io.berth.cli.commands.CreateTokenCommand;
 import io.berth.cli.commands.DrainCommand;
 import io.berth.cli.commands.FailedCommand;
@@ -34,10 +35,12 @@ import io.berth.cli.commands.UpdateCommand;
 import io.berth.cli.commands.UsageCommand;
 import io.berth.cli.commands.WaitCommand;
 import io.berth.cli.commands.WhyCommand;
+import io.berth.cli.completion.CompletionCommand;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -73,6 +76,11 @@ final class CommandTree {
                     "setup",
                     "start",
                     "stop",
+                    "doctor",
+                    "config",
+                    "backup",
+                    "restore",
+                    "completion",
                     "pilot"),
             "berth jobs",
             List.of(
@@ -99,18 +107,6 @@ final class CommandTree {
             List.of("resume"),
             "berth schedules",
             List.of("remove"));
-
-    /** What help lists for the commands that are built only when named, since they load the daemon's code. */
-    private static final Map<String, String> SUMMARIES = Map.of(
-            "berth hardware",
-            "Show what this machine has, with no node running.",
-            "berth setup",
-            "Configure this machine, or join it to a cluster.",
-            "berth nodes invite",
-            "Print one line that lets another machine join.");
-
-    /** Only pools run it, so neither help nor a suggestion names it. */
-    private static final String HIDDEN = "berth pilot";
 
     static {
         // Otherwise picocli looks for Groovy, and loads converters for dates and SQL types that no option has.
@@ -146,15 +142,12 @@ final class CommandTree {
             case "berth jobs priority" -> new PriorityCommand();
             case "berth jobs update" -> new UpdateCommand();
             case "berth nodes" -> new NodesCommand();
-            case "berth nodes invite" -> node.invite();
             case "berth nodes drain" -> new DrainCommand();
             case "berth nodes resume" -> new ResumeCommand();
             case "berth gpus" -> new GpusCommand();
             case "berth gpus release" -> new ReleaseGpusCommand();
             case "berth pools" -> new PoolsCommand();
             case "berth pools resume" -> new ResumePoolCommand();
-            case "berth hardware" -> node.hardware();
-            case "berth pilot" -> node.pilot();
             case "berth usage" -> new UsageCommand();
             case "berth schedules" -> new SchedulesCommand();
             case "berth schedules remove" -> new RemoveScheduleCommand();
@@ -164,10 +157,11 @@ final class CommandTree {
             case "berth ui" -> new UiCommand();
             case "berth login" -> new LoginCommand();
             case "berth logout" -> new LogoutCommand();
-            case "berth setup" -> node.setup();
             case "berth start" -> new StartCommand(node);
             case "berth stop" -> new StopCommand();
-            default -> throw new IllegalArgumentException("no command is defined for " + path);
+            case "berth config" -> new ConfigCommand();
+            case "berth completion" -> new CompletionCommand(this::whole);
+            default -> node.create(NodeCommand.at(path).orElseThrow());
         };
     }
 
@@ -190,7 +184,7 @@ final class CommandTree {
             // The whole tree decides, and has the names to suggest.
         }
         CommandLine whole = new CommandLine(new GlobalOptions());
-        addAll(whole, arguments);
+        addAll(whole, (name, command) -> arguments.contains(name));
         return parse(whole, arguments);
     }
 
@@ -212,17 +206,22 @@ final class CommandTree {
         }
     }
 
-    private void addAll(CommandLine parent, List<String> arguments) {
+    /** Every command that users are shown, each with its options. It needs the daemon's code. */
+    CommandLine whole() {
+        CommandLine root = new CommandLine(new GlobalOptions());
+        addAll(root, (name, command) -> !command.isHidden());
+        return root;
+    }
+
+    private void addAll(CommandLine parent, BiPredicate<String, NodeCommand> isWanted) {
         for (String name : childrenOf(parent)) {
-            String summary = SUMMARIES.get(pathOf(parent, name));
-            if (HIDDEN.equals(pathOf(parent, name)) && !arguments.contains(name)) {
-                continue;
-            }
-            if (summary == null || arguments.contains(name)) {
-                addAll(add(parent, name), arguments);
-            } else {
+            Optional<NodeCommand> spared =
+                    NodeCommand.at(pathOf(parent, name)).filter(command -> !isWanted.test(name, command));
+            if (spared.isEmpty()) {
+                addAll(add(parent, name), isWanted);
+            } else if (!spared.get().isHidden()) {
                 CommandSpec entry = CommandSpec.create();
-                entry.usageMessage().description(summary);
+                entry.usageMessage().description(spared.get().summary);
                 parent.addSubcommand(name, entry);
             }
         }

@@ -14,15 +14,6 @@ public interface NodeCommands {
      */
     int start(Home home, Settings.Loaded loaded, boolean background);
 
-    /** A new {@code berth setup}. */
-    BerthCommand setup();
-
-    /** A new {@code berth nodes invite}. */
-    BerthCommand invite();
-
-    /** A new {@code berth hardware}. */
-    BerthCommand hardware();
-
-    /** A new {@code berth pilot}. */
-    BerthCommand pilot();
+    /** A new instance at each call. */
+    BerthCommand create(NodeCommand command);
 }

@@ -1,0 +1,13 @@
+package io.berth.main.doctor;
+
+import io.berth.cli.commands.BerthCommand;
+import io.berth.cli.commands.Invocation;
+import picocli.CommandLine.Command;
+
+@Command
+public final class DoctorCommand implements BerthCommand {
+    @Override
+    public int run(Invocation invocation) {
+        throw new UnsupportedOperationException();
+    }
+}
