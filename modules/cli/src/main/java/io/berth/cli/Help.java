@@ -54,10 +54,7 @@ final class Help {
     }
 
     private static String unknown(String kind, String word, Set<String> known) {
-        return "unknown " + kind + " " + quote(word) + "."
-                + Spelling.nearest(word, known)
-                        .map(near -> " Did you mean " + quote(near) + "?")
-                        .orElse("");
+        return "unknown " + kind + " " + quote(word) + "." + Spelling.suggestion(word, known);
     }
 
     private static String quote(String word) {

@@ -30,7 +30,7 @@ final class StartCommand implements BerthCommand {
         if (!background && invocation.login().isPresent()) {
             invocation
                     .terminal()
-                    .say("warning: your commands go to the cluster that you are logged in to, until `berth logout`");
+                    .warn("your commands go to the cluster that you are logged in to, until `berth logout`");
         }
         invocation.adoptTaschSettings();
         if (!detach) {

@@ -18,16 +18,13 @@ public record BatchSite(String queue, String account, List<String> directives) {
 
     static BatchSite read(Section fields) {
         return new BatchSite(
-                fields.get("queue", "partition")
-                        .map(value -> value.matching(WORD, "a queue's name"))
+                fields.get("queue", "partition", value -> value.matching(WORD, "a queue's name"))
                         .orElse(""),
-                fields.get("account")
-                        .map(value -> value.matching(WORD, "an account's name"))
+                fields.get("account", value -> value.matching(WORD, "an account's name"))
                         .orElse(""),
-                fields.get("directives").stream()
-                        .flatMap(list -> list.items().stream())
-                        .map(BatchSite::directive)
-                        .toList());
+                fields.get("directives", list -> list.each(BatchSite::directive))
+                        .orNone()
+                        .orElse(List.of()));
     }
 
     private static String directive(Value value) {

@@ -14,27 +14,28 @@ public record DeclaredGpu(String vendor, String model, OptionalLong memoryMb) {
     private static final String DEFAULT_VENDOR = "nvidia";
     private static final String EXPECTED = "a count from 0 to " + MAX_COUNT + ", or a list of {vendor, model, memory}";
 
-    static List<DeclaredGpu> readAll(Value value, Section parent) {
-        if (!(value.content() instanceof Value.Sequence list)) {
+    /** The {@code gpus} of a node or a pilot. */
+    static Reading<List<DeclaredGpu>> readAll(Section parent) {
+        return parent.get("gpus", value -> countOrList(value, parent)).shownAs(gpus -> Integer.toString(gpus.size()));
+    }
+
+    private static List<DeclaredGpu> countOrList(Value value, Section parent) {
+        if (!value.isList()) {
             return Collections.nCopies(
                     value.wholeNumber(MAX_COUNT, EXPECTED), new DeclaredGpu(DEFAULT_VENDOR, "", OptionalLong.empty()));
         }
-        if (list.items().size() > MAX_COUNT) {
+        if (value.items().size() > MAX_COUNT) {
             throw value.refuse("a node can declare at most " + MAX_COUNT + " GPUs.");
         }
-        return list.items().stream().map(item -> read(item, parent)).toList();
+        return value.each(item -> read(item, parent));
     }
 
     private static DeclaredGpu read(Value item, Section parent) {
-        if (!(item.content() instanceof Value.Mapping)) {
-            throw item.isNot("each GPU as {vendor: nvidia, model: A100, memory: 80G}");
-        }
-        Section fields = parent.item(item);
+        Section fields = parent.item("gpus", item, "each GPU as {vendor: nvidia, model: A100, memory: 80G}");
         return new DeclaredGpu(
-                fields.get("vendor")
-                        .map(value -> value.oneOf("nvidia", "amd", "intel", "apple", "qualcomm", "generic"))
+                fields.get("vendor", value -> value.oneOf("nvidia", "amd", "intel", "apple", "qualcomm", "generic"))
                         .orElse(DEFAULT_VENDOR),
-                fields.get("model").map(Value::text).orElse(""),
-                fields.get("memory").stream().mapToLong(Settings::memory).findFirst());
+                fields.get("model", Value::text).orElse(""),
+                Settings.optional(Settings.memory(fields).orNone()));
     }
 }

@@ -1,9 +1,10 @@
 package io.berth.config;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 
 /**
  * Which of a machine's cards the node offers, and to how many slot jobs each. Indices count all of the machine's cards.
@@ -12,19 +13,24 @@ import java.util.stream.Collectors;
  * @param slotsByIndex empty if every card has {@code slotsEach}
  */
 public record GpuOffer(Optional<Set<Integer>> allowed, Optional<List<Integer>> slotsByIndex, int slotsEach) {
+    private static final int DEFAULT_SLOTS = 1;
     private static final int MOST_SLOTS = 256;
     private static final int HIGHEST_INDEX = 1023;
 
     static GpuOffer read(Section root) {
-        Optional<Value> slots = root.get("gpu_slots");
+        Optional<Set<Integer>> allowed =
+                root.get("gpu_allow", GpuOffer::indices).orNone();
+        if (root.written("gpu_slots").filter(Value::isList).isPresent()) {
+            return new GpuOffer(
+                    allowed,
+                    root.get("gpu_slots", list -> list.each(GpuOffer::slotCount))
+                            .orNone(),
+                    DEFAULT_SLOTS);
+        }
         return new GpuOffer(
-                root.get("gpu_allow")
-                        .map(value ->
-                                value.items().stream().map(GpuOffer::index).collect(Collectors.toUnmodifiableSet())),
-                slots.filter(Value::isList)
-                        .map(value ->
-                                value.items().stream().map(GpuOffer::slotCount).toList()),
-                slots.filter(value -> !value.isList()).map(GpuOffer::slotCount).orElse(1));
+                allowed,
+                Optional.empty(),
+                root.get("gpu_slots", GpuOffer::slotCount).orElse(DEFAULT_SLOTS));
     }
 
     public boolean allows(int index) {
@@ -68,6 +74,10 @@ public record GpuOffer(Optional<Set<Integer>> allowed, Optional<List<Integer>> s
 
     private static String gpus(int count) {
         return count + (count == 1 ? " GPU" : " GPUs");
+    }
+
+    private static Set<Integer> indices(Value list) {
+        return Collections.unmodifiableSet(new TreeSet<>(list.each(GpuOffer::index)));
     }
 
     private static int index(Value value) {

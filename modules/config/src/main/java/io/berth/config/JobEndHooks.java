@@ -13,13 +13,14 @@ import java.util.Optional;
  * @param timeout for one request or one run of the command; above zero
  */
 public record JobEndHooks(Optional<URI> webhook, Optional<String> command, Duration timeout) {
-    private static final int HIGHEST_PORT = 65_535;
 
     static JobEndHooks read(Section section) {
         return new JobEndHooks(
-                section.get("webhook").map(JobEndHooks::url),
-                section.get("command").map(value -> value.text("one line for the shell, in quotes")),
-                section.get("timeout").map(Value::positiveDuration).orElse(Duration.ofSeconds(30)));
+                section.get("webhook", JobEndHooks::url).orNone(),
+                section.get("command", value -> value.text("one line for the shell, in quotes"))
+                        .shownAs(SettingText::shellLines)
+                        .orNone(),
+                section.get("timeout", Value::positiveDuration).orElse(Duration.ofSeconds(30)));
     }
 
     /** A webhook's URL is often its secret, so the refusal does not repeat it. */
@@ -32,7 +33,7 @@ public record JobEndHooks(Optional<URI> webhook, Optional<String> command, Durat
             throw value.refuse(expected + " (" + malformed.getReason() + ").");
         }
         boolean web = "http".equalsIgnoreCase(url.getScheme()) || "https".equalsIgnoreCase(url.getScheme());
-        if (!web || url.getHost() == null || url.getPort() > HIGHEST_PORT) {
+        if (!web || url.getHost() == null || url.getPort() > HostPort.HIGHEST_PORT) {
             throw value.refuse(expected + ".");
         }
         return url;

@@ -1,6 +1,6 @@
 package io.berth.config;
 
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -17,9 +17,7 @@ public record Membership(Role role, String bindAddress, Optional<String> adverti
     public static final Set<Integer> MASTER_COUNTS = Set.of(1, 3, 5);
 
     private static final String OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
-    private static final Pattern ADDRESS =
-            Pattern.compile("(?i)localhost|" + OCTET + "(\\." + OCTET + "){3}|" + HostPort.IPV6);
-    private static final Pattern HOST = Pattern.compile(HostPort.HOST + "|" + HostPort.IPV6);
+    private static final Pattern IPV4 = Pattern.compile(OCTET + "(\\." + OCTET + "){3}");
 
     public Membership {
         masters = List.copyOf(masters);
@@ -34,6 +32,11 @@ public record Membership(Role role, String bindAddress, Optional<String> adverti
         return isLoopback(bindAddress);
     }
 
+    /** Whether it is set up to work with other machines: it needs another master, or listens for other nodes. */
+    public boolean spansMachines() {
+        return !role.isMaster() || masterCount() > 1 || !isLoopbackOnly();
+    }
+
     public boolean bindsEverywhere() {
         return bindAddress.equals("0.0.0.0") || bindAddress.equals("::");
     }
@@ -44,30 +47,33 @@ public record Membership(Role role, String bindAddress, Optional<String> adverti
 
     /** A master that is written without a port has this node's gossip port. */
     static Membership read(Section root, Port gossip) {
-        Role role = root.get("role")
-                .map(value -> Role.of(value.oneOf("master", "worker", "both")))
+        Role role = root.get("role", value -> Role.of(value.oneOf("master", "worker", "both")))
                 .orElse(Role.BOTH);
-        String bind = root.get("bind_addr")
-                .map(value -> value.matching(ADDRESS, "one of this machine's IP addresses, or 0.0.0.0 for all of them"))
-                .map(address -> address.equalsIgnoreCase("localhost") ? LOOPBACK : address)
-                .orElse(LOOPBACK);
-        Optional<String> advertised = root.get("advertise_addr")
-                .map(value -> value.matching(HOST, "a host name or an IP address, with no port"));
-        List<HostPort> masters = root.get("master_addr")
-                .map(value -> readMasters(value, gossip.number()))
+        String bind = root.get("bind_addr", Membership::readAddress).orElse(LOOPBACK);
+        Optional<String> advertised = root.get(
+                        "advertise_addr",
+                        value -> value.matching(HostPort::isHost, "a host name or an IP address, with no port"))
+                .orNone();
+        List<HostPort> masters = root.get("master_addr", value -> readMasters(value, gossip.number()))
+                .orNone()
                 .orElse(List.of());
         return new Membership(role, bind, advertised, masters);
     }
 
+    private static String readAddress(Value value) {
+        String expected = "one of this machine's IP addresses, or 0.0.0.0 for all of them";
+        return value.text(expected).equalsIgnoreCase("localhost")
+                ? LOOPBACK
+                : value.matching(IPV4.asMatchPredicate().or(HostPort::isIpv6), expected);
+    }
+
     private static List<HostPort> readMasters(Value list, int defaultPort) {
-        List<HostPort> masters = new ArrayList<>();
-        for (Value item : list.items()) {
-            for (String text : item.text("a host, or a list of them").split(",", -1)) {
-                HostPort master = HostPort.parse(text, defaultPort).orElseThrow(() -> item.isNot("host or host:port"));
-                if (masters.contains(master)) {
-                    throw item.refuse(master + " is listed twice. Give each master once.");
-                }
-                masters.add(master);
+        Set<HostPort> masters = new LinkedHashSet<>();
+        for (Value item : list.itemsBetweenCommas("a host, or a list of them")) {
+            HostPort master =
+                    HostPort.parse(item.text(), defaultPort).orElseThrow(() -> item.isNot("host or host:port"));
+            if (!masters.add(master)) {
+                throw item.refuse(master + " is listed twice. Give each master once.");
             }
         }
         if (!MASTER_COUNTS.contains(masters.size())) {
@@ -75,6 +81,6 @@ public record Membership(Role role, String bindAddress, Optional<String> adverti
                     "a cluster has 1, 3 or 5 masters, so that a majority can outlast the rest, but this lists "
                             + masters.size() + ".");
         }
-        return masters;
+        return List.copyOf(masters);
     }
 }

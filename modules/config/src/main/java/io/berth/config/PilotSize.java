@@ -19,16 +19,15 @@ public record PilotSize(
     /** A batch system grants one CPU and no GPU unless it is asked for more, and wants a time limit. */
     static PilotSize read(Section fields, BatchKind kind) {
         boolean granted = kind != BatchKind.SSH;
-        Optional<Integer> cpus = fields.get("cpus").map(value -> value.positiveNumber(MOST_CPUS));
+        Reading<Integer> cpus = fields.get("cpus", value -> value.positiveNumber(MOST_CPUS));
+        Reading<List<DeclaredGpu>> gpus = DeclaredGpu.readAll(fields);
         return new PilotSize(
-                cpus.map(OptionalInt::of).orElse(granted ? OptionalInt.of(1) : OptionalInt.empty()),
-                fields.get("memory").stream().mapToLong(Settings::memory).findFirst(),
-                fields.get("gpus")
-                        .map(value -> DeclaredGpu.readAll(value, fields))
-                        .or(() -> granted ? Optional.of(List.of()) : Optional.empty()),
-                fields.get("walltime").map(Value::duration).orElse(granted ? Duration.ofHours(1) : Duration.ZERO),
-                fields.get("max_jobs")
-                        .map(value -> value.wholeNumber(Integer.MAX_VALUE))
-                        .orElse(0));
+                granted
+                        ? OptionalInt.of(cpus.orElse(1))
+                        : cpus.orDetected().map(OptionalInt::of).orElse(OptionalInt.empty()),
+                Settings.optional(Settings.memory(fields).orDetected()),
+                granted ? Optional.of(gpus.orElse(List.of())) : gpus.orDetected(),
+                fields.get("walltime", Value::duration).orElse(granted ? Duration.ofHours(1) : Duration.ZERO),
+                fields.get("max_jobs", Value::wholeNumber).orElse(0));
     }
 }

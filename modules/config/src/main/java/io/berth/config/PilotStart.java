@@ -2,8 +2,6 @@ package io.berth.config;
 
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * How a pool's pilots are started. Each text is empty if it was not given.
@@ -35,22 +33,24 @@ public record PilotStart(
     static PilotStart read(Section fields) {
         return new PilotStart(
                 BatchSite.read(fields),
-                items(fields, "hosts")
-                        .map(host -> host.matching(DESTINATION, "a list of hosts, such as [gpu1, ann@gpu2]"))
-                        .distinct()
-                        .toList(),
-                items(fields, "ssh_options").map(Value::text).toList(),
-                items(fields, "prologue").map(Value::text).collect(Collectors.joining("\n")),
-                fields.get("java").map(Value::text).orElse(""),
-                fields.get("directory")
-                        .map(value -> value.matching(ABSOLUTE_PATH, "an absolute path"))
+                fields.get("hosts", PilotStart::hosts).orNone().orElse(List.of()),
+                fields.get("ssh_options", list -> list.each(Value::text))
+                        .orNone()
+                        .orElse(List.of()),
+                fields.get("prologue", list -> String.join("\n", list.each(Value::text)))
+                        .shownAs(SettingText::shellLines)
                         .orElse(""),
-                fields.get("address")
-                        .map(value -> value.matching(HOST, "a host name or address"))
+                fields.get("java", Value::text).orElse(""),
+                fields.get("directory", value -> value.matching(ABSOLUTE_PATH, "an absolute path"))
+                        .orElse(""),
+                fields.get("address", value -> value.matching(HOST, "a host name or address"))
                         .orElse(""));
     }
 
-    private static Stream<Value> items(Section fields, String key) {
-        return fields.get(key).stream().flatMap(list -> list.items().stream());
+    private static List<String> hosts(Value list) {
+        return list.items().stream()
+                .map(host -> host.matching(DESTINATION, "a list of hosts, such as [gpu1, ann@gpu2]"))
+                .distinct()
+                .toList();
     }
 }

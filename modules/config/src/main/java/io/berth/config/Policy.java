@@ -44,37 +44,32 @@ public record Policy(
     }
 
     static Policy read(Section root) {
-        Duration maxWalltime = root.get("max_walltime").map(Value::duration).orElse(Duration.ZERO);
+        Duration maxWalltime = root.get("max_walltime", Value::duration).orElse(Duration.ZERO);
         Section fairShare = root.section("fair_share");
         return new Policy(
-                root.get("max_queue_size")
-                        .map(value -> value.wholeNumber(Integer.MAX_VALUE))
-                        .orElse(10_000),
-                root.get("max_retries")
-                        .map(value -> value.wholeNumber(MOST_RETRIES))
+                root.get("max_queue_size", Value::wholeNumber).orElse(10_000),
+                root.get("max_retries", value -> value.wholeNumber(MOST_RETRIES))
                         .orElse(3),
-                root.get("retry_backoff").map(Value::duration).orElse(Duration.ofSeconds(10)),
-                root.get("default_walltime")
-                        .map(value -> within(value, maxWalltime))
+                root.get("retry_backoff", Value::duration).orElse(Duration.ofSeconds(10)),
+                root.get("default_walltime", value -> within(value, maxWalltime))
                         .orElse(Duration.ZERO),
                 maxWalltime,
-                root.get("min_priority")
-                        .map(value ->
-                                Integer.parseInt(value.matching(PRIORITY, "a whole number from -999999 to 999999")))
+                root.get(
+                                "min_priority",
+                                value -> Integer.parseInt(
+                                        value.matching(PRIORITY, "a whole number from -999999 to 999999")))
                         .orElse(0),
                 UserCap.read(root, "user_jobs"),
                 UserCap.read(root, "user_gpus"),
                 fairShare
-                        .get("weight")
-                        .map(value -> Double.parseDouble(value.matching(WEIGHT, "a number from 0 to 9999")))
+                        .get("weight", value -> Double.parseDouble(value.matching(WEIGHT, "a number from 0 to 9999")))
                         .orElse(4.0),
-                fairShare.get("half_life").map(Value::positiveDuration).orElse(Duration.ofDays(7)),
-                root.get("ageing", "aging").map(Value::duration).orElse(Duration.ofHours(1)),
-                root.get("node_timeout").map(Policy::nodeTimeout).orElse(Duration.ofMinutes(5)),
-                root.get("gang_timeout").map(Value::duration).orElse(Duration.ofMinutes(5)),
-                root.get("prefer_wait").map(Value::duration).orElse(Duration.ofMinutes(5)),
-                root.get("first_job_id")
-                        .map(value -> Math.max(1, value.wholeNumber(Integer.MAX_VALUE)))
+                fairShare.get("half_life", Value::positiveDuration).orElse(Duration.ofDays(7)),
+                root.get("ageing", "aging", Value::duration).orElse(Duration.ofHours(1)),
+                root.get("node_timeout", Policy::nodeTimeout).orElse(Duration.ofMinutes(5)),
+                root.get("gang_timeout", Value::duration).orElse(Duration.ofMinutes(5)),
+                root.get("prefer_wait", Value::duration).orElse(Duration.ofMinutes(5)),
+                root.get("first_job_id", value -> Math.max(1, value.wholeNumber()))
                         .orElse(1));
     }
 

@@ -31,8 +31,16 @@ public record PoolSettings(
     private static final Pattern USER = Pattern.compile("\\*|\\w[\\w.@$-]{0,255}");
 
     static List<PoolSettings> readAll(Section root) {
+        return root.get("pools", list -> readList(list, root))
+                .shownAs(pools ->
+                        SettingText.of(pools.stream().map(PoolSettings::name).toList()))
+                .orNone()
+                .orElse(List.of());
+    }
+
+    private static List<PoolSettings> readList(Value list, Section root) {
         Map<String, PoolSettings> byName = new LinkedHashMap<>();
-        for (Value item : root.get("pools").map(Value::items).orElse(List.of())) {
+        for (Value item : list.items()) {
             PoolSettings pool = read(item, root);
             if (byName.put(pool.name(), pool) != null) {
                 throw item.refuse("two pools are named '" + pool.name() + "'.");
@@ -49,18 +57,13 @@ public record PoolSettings(
     }
 
     private static PoolSettings read(Value item, Section root) {
-        if (!(item.content() instanceof Value.Mapping)) {
-            throw item.isNot("each pool as {name: hpc, kind: slurm, max_workers: 4, cpus: 8}");
-        }
-        Section fields = root.item(item);
-        String name = fields.get("name")
-                .orElseThrow(() -> item.refuse("each pool needs a name."))
-                .matching(NAME, "a name of up to 32 letters, digits, _ and -");
-        BatchKind kind = BatchKind.read(
-                fields.get("kind")
-                        .orElseThrow(
-                                () -> item.refuse("the pool '" + name + "' needs a kind: slurm, pbs, torque or ssh.")),
-                BatchKind.values());
+        Section fields = root.item("pools", item, "each pool as {name: hpc, kind: slurm, max_workers: 4, cpus: 8}");
+        String name = fields.get("name", value -> value.matching(NAME, "a name of up to 32 letters, digits, _ and -"))
+                .orNone()
+                .orElseThrow(() -> item.refuse("each pool needs a name."));
+        BatchKind kind = fields.get("kind", value -> BatchKind.read(value, BatchKind.values()))
+                .orNone()
+                .orElseThrow(() -> item.refuse("the pool '" + name + "' needs a kind: slurm, pbs, torque or ssh."));
         PilotStart start = PilotStart.read(fields);
         int hosts = start.hosts().size();
         if ((kind == BatchKind.SSH) == (hosts == 0)) {
@@ -68,26 +71,28 @@ public record PoolSettings(
                     + (hosts == 0 ? "needs a list of hosts." : "lists hosts, which only a pool of kind ssh has."));
         }
         for (String key : kind == BatchKind.SSH ? ONLY_FOR_BATCH_SYSTEMS : List.of("ssh_options")) {
-            fields.get(key).ifPresent(value -> {
+            fields.written(key).ifPresent(value -> {
                 throw value.refuse("a pool of kind " + kind + " has no use for it. Remove it.");
             });
         }
-        int maxWorkers = fields.get("max_workers")
-                .map(value -> value.wholeNumber(MOST_WORKERS))
+        int maxWorkers = fields.get(
+                        "max_workers",
+                        value -> Math.min(value.wholeNumber(MOST_WORKERS), hosts == 0 ? MOST_WORKERS : hosts))
                 .orElse(Math.max(1, hosts));
         return new PoolSettings(
                 name,
                 kind,
-                fields.get("node").map(NodeNames::read).orElse(""),
-                hosts == 0 ? maxWorkers : Math.min(maxWorkers, hosts),
+                fields.get("node", NodeNames::read).orElse(""),
+                maxWorkers,
                 PilotSize.read(fields, kind),
                 start,
-                fields.get("idle_timeout").map(Value::positiveDuration).orElse(Duration.ofMinutes(5)),
-                fields.get("start_timeout").map(Value::positiveDuration).orElse(Duration.ofMinutes(10)),
-                fields.get("users")
-                        .map(list -> list.items().stream()
-                                .map(user -> user.matching(USER, "a list of accounts, or '*' for everyone"))
-                                .toList()),
-                Settings.checkedLabels(fields.openMapping("labels")));
+                fields.get("idle_timeout", Value::positiveDuration).orElse(Duration.ofMinutes(5)),
+                fields.get("start_timeout", Value::positiveDuration).orElse(Duration.ofMinutes(10)),
+                fields.get(
+                                "users",
+                                list -> list.each(
+                                        user -> user.matching(USER, "a list of accounts, or '*' for everyone")))
+                        .orNone(),
+                Labels.read(fields));
     }
 }

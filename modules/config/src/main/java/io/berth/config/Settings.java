@@ -1,24 +1,19 @@
 package io.berth.config;
 
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
  * A node's checked configuration. docs/configuration.md says what each setting means.
  *
- * <p>A new setting needs a component here and its line in {@link #read}. That gives it its variable, its error messages
- * and its place among the suggestions for a misspelt key.
+ * <p>A new setting needs a component here and its line in {@link #read}. That gives it its variable, its error messages,
+ * its row in {@code berth config} and its place among the suggestions for a misspelt key.
  *
  * @param trustAllUsers whether a worker that cannot change accounts runs everyone's jobs, and not only admins'
  * @param keepLogs zero is for ever, as for {@code keepHistory}
@@ -56,7 +51,6 @@ public record Settings(
         Optional<Shadow> shadow) {
 
     private static final Pattern CPU_COUNT = Pattern.compile("(?=.*[1-9])\\d{1,6}(\\.\\d{1,3})?");
-    private static final Pattern LABEL_NAME = Pattern.compile("[A-Za-z0-9._/-]{1,128}");
 
     private static final Pattern METRICS_PREFIX = Pattern.compile("[A-Za-z][A-Za-z0-9_]{0,31}");
 
@@ -66,60 +60,54 @@ public record Settings(
         }
     }
 
-    /**
-     * Reads the named file, or else the home's if it has one, under the {@code BERTH_<KEY>} variables. Throws
-     * {@link ConfigException} at the first fault.
-     */
+    /** {@link Configuration#read}, for those who need not know where each setting came from. */
     public static Loaded load(Home home, Optional<Path> explicitConfig, Map<String, String> env) {
-        // A dangling link is a configuration that cannot be read, not the absence of one.
-        Optional<Path> file = explicitConfig.or(
-                () -> Optional.of(home.configFile()).filter(path -> Files.exists(path, LinkOption.NOFOLLOW_LINKS)));
-        Section root =
-                Section.root(file.map(YamlReader::readFile).map(Value::entries).orElse(Map.of()), env);
-
-        Settings settings = read(root, env);
-        List<String> warnings = new ArrayList<>(root.unknownKeys());
-        warnings.addAll(TaschSettings.warnings(env));
-        return new Loaded(settings, warnings);
+        return Configuration.read(home, explicitConfig, env).loaded();
     }
 
     static Settings read(Section root, Map<String, String> env) {
         Ports ports = Ports.read(root.section("ports"));
         return new Settings(
-                root.get("node_name").map(NodeNames::read).orElseGet(() -> NodeNames.ofThisHost(env)),
+                root.get("node_name", NodeNames::read).orDetected(() -> NodeNames.ofThisHost(env)),
                 Membership.read(root, ports.gossip()),
                 ports,
                 ApiAccess.read(root),
-                root.get("trust_all_users").map(Value::flag).orElse(false),
+                root.get("trust_all_users", Value::flag).orElse(false),
                 Policy.read(root),
-                root.get("drain_timeout").map(Value::duration).orElse(Duration.ofMinutes(1)),
-                root.get("kill_grace").map(Value::duration).orElse(Duration.ofSeconds(10)),
-                root.get("keep_logs").map(Value::duration).orElse(Duration.ofDays(30)),
-                root.get("keep_history").map(Value::duration).orElse(Duration.ofDays(90)),
-                root.get("min_free_disk").map(Value::mebibytes).orElse(64L),
-                root.get("cpus").stream().mapToDouble(Settings::cpuCount).findFirst(),
-                root.get("memory").stream().mapToLong(Settings::memory).findFirst(),
-                root.get("gpus").map(value -> DeclaredGpu.readAll(value, root)),
+                root.get("drain_timeout", Value::duration).orElse(Duration.ofMinutes(1)),
+                root.get("kill_grace", Value::duration).orElse(Duration.ofSeconds(10)),
+                root.get("keep_logs", Value::duration).orElse(Duration.ofDays(30)),
+                root.get("keep_history", Value::duration).orElse(Duration.ofDays(90)),
+                root.get("min_free_disk", Value::mebibytes)
+                        .shownAs(SettingText::size)
+                        .orElse(64L),
+                root.get("cpus", Settings::cpuCount)
+                        .orDetected()
+                        .map(OptionalDouble::of)
+                        .orElse(OptionalDouble.empty()),
+                optional(memory(root).orDetected()),
+                DeclaredGpu.readAll(root).orDetected(),
                 GpuOffer.read(root),
-                root.get("gpu_busy_memory").map(Value::mebibytes).orElse(2048L),
-                root.get("probe_timeout").map(Settings::probeTimeout).orElse(Duration.ofSeconds(20)),
-                root.get("cgroups").map(Value::flag).orElse(true),
-                root.get("max_jobs")
-                        .map(value -> value.wholeNumber(Integer.MAX_VALUE))
-                        .orElse(0),
-                checkedLabels(root.openMapping("labels")),
+                root.get("gpu_busy_memory", Value::mebibytes)
+                        .shownAs(SettingText::size)
+                        .orElse(2048L),
+                root.get("probe_timeout", Settings::probeTimeout).orElse(Duration.ofSeconds(20)),
+                root.get("cgroups", Value::flag).orElse(true),
+                root.get("max_jobs", Value::wholeNumber).orElse(0),
+                Labels.read(root),
                 JobEndHooks.read(root.section("on_job_end")),
-                root.get("metrics_prefix").map(Settings::metricsPrefix).orElse("berth"),
+                root.get("metrics_prefix", Settings::metricsPrefix).orElse("berth"),
                 PoolSettings.readAll(root),
                 Shadow.read(root, env));
     }
 
-    static long memory(Value value) {
-        long mebibytes = value.mebibytes();
-        if (mebibytes == 0) {
-            throw value.isNot("a size above 0");
-        }
-        return mebibytes;
+    /** Of a node, a pilot or a GPU. */
+    static Reading<Long> memory(Section fields) {
+        return fields.get("memory", Value::positiveMebibytes).shownAs(SettingText::size);
+    }
+
+    static OptionalLong optional(Optional<Long> number) {
+        return number.map(OptionalLong::of).orElse(OptionalLong.empty());
     }
 
     private static Duration probeTimeout(Value value) {
@@ -137,18 +125,5 @@ public record Settings(
 
     private static double cpuCount(Value value) {
         return Double.parseDouble(value.matching(CPU_COUNT, "a number from 0.001 to 999999, such as 16 or 0.5"));
-    }
-
-    static Map<String, String> checkedLabels(Map<String, Value> written) {
-        Map<String, String> labels = new TreeMap<>();
-        written.forEach((name, value) -> {
-            if (!LABEL_NAME.matcher(name).matches()) {
-                throw new ConfigException(
-                        value.origin() + ": labels: " + Quoting.quote(name)
-                                + " is not a label's name. Write 'name: value', with up to 128 letters, digits and ._/- in the name.");
-            }
-            labels.put(name, value.text());
-        });
-        return Collections.unmodifiableMap(labels);
     }
 }

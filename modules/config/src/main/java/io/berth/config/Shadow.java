@@ -18,24 +18,24 @@ public record Shadow(BatchKind kind, BatchSite site, String node, Duration timeo
 
     static Optional<Shadow> read(Section root, Map<String, String> env) {
         Section fields = root.sectionOrShorthand("shadow", "kind");
+        Optional<BatchKind> kind = fields.get(
+                        "kind", value -> BatchKind.read(value, BatchKind.SLURM, BatchKind.PBS, BatchKind.TORQUE))
+                .orNone();
         BatchSite site = BatchSite.read(fields);
         if (site.directives().stream().anyMatch(PLACEMENT.asPredicate())) {
-            throw fields.get("directives")
+            throw fields.written("directives")
                     .orElseThrow()
                     .refuse(
                             "a placeholder's node and cores are its job's, so leave out select=, nodes= and --nodelist.");
         }
-        String node = fields.get("node")
-                .map(value -> value.matching(NODE, "a node's name"))
-                .orElseGet(() -> NodeNames.ofThisHost(env).replaceFirst("\\..*", ""));
-        Duration timeout = fields.get("timeout").map(Value::positiveDuration).orElse(Duration.ofMinutes(1));
-        Optional<Value> kind = fields.get("kind");
+        String node = fields.get("node", value -> value.matching(NODE, "a node's name"))
+                .orDetected(() -> NodeNames.ofThisHost(env).replaceFirst("\\..*", ""));
+        Duration timeout = fields.get("timeout", Value::positiveDuration).orElse(Duration.ofMinutes(1));
         if (kind.isEmpty()) {
-            root.get("shadow").ifPresent(section -> {
+            root.written("shadow").ifPresent(section -> {
                 throw section.refuse("it needs a kind: slurm, pbs or torque.");
             });
         }
-        return kind.map(value -> new Shadow(
-                BatchKind.read(value, BatchKind.SLURM, BatchKind.PBS, BatchKind.TORQUE), site, node, timeout));
+        return kind.map(given -> new Shadow(given, site, node, timeout));
     }
 }

@@ -31,6 +31,11 @@ public final class Spelling {
                         .min(byDistance));
     }
 
+    /** A sentence, with a space before it, that names the {@link #nearest}; empty if nothing is near. */
+    public static String suggestion(String word, Collection<String> known) {
+        return nearest(word, known).map(near -> " Did you mean '" + near + "'?").orElse("");
+    }
+
     /** Counts insertions, deletions, replacements and swaps of neighbours. */
     private static int distance(String from, String to) {
         int[][] edits = new int[from.length() + 1][to.length() + 1];

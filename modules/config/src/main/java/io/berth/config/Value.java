@@ -4,16 +4,17 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * What was written for one setting, and where. Each conversion either succeeds or throws a {@link ConfigException}
  * that names the place, the setting and what was expected.
  *
  * @param key the setting's dotted name
- * @param origin a file and line, or a variable
  */
-record Value(String key, String origin, Content content) {
+record Value(String key, Origin origin, Content content) {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,18}");
 
     sealed interface Content {}
@@ -33,6 +34,10 @@ record Value(String key, String origin, Content content) {
         return content instanceof Sequence;
     }
 
+    boolean isMapping() {
+        return content instanceof Mapping;
+    }
+
     String text() {
         return text("a single value");
     }
@@ -44,15 +49,26 @@ record Value(String key, String origin, Content content) {
         if (scalar.text().contains("\uFFFD")) {
             throw refuse(Quoting.quote(scalar.text()) + " has bytes that are not UTF-8. Save it as UTF-8.");
         }
+        if (scalar.text().contains("\0")) {
+            throw refuse("it has a NUL character, which no setting can hold. Remove the \\0.");
+        }
         return scalar.text();
     }
 
     String matching(Pattern form, String expected) {
+        return matching(form.asMatchPredicate(), expected);
+    }
+
+    String matching(Predicate<String> form, String expected) {
         String text = text(expected);
-        if (!form.matcher(text).matches()) {
+        if (!form.test(text)) {
             throw isNot(expected);
         }
         return text;
+    }
+
+    int wholeNumber() {
+        return wholeNumber(Integer.MAX_VALUE);
     }
 
     int wholeNumber(int max) {
@@ -108,9 +124,29 @@ record Value(String key, String origin, Content content) {
         return parsed("a size such as 8G", Sizes::parseMebibytes);
     }
 
+    long positiveMebibytes() {
+        long mebibytes = mebibytes();
+        if (mebibytes == 0) {
+            throw isNot("a size above 0");
+        }
+        return mebibytes;
+    }
+
     /** A single value counts as a list of one. */
     List<Value> items() {
         return content instanceof Sequence sequence ? sequence.items() : List.of(this);
+    }
+
+    <T> List<T> each(Function<Value, T> reader) {
+        return items().stream().map(reader).toList();
+    }
+
+    /** Likewise, with each item also split at its commas. */
+    List<Value> itemsBetweenCommas(String expected) {
+        return items().stream()
+                .flatMap(item -> Stream.of(item.text(expected).split(",", -1))
+                        .map(part -> new Value(key, item.origin, new Scalar(part.strip()))))
+                .toList();
     }
 
     Map<String, Value> entries() {
@@ -121,6 +157,15 @@ record Value(String key, String origin, Content content) {
             return Map.of();
         }
         throw isNot("'key: value' pairs, with a space after each colon");
+    }
+
+    /** Adds it to the entries of a mapping, unless that name is taken. */
+    void putOnce(Map<String, Value> entries, String name) {
+        Value earlier = entries.putIfAbsent(name, this);
+        if (earlier != null) {
+            throw new ConfigException(origin + ": " + Quoting.quote(key) + " is already set (" + earlier.origin
+                    + "). Remove one of the two.");
+        }
     }
 
     ConfigException isNot(String expected) {

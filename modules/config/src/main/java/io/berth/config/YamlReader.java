@@ -39,10 +39,10 @@ final class YamlReader {
 
     private static final Set<String> NULL_WORDS = Set.of("~", "null", "Null", "NULL");
 
-    private final IntFunction<String> originOfLine;
+    private final IntFunction<Origin> originOfLine;
     private int values;
 
-    private YamlReader(IntFunction<String> originOfLine) {
+    private YamlReader(IntFunction<Origin> originOfLine) {
         this.originOfLine = originOfLine;
     }
 
@@ -50,8 +50,8 @@ final class YamlReader {
         return readText(file.toString(), textOf(file));
     }
 
-    static Value readText(String origin, String text) {
-        return new YamlReader(line -> origin + ", line " + line).read("", text);
+    static Value readText(String name, String text) {
+        return new YamlReader(line -> Origin.file(name, line)).read("", text);
     }
 
     static String textOf(Path file) {
@@ -73,8 +73,8 @@ final class YamlReader {
     static Value readVariable(String key, String variable, String text) {
         String stripped = text.strip();
         return stripped.startsWith("[") || stripped.startsWith("{")
-                ? new YamlReader(line -> variable).read(key, stripped)
-                : new Value(key, variable, new Value.Scalar(stripped));
+                ? new YamlReader(line -> Origin.variable(variable)).read(key, stripped)
+                : new Value(key, Origin.variable(variable), new Value.Scalar(stripped));
     }
 
     private static Charset charsetOf(byte[] bytes) {
@@ -142,12 +142,8 @@ final class YamlReader {
                 throw malformed(lineOf(entry.getKeyNode().getStartMark()), "a key must be a word");
             }
             String name = label.getValue().strip();
-            Value value = toValue(key.isEmpty() ? name : key + "." + name, label, entry.getValueNode(), depth + 1);
-            Value earlier = entries.put(name, value);
-            if (earlier != null) {
-                throw new ConfigException(value.origin() + ": " + Quoting.quote(value.key()) + " is already set ("
-                        + earlier.origin() + "). Remove one of the two.");
-            }
+            toValue(key.isEmpty() ? name : key + "." + name, label, entry.getValueNode(), depth + 1)
+                    .putOnce(entries, name);
         }
         return new Value.Mapping(entries);
     }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
@@ -22,6 +23,9 @@ public final class LocalNode {
 
     static final Duration START_PATIENCE = Duration.ofSeconds(60);
     static final Duration LOOK_INTERVAL = Duration.ofMillis(25);
+
+    /** Linux counts a process's start from the time of the boot, which it rounds down to a second. */
+    private static final Duration START_TIME_ERROR = Duration.ofSeconds(1);
 
     private final Home home;
     private final Map<String, String> environment;
@@ -52,6 +56,15 @@ public final class LocalNode {
             return greeting().flatMap(PeerSocket.Greeting::endpoint);
         }
         return isRunning() ? Endpoint.read(home) : Optional.empty();
+    }
+
+    /** Whether one runs whose process is older than that. */
+    public boolean startedBefore(Instant time) {
+        return endpoint()
+                .flatMap(endpoint -> ProcessHandle.of(endpoint.pid()))
+                .flatMap(process -> process.info().startInstant())
+                .filter(start -> start.plus(START_TIME_ERROR).isBefore(time))
+                .isPresent();
     }
 
     /** Waits for a node that is starting, and refuses at once if there is none. */

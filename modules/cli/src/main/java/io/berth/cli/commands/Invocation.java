@@ -1,5 +1,7 @@
 package io.berth.cli.commands;
 
+import io.berth.api.BerthException;
+import io.berth.api.ErrorCode;
 import io.berth.cli.caller.Caller;
 import io.berth.cli.client.BerthClient;
 import io.berth.cli.client.LocalNode;
@@ -8,6 +10,7 @@ import io.berth.cli.client.NodeStarter;
 import io.berth.cli.client.TokenVariable;
 import io.berth.cli.output.Terminal;
 import io.berth.config.Home;
+import io.berth.config.Settings;
 import io.berth.config.TaschSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +40,7 @@ public record Invocation(Caller caller, Terminal terminal, Home home, Optional<P
         return login().map(this::clientOf).orElseGet(() -> clientOf(nearestNode()));
     }
 
-    /** Starts a personal node if there is no other. The system's node is its admin's to start. */
+    /** Starts a personal node if there is no other. The system's node, or a cluster's, is its admin's to start. */
     BerthClient connectOrStart() {
         Optional<Login> login = login();
         if (login.isPresent()) {
@@ -45,6 +48,9 @@ public record Invocation(Caller caller, Terminal terminal, Home home, Optional<P
         }
         LocalNode node = nearestNode();
         if (!home.isSystem() && !node.belongsToAnother()) {
+            if (!node.isRunning()) {
+                refuseToStartMember();
+            }
             starter().ensureRunning();
         }
         return clientOf(node);
@@ -70,6 +76,21 @@ public record Invocation(Caller caller, Terminal terminal, Home home, Optional<P
                 .filter(roots -> roots.belongsToAnother() && roots.isRunning())
                 .findFirst()
                 .orElseGet(this::node);
+    }
+
+    /** It may have been stopped for maintenance, and would begin to take everyone's jobs. */
+    private void refuseToStartMember() {
+        if (Settings.load(home, config, caller.environment())
+                .settings()
+                .membership()
+                .spansMachines()) {
+            throw new BerthException(
+                    ErrorCode.UNAVAILABLE,
+                    "the node in " + home
+                            + " is stopped, and a cluster's node does not start by itself. Start it with `berth start --detach"
+                            + config.map(file -> " --config " + file).orElse("")
+                            + "`, or use another node with `berth login`.");
+        }
     }
 
     private BerthClient clientOf(LocalNode node) {

@@ -123,7 +123,7 @@ final class JobOptions {
             if (item.contains("=")) {
                 assignments.add(item);
             } else if (!item.isEmpty()) {
-                terminal.say("warning: -e is split at commas here, and '" + Text.abbreviate(item, 40)
+                terminal.warn("-e is split at commas here, and '" + Text.abbreviate(item, 40)
                         + "' is left out, since it is not NAME=VALUE");
             }
         }

@@ -100,7 +100,7 @@ public final class LoginCommand implements BerthCommand {
                     String.join("\n", absences)
                             + "\nThe port is the node's ports.grpc, which takes logins once bind_addr or tls.enabled is set.");
         }
-        absences.forEach(absence -> terminal.say("warning: " + absence));
+        absences.forEach(terminal::warn);
         return answers.get(0);
     }
 

@@ -32,7 +32,7 @@ public final class RetryCommand implements BerthCommand {
 
     private static Job retry(String id, BerthClient client, Terminal terminal) {
         RetryJobResponse response = client.retryJob(id);
-        response.getWarningsList().forEach(warning -> terminal.say("warning: job " + id + ": " + warning));
+        response.getWarningsList().forEach(warning -> terminal.warn("job " + id + ": " + warning));
         return response.getJob();
     }
 }

@@ -40,7 +40,7 @@ record ScriptSubmission(JobOptions options, Invocation invocation, Consumer<Stri
     }
 
     private void warn(String warning) {
-        invocation.terminal().say("warning: " + warning);
+        invocation.terminal().warn(warning);
         warnings.accept(warning);
     }
 

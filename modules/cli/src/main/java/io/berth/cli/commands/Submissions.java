@@ -19,9 +19,7 @@ final class Submissions {
     /** Safe to repeat through an outage, because every try carries the same key. */
     static SubmitResponse submit(BerthClient client, SubmitRequest request, Terminal terminal) {
         SubmitResponse response = Retry.forSubmission(terminal::say).call(() -> client.submit(request));
-        for (String warning : response.getWarningsList()) {
-            terminal.say("warning: " + warning);
-        }
+        response.getWarningsList().forEach(terminal::warn);
         return response;
     }
 

@@ -84,6 +84,10 @@ public final class Terminal {
         tell("berth: " + Printable.lines(message) + "\n");
     }
 
+    public void warn(String message) {
+        say("warning: " + message);
+    }
+
     /** Draws a bar over the previous one, if stderr is a terminal. */
     public void showProgress(long done, long total, String label) {
         if (animated) {
