@@ -4,7 +4,7 @@ import io.berth.cli.commands.BerthCommand;
 import io.berth.cli.commands.Invocation;
 import picocli.CommandLine.Command;
 
-@Command
+@Command(description = "Check this machine and its cluster, and say how to mend what is wrong.")
 public final class DoctorCommand implements BerthCommand {
     @Override
     public int run(Invocation invocation) {
