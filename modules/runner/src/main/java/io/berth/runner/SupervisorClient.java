@@ -8,6 +8,7 @@ import io.berth.api.records.StopCause;
 import io.berth.runner.link.Connection;
 import io.berth.runner.link.Revision;
 import io.berth.runner.logs.LogFiles;
+import io.berth.runner.os.DaemonThreads;
 import io.berth.runner.wire.Enforce;
 import io.berth.runner.wire.HereAnswer;
 import io.berth.runner.wire.HereCall;
@@ -68,7 +69,7 @@ final class SupervisorClient implements Supervisor {
 
     static Supervisor start(Launcher launcher, LogFiles logs, boolean cgroups, Listener listener) {
         SupervisorClient client = new SupervisorClient(launcher, logs, cgroups, listener);
-        startThread("supervisor-link", client::stayConnected);
+        DaemonThreads.named("supervisor-link", client::stayConnected).start();
         return client;
     }
 
@@ -171,7 +172,9 @@ final class SupervisorClient implements Supervisor {
 
     /** Returns whether it left an outdated supervisor, which then exits. The next greeting repeats every result. */
     private boolean connectOnce() throws InterruptedException {
-        try (Connection opened = Connection.over(launcher.connect(), task -> startThread("supervisor-writer", task))) {
+        try (Connection opened = Connection.over(
+                launcher.connect(),
+                task -> DaemonThreads.named("supervisor-writer", task).start())) {
             List<AttemptStatus> all = receiveGreeting(opened);
             unfinished.clear();
             all.stream()
@@ -284,11 +287,5 @@ final class SupervisorClient implements Supervisor {
         } catch (RuntimeException e) {
             LOG.error("The supervisor's listener failed", e);
         }
-    }
-
-    private static void startThread(String name, Runnable task) {
-        Thread thread = new Thread(task, name);
-        thread.setDaemon(true);
-        thread.start();
     }
 }

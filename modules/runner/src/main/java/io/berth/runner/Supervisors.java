@@ -18,9 +18,4 @@ public final class Supervisors {
         Launcher launcher = new Launcher(OperatingSystems.current(), directory.toAbsolutePath());
         return SupervisorClient.start(launcher, logs, cgroups, listener);
     }
-
-    /** With cgroups where they can be written. */
-    public static Supervisor connect(Path directory, LogFiles logs, Supervisor.Listener listener) {
-        return connect(directory, logs, true, listener);
-    }
 }

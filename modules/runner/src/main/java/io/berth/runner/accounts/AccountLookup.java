@@ -20,16 +20,27 @@ record AccountLookup(List<String> command, Duration patience) {
     /** A name is also that of a directory. */
     private static final Pattern NAME = Pattern.compile("\\w[\\w.@+$\\\\ -]{0,199}");
 
-    private static final Pattern ENTRY = Pattern.compile("([^:]*):[^:]*:([0-9]{1,10}):([0-9]{1,10}):.*:(.*):(.*)\n");
+    private static final Pattern ENTRY =
+            Pattern.compile("([^:]*):[^:]*:([0-9]{1,10}):([0-9]{1,10}):.*:([^:\\n]*):([^:\\n]*)\n");
     private static final int NOT_FOUND = 2;
+
+    /** The next means "leave it as it is" to the kernel, and so would leave the job with root's. */
+    private static final long HIGHEST_ID = 0xffff_fffeL;
 
     /** Blocks. The exception's message is a clause that names the cause and the fix. */
     Account find(String name) throws IOException, InterruptedException {
-        Matcher entry = ENTRY.matcher(NAME.matcher(name).matches() ? ask(name) : "");
+        return parse(name, NAME.matcher(name).matches() ? ask(name) : "");
+    }
+
+    static Account parse(String name, String answer) throws IOException {
+        Matcher entry = ENTRY.matcher(answer);
         // getent takes a number for a uid, and some servers ignore case.
         if (!entry.matches() || !entry.group(1).equals(name)) {
             throw new IOException("the node has no account named '" + Text.abbreviate(name, 64)
                     + "'; create it there, or submit as a user who has one");
+        }
+        if (Math.max(Long.parseLong(entry.group(2)), Long.parseLong(entry.group(3))) > HIGHEST_ID) {
+            throw failure(name, "gave a uid or gid that no account can have");
         }
         return new Account(
                 name,

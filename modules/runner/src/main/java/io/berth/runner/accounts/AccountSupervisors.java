@@ -12,6 +12,8 @@ import io.berth.api.v1.Enforcement;
 import io.berth.runner.Supervisor;
 import io.berth.runner.link.Revision;
 import io.berth.runner.linux.Linux;
+import io.berth.runner.os.Starts;
+import io.berth.runner.os.Uptime;
 import io.berth.runner.wire.HereAnswer;
 import io.berth.runner.wire.HereCall;
 import io.berth.runner.wire.ProcessSpec;
@@ -65,14 +67,14 @@ public final class AccountSupervisors implements Supervisor {
             NodeAccount node,
             Path home,
             AccountLookup lookup,
-            Patience patience,
+            WatchTimes times,
             boolean cgroups,
             Function<Listener, Supervisor> connectOwn,
             Listener listener)
             throws IOException {
         this.node = node;
         this.listener = listener;
-        this.users = new Users(home, lookup, patience, cgroups, lock, this::report);
+        this.users = new Users(home, lookup, times, cgroups, lock, this::report);
         synchronized (lock) {
             if (node.root()) {
                 users.recover();
@@ -91,7 +93,8 @@ public final class AccountSupervisors implements Supervisor {
     public static AccountSupervisors connect(
             NodeAccount node, Path home, boolean cgroups, Function<Listener, Supervisor> connectOwn, Listener listener)
             throws IOException {
-        return new AccountSupervisors(node, home, AccountLookup.SYSTEM, Patience.USUAL, cgroups, connectOwn, listener);
+        return new AccountSupervisors(
+                node, home, AccountLookup.SYSTEM, WatchTimes.USUAL, cgroups, connectOwn, listener);
     }
 
     /** Of the jobs that the node in that home has run as other accounts, or 0. It blocks. */
@@ -150,8 +153,7 @@ public final class AccountSupervisors implements Supervisor {
             if (user != null) {
                 user.stop(id, cause);
             } else if (awaitingAccount.remove(id) != null) {
-                Exit exit = Exits.withoutStatus(Exit.Kind.NOT_STARTED, "it was stopped before it started");
-                refuse(id, exit.toBuilder().setStopCause(cause).build());
+                refuse(id, Starts.STOPPED_FIRST.toBuilder().setStopCause(cause).build());
             } else if (!refused.containsKey(id)) {
                 stoppedByOwn.add(id);
                 own.stop(id, cause);
@@ -304,7 +306,7 @@ public final class AccountSupervisors implements Supervisor {
     }
 
     private final class OwnEvents implements Listener {
-        private final long greetingsDue = Threads.uptimeMillis() + FIRST_GREETINGS_MILLIS;
+        private final long greetingsDue = Uptime.millis() + FIRST_GREETINGS_MILLIS;
 
         @Override
         public void onConnected(List<AttemptStatus> owns) {
@@ -338,10 +340,10 @@ public final class AccountSupervisors implements Supervisor {
 
         private void awaitGreetings() {
             try {
-                long left = greetingsDue - Threads.uptimeMillis();
+                long left = greetingsDue - Uptime.millis();
                 while (left > 0 && users.all().stream().anyMatch(UserSupervisor::awaitsGreeting)) {
                     lock.wait(left);
-                    left = greetingsDue - Threads.uptimeMillis();
+                    left = greetingsDue - Uptime.millis();
                 }
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();

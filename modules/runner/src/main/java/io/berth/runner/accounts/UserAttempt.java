@@ -7,6 +7,7 @@ import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
 import io.berth.runner.link.Connection;
 import io.berth.runner.link.Revision;
+import io.berth.runner.os.Uptime;
 import io.berth.runner.wire.AttemptState;
 import io.berth.runner.wire.ProcessSpec;
 import io.berth.runner.wire.Request;
@@ -20,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * guards it.
  */
 final class UserAttempt {
-    /** Longer than any machine stays up, and short enough to add to. */
-    private static final long NEVER = 1L << 50;
 
     private AttemptState state;
 
@@ -46,8 +45,8 @@ final class UserAttempt {
                                 AttemptStatus.newBuilder().setId(spec.getId()).setGrant(spec.getGrant()))
                         .setMark(spec.getMark())
                         .setStartUptimeMs(now)
-                        .setWalltimeMs(bounded(spec.getWalltimeMs()))
-                        .setKillGraceMs(bounded(spec.getKillGraceMs()))
+                        .setWalltimeMs(Uptime.bounded(spec.getWalltimeMs()))
+                        .setKillGraceMs(Uptime.bounded(spec.getKillGraceMs()))
                         .build(),
                 spec);
     }
@@ -94,7 +93,7 @@ final class UserAttempt {
     /** When its processes are due their KILL, by a stop or by the walltime. TERM is due a grace earlier. */
     long killTime() {
         long byWalltime = state.getWalltimeMs() == 0
-                ? NEVER
+                ? Uptime.LONGEST_MILLIS
                 : state.getStartUptimeMs() + state.getWalltimeMs() + state.getKillGraceMs();
         return isStopping() ? Math.min(byWalltime, state.getKillUptimeMs()) : byWalltime;
     }
@@ -109,7 +108,7 @@ final class UserAttempt {
     }
 
     void setWalltime(long walltimeMs) {
-        state = state.toBuilder().setWalltimeMs(bounded(walltimeMs)).build();
+        state = state.toBuilder().setWalltimeMs(Uptime.bounded(walltimeMs)).build();
         if (launch != null) {
             launch = launch.toBuilder().setWalltimeMs(walltimeMs).build();
         }
@@ -181,9 +180,5 @@ final class UserAttempt {
 
     private boolean isStopping() {
         return state.getStopCause() != StopCause.NOT_STOPPED;
-    }
-
-    private static long bounded(long unsignedMillis) {
-        return unsignedMillis < 0 ? NEVER : Math.min(unsignedMillis, NEVER);
     }
 }

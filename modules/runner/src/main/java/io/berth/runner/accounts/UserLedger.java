@@ -2,6 +2,7 @@ package io.berth.runner.accounts;
 
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
+import io.berth.runner.os.Uptime;
 import io.berth.runner.server.Journal;
 import io.berth.runner.wire.AttemptState;
 import java.io.IOException;
@@ -35,7 +36,7 @@ final class UserLedger {
         this.journal = new Journal(records, LOG::warn);
         this.highestJobId = highestJobId(records);
         for (AttemptState state : journal.recover()) {
-            attempts.put(state.getStatus().getId(), UserAttempt.recovered(state, Threads.uptimeMillis()));
+            attempts.put(state.getStatus().getId(), UserAttempt.recovered(state, Uptime.millis()));
         }
     }
 

@@ -1,6 +1,8 @@
 package io.berth.runner.accounts;
 
 import io.berth.runner.link.Connection;
+import io.berth.runner.os.DaemonThreads;
+import io.berth.runner.os.Uptime;
 import io.berth.runner.wire.Report;
 import java.io.IOException;
 import java.util.Objects;
@@ -32,7 +34,7 @@ final class UserLink {
     UserLink(UserLauncher launcher, Listener listener) {
         this.launcher = launcher;
         this.listener = listener;
-        this.thread = Threads.daemon("user-link", this::stayConnected);
+        this.thread = DaemonThreads.named("user-link", this::stayConnected);
     }
 
     void start() {
@@ -59,13 +61,13 @@ final class UserLink {
         try {
             while (setConnection(null)) {
                 Thread.sleep(backoffMillis);
-                long began = Threads.uptimeMillis();
+                long began = Uptime.millis();
                 try {
                     receiveUntilBroken();
                 } catch (IOException e) {
                     listener.onBroken(this, Objects.requireNonNullElse(e.getMessage(), "it closed the connection"));
                 }
-                boolean lasted = Threads.uptimeMillis() - began > MAX_BACKOFF_MILLIS;
+                boolean lasted = Uptime.millis() - began > MAX_BACKOFF_MILLIS;
                 backoffMillis = Math.min(lasted ? 0 : 2 * backoffMillis, MAX_BACKOFF_MILLIS) + MIN_BACKOFF_MILLIS;
             }
         } catch (InterruptedException closing) {
@@ -75,7 +77,8 @@ final class UserLink {
 
     private void receiveUntilBroken() throws IOException, InterruptedException {
         try (Connection opened = Connection.over(
-                launcher.connect(), task -> Threads.daemon("user-writer", task).start())) {
+                launcher.connect(),
+                task -> DaemonThreads.named("user-writer", task).start())) {
             if (!setConnection(opened)) {
                 return;
             }

@@ -9,6 +9,8 @@ import io.berth.api.records.StopCause;
 import io.berth.runner.link.Connection;
 import io.berth.runner.link.Revision;
 import io.berth.runner.linux.KnownProcess;
+import io.berth.runner.os.Starts;
+import io.berth.runner.os.Uptime;
 import io.berth.runner.wire.ProcessSpec;
 import io.berth.runner.wire.Report;
 import io.berth.runner.wire.Request;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -35,20 +38,18 @@ import org.slf4j.LoggerFactory;
 final class UserSupervisor implements UserLink.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(UserSupervisor.class);
 
-    /** Silence is counted in these, so that a pause of the daemon's own is not held against the supervisor. */
-    private static final long TICK_MILLIS = 250;
-
     /** One failure is what meeting a supervisor on its way out looks like. */
     private static final int FAILURES_TO_GIVE_UP = 3;
 
     private final String name;
     private final AccountsDirectory directory;
-    private final Patience patience;
+    private final WatchTimes times;
     private final Object lock;
     private final Consumer<AttemptStatus> news;
     private final UserLauncher launcher;
     private final UserLedger ledger;
     private final UserCgroup cgroup;
+    private final UserWatch watch;
     private final UserCalls calls = new UserCalls();
     private final Set<AttemptId> greeting = new HashSet<>();
     private @Nullable UserLink link;
@@ -57,30 +58,28 @@ final class UserSupervisor implements UserLink.Listener {
     private @Nullable Connection connection;
 
     private boolean outdated;
-    private boolean watched;
     private volatile boolean mayHaveLogs = true;
     private int failures;
-    private long silentMillis;
-    private long replaceAtSilentMillis;
     private long wantedUntil;
 
     UserSupervisor(
             String name,
             AccountsDirectory directory,
             AccountLookup lookup,
-            Patience patience,
+            WatchTimes times,
             boolean cgroups,
             Object lock,
             Consumer<AttemptStatus> news)
             throws IOException {
         this.name = name;
         this.directory = directory;
-        this.patience = patience;
+        this.times = times;
         this.lock = lock;
         this.news = news;
         this.launcher = new UserLauncher(name, directory, lookup);
         this.ledger = new UserLedger(directory.recordsOf(name));
         this.cgroup = new UserCgroup(name, directory, cgroups);
+        this.watch = new UserWatch(new Watched(), new Intervention(directory, name, cgroup), times, lock);
     }
 
     String name() {
@@ -106,7 +105,7 @@ final class UserSupervisor implements UserLink.Listener {
                 UserSpecs.of(spec, account, directory.ofUser(name))
                         .setMark(UUID.randomUUID().toString())
                         .build(),
-                Threads.uptimeMillis());
+                Uptime.millis());
         try {
             ledger.add(attempt);
         } catch (IOException e) {
@@ -129,9 +128,9 @@ final class UserSupervisor implements UserLink.Listener {
 
     void stop(AttemptId id, StopCause cause) {
         running(id).ifPresent(attempt -> {
-            attempt.requestStop(cause, Threads.uptimeMillis());
+            attempt.requestStop(cause, Uptime.millis());
             if (attempt.cannotHaveStarted()) {
-                end(attempt, Exits.withoutStatus(Exit.Kind.NOT_STARTED, "it was stopped before it started"));
+                end(attempt, Starts.STOPPED_FIRST);
             } else {
                 onWishChanged(attempt);
             }
@@ -167,7 +166,7 @@ final class UserSupervisor implements UserLink.Listener {
 
     /** Keeps the supervisor for a while, as one job or one look at a log is likely to be followed by another. */
     void want() {
-        wantedUntil = Threads.uptimeMillis() + patience.idle().toMillis();
+        wantedUntil = Uptime.millis() + times.idle().toMillis();
         connect();
     }
 
@@ -208,7 +207,7 @@ final class UserSupervisor implements UserLink.Listener {
                 case ALIVE, ENFORCEMENT, KIND_NOT_SET -> false;
             };
             if (isNews || report.hasAlive()) {
-                onSignOfLife();
+                watch.onSignOfLife();
             }
             sendCalls();
             return isNews;
@@ -260,7 +259,7 @@ final class UserSupervisor implements UserLink.Listener {
 
     private boolean onStatus(AttemptStatus reported) {
         Optional<UserAttempt> changed =
-                ledger.find(reported.getId()).filter(attempt -> attempt.onReport(reported, Threads.uptimeMillis()));
+                ledger.find(reported.getId()).filter(attempt -> attempt.onReport(reported, Uptime.millis()));
         changed.ifPresent(attempt -> {
             ledger.onChanged(attempt);
             want();
@@ -280,11 +279,6 @@ final class UserSupervisor implements UserLink.Listener {
         if (connection != null) {
             attempt.sendWishes(connection);
         }
-    }
-
-    private void onSignOfLife() {
-        silentMillis = 0;
-        replaceAtSilentMillis = patience.replace().toMillis();
     }
 
     private void onConnectionLost() {
@@ -311,82 +305,15 @@ final class UserSupervisor implements UserLink.Listener {
         if (link == null) {
             failures = 0;
             cgroup.onWanted();
-            onSignOfLife();
+            watch.onSignOfLife();
             startLink();
         }
-        if (!watched) {
-            watched = true;
-            Threads.daemon("user-watch", this::watch).start();
-        }
+        watch.begin();
     }
 
     private void startLink() {
         link = new UserLink(launcher, this);
         link.start();
-    }
-
-    private void watch() {
-        Takeover takeover = new Takeover(directory, name, cgroup);
-        try {
-            while (true) {
-                Thread.sleep(TICK_MILLIS);
-                List<Takeover.Order> orders;
-                synchronized (lock) {
-                    watched = onTick();
-                    if (!watched) {
-                        return;
-                    }
-                    boolean silent = silentMillis >= patience.takeOver().toMillis();
-                    orders = Takeover.orders(ledger.running(), silent, patience, Threads.uptimeMillis());
-                }
-                takeover.carryOut(orders).forEach(this::onGone);
-            }
-        } catch (InterruptedException e) {
-            throw new IllegalStateException("Nothing interrupts the watch", e);
-        }
-    }
-
-    /** Returns whether the link is still in use. */
-    private boolean onTick() {
-        UserLink current = link;
-        if (current == null) {
-            return false;
-        }
-        ledger.catchUp();
-        cgroup.weigh(ledger.running());
-        calls.dropTimedOut();
-        sendCalls();
-        if (ledger.running().isEmpty() && calls.isEmpty() && (outdated || Threads.uptimeMillis() >= wantedUntil)) {
-            disconnect();
-            return false;
-        }
-        silentMillis += TICK_MILLIS;
-        if (silentMillis >= replaceAtSilentMillis) {
-            replace(current);
-        } else if (silentMillis >= patience.resume().toMillis()) {
-            launcher.process().ifPresent(KnownProcess::resume);
-        }
-        if (silentMillis >= patience.takeOver().toMillis()) {
-            giveUpWaiting("it does not answer; see " + directory.ofUser(name));
-        }
-        return true;
-    }
-
-    private void replace(UserLink silent) {
-        LOG.warn("The supervisor for the account {} has been silent for {} ms, and is replaced", name, silentMillis);
-        replaceAtSilentMillis += patience.replace().toMillis();
-        launcher.process().ifPresent(KnownProcess::kill);
-        silent.abort();
-        onConnectionLost();
-        startLink();
-    }
-
-    private void onGone(AttemptId id) {
-        synchronized (lock) {
-            running(id)
-                    .filter(attempt -> link != null)
-                    .ifPresent(attempt -> end(attempt, attempt.unwitnessedExit(Threads.uptimeMillis())));
-        }
     }
 
     private void end(UserAttempt attempt, Exit exit) {
@@ -407,5 +334,55 @@ final class UserSupervisor implements UserLink.Listener {
     /** Without unknown fields, of which a peer that never reads could make root hold any amount. */
     private static AttemptId plain(AttemptId id) {
         return Ids.attempt(id.getJob(), id.getIndex(), id.getNumber());
+    }
+
+    private final class Watched implements UserWatch.Subject {
+        @Override
+        public boolean keepUp() {
+            if (link == null) {
+                return false;
+            }
+            ledger.catchUp();
+            cgroup.weigh(ledger.running());
+            calls.dropTimedOut();
+            sendCalls();
+            if (ledger.running().isEmpty() && calls.isEmpty() && (outdated || Uptime.millis() >= wantedUntil)) {
+                disconnect();
+            }
+            return link != null;
+        }
+
+        @Override
+        public List<UserAttempt> running() {
+            return ledger.running();
+        }
+
+        @Override
+        public void resume() {
+            launcher.process().ifPresent(KnownProcess::resume);
+        }
+
+        @Override
+        public void replace(long silentMillis) {
+            LOG.warn(
+                    "The supervisor for the account {} has been silent for {} ms, and is replaced", name, silentMillis);
+            launcher.process().ifPresent(KnownProcess::kill);
+            Objects.requireNonNull(link).abort();
+            onConnectionLost();
+            startLink();
+        }
+
+        @Override
+        public void giveUp() {
+            giveUpWaiting("it does not answer; see " + directory.ofUser(name));
+        }
+
+        @Override
+        public void onGone(AttemptId id) {
+            UserSupervisor.this
+                    .running(id)
+                    .filter(attempt -> link != null)
+                    .ifPresent(attempt -> end(attempt, attempt.unwitnessedExit(Uptime.millis())));
+        }
     }
 }

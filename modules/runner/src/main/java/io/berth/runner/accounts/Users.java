@@ -1,6 +1,8 @@
 package io.berth.runner.accounts;
 
 import io.berth.api.records.AttemptStatus;
+import io.berth.runner.os.DaemonThreads;
+import io.berth.runner.os.Uptime;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
@@ -18,7 +20,7 @@ final class Users {
 
     private final Path home;
     private final AccountLookup lookup;
-    private final Patience patience;
+    private final WatchTimes times;
     private final boolean cgroups;
     private final Object lock;
     private final Consumer<AttemptStatus> news;
@@ -33,13 +35,13 @@ final class Users {
     Users(
             Path home,
             AccountLookup lookup,
-            Patience patience,
+            WatchTimes times,
             boolean cgroups,
             Object lock,
             Consumer<AttemptStatus> news) {
         this.home = home;
         this.lookup = lookup;
-        this.patience = patience;
+        this.times = times;
         this.cgroups = cgroups;
         this.lock = lock;
         this.news = news;
@@ -78,14 +80,14 @@ final class Users {
     /** Looks the account up and makes its directories. A failure is a clause that names the cause and the fix. */
     void prepare(String name, Consumer<Ready> onReady, Consumer<String> onFailure) {
         Ready recent = lookedUp.get(name);
-        if (recent != null && Threads.uptimeMillis() < recent.until()) {
+        if (recent != null && Uptime.millis() < recent.until()) {
             onReady.accept(recent);
             return;
         }
         List<Waiter> waiters = waiting.computeIfAbsent(name, first -> new ArrayList<>());
         waiters.add(new Waiter(onReady, onFailure));
         if (waiters.size() == 1) {
-            Threads.daemon("user-lookup", () -> lookUp(name)).start();
+            DaemonThreads.named("user-lookup", () -> lookUp(name)).start();
         }
     }
 
@@ -110,8 +112,8 @@ final class Users {
         // Not under the lock: the user may have mounted something that hangs on that directory.
         directory.prepareFor(account);
         synchronized (lock) {
-            Ready ready = new Ready(
-                    account, supervisorOf(account.name(), directory), Threads.uptimeMillis() + LOOKUP_LASTS_MILLIS);
+            Ready ready =
+                    new Ready(account, supervisorOf(account.name(), directory), Uptime.millis() + LOOKUP_LASTS_MILLIS);
             lookedUp.put(account.name(), ready);
             return ready;
         }
@@ -120,7 +122,7 @@ final class Users {
     private UserSupervisor supervisorOf(String name, AccountsDirectory directory) throws IOException {
         UserSupervisor supervisor = supervisors.get(name);
         if (supervisor == null) {
-            supervisor = new UserSupervisor(name, directory, lookup, patience, cgroups, lock, news);
+            supervisor = new UserSupervisor(name, directory, lookup, times, cgroups, lock, news);
             supervisors.put(name, supervisor);
         }
         return supervisor;

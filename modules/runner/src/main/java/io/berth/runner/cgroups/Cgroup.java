@@ -101,7 +101,7 @@ record Cgroup(Path directory, Set<Feature> features) {
 
     /** Without those in the cgroups beneath it. A process of another pid namespace is listed as 0. */
     List<Integer> ownProcesses() {
-        return read(PROCESSES).lines().map(Integer::valueOf).toList();
+        return KernelFiles.pids(read(PROCESSES));
     }
 
     List<Integer> allProcesses() {
@@ -141,9 +141,7 @@ record Cgroup(Path directory, Set<Feature> features) {
     /** Empty also if the file says "max". */
     OptionalLong number(String file) {
         String text = read(file);
-        return text.isEmpty() || !Character.isDigit(text.charAt(0))
-                ? OptionalLong.empty()
-                : OptionalLong.of(Long.parseUnsignedLong(text));
+        return text.isEmpty() || !Character.isDigit(text.charAt(0)) ? OptionalLong.empty() : KernelFiles.number(text);
     }
 
     /** Of a file with a name and a number on each line. */
@@ -156,7 +154,10 @@ record Cgroup(Path directory, Set<Feature> features) {
         long get(String name) {
             int line = lines.indexOf("\n" + name + " ");
             int start = line + name.length() + 2;
-            return line < 0 ? 0 : Long.parseUnsignedLong(lines, start, lines.indexOf('\n', start), 10);
+            return line < 0
+                    ? 0
+                    : KernelFiles.number(lines.substring(start, lines.indexOf('\n', start)))
+                            .orElse(0);
         }
     }
 

@@ -47,19 +47,18 @@ public final class NodeCgroups {
      * @param remarks told why a hierarchy cannot be used in full
      */
     public static NodeCgroups prepare(Path owner, Consumer<String> remarks) {
-        return prepare(Membership.ofThisProcess(), owner, remarks);
+        return prepare(OwnCgroup.ofThisProcess(), owner, remarks);
     }
 
-    static NodeCgroups prepare(List<Membership> memberships, Path owner, Consumer<String> remarks) {
-        if (memberships.stream()
-                .anyMatch(own -> BATCH_SYSTEM.matcher(own.path()).find())) {
+    static NodeCgroups prepare(List<OwnCgroup> owns, Path owner, Consumer<String> remarks) {
+        if (owns.stream().anyMatch(own -> BATCH_SYSTEM.matcher(own.path()).find())) {
             remarks.accept("Jobs get no cgroups, because the node runs in a batch system's, which is left as it is");
             return NONE;
         }
         String prefix = "berth-" + digest(owner.toString()) + "-";
         List<Cgroup> parents = new ArrayList<>();
         Set<Cgroup.Feature> found = EnumSet.noneOf(Cgroup.Feature.class);
-        for (Membership own : memberships) {
+        for (OwnCgroup own : owns) {
             Path directory = own.directory().endsWith(LEAF)
                     ? own.directory().resolve("..").normalize()
                     : own.directory();

@@ -36,6 +36,6 @@ final class AdoptedTree extends LinuxTree {
 
     @Override
     void glance() {
-        findMembers(Lineage.now(), glances++ % GLANCES_FOR_EACH_SCAN == 0 ? Candidate.everyProcess() : List.of());
+        findMembers(Parentage.now(), glances++ % GLANCES_FOR_EACH_SCAN == 0 ? Candidate.everyProcess() : List.of());
     }
 }

@@ -1,5 +1,6 @@
 package io.berth.runner.linux;
 
+import io.berth.runner.os.DaemonThreads;
 import io.berth.runner.os.KernelFiles;
 import io.berth.runner.posix.BytePaths;
 import io.berth.runner.posix.Errno;
@@ -39,12 +40,8 @@ final class Gates {
     /** At most as many as have been starting at once. */
     private final Queue<byte[]> idleFifos = new ConcurrentLinkedQueue<>();
     /** Its queue has at most one task for each start in progress. */
-    private final ThreadPoolExecutor keeper =
-            new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
-                Thread thread = new Thread(task, "gates");
-                thread.setDaemon(true);
-                return thread;
-            });
+    private final ThreadPoolExecutor keeper = new ThreadPoolExecutor(
+            1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> DaemonThreads.named("gates", task));
 
     /** Lets go of the children that a killed supervisor left at its gates. They fail at their next step. */
     Gates(Path supervisorDirectory) {
@@ -66,7 +63,7 @@ final class Gates {
      * @param beforeExec given the child, on another thread
      */
     Optional<Gate> make(Consumer<ProcessStat> beforeExec) {
-        Optional<Path> thread = OWN_THREAD.get().filter(any -> Lineage.now() instanceof Lineage.FromChildrenFiles);
+        Optional<Path> thread = OWN_THREAD.get().filter(any -> Parentage.now() instanceof Parentage.FromChildrenFiles);
         return thread.flatMap(own -> takeFifo().map(fifo -> new Gate(own, fifo, beforeExec)));
     }
 

@@ -69,9 +69,9 @@ final class HeldTree extends LinuxTree implements CallerTree {
     }
 
     @Override
-    List<ProcessStat> roots(Lineage lineage) {
-        return super.roots(lineage).stream()
-                .flatMap(caller -> lineage.statsOfChildren(caller.pid()).stream())
+    List<ProcessStat> roots(Parentage parentage) {
+        return super.roots(parentage).stream()
+                .flatMap(caller -> parentage.statsOfChildren(caller.pid()).stream())
                 .filter(child -> child.birth() >= earliestBirth())
                 .toList();
     }

@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
 
 /** Linux with glibc 2.28 or later. Only {@link #becomeSupervisor} loads native code. */
 public final class Linux implements OperatingSystem {
@@ -30,12 +29,6 @@ public final class Linux implements OperatingSystem {
         String uids = ProcFs.status(ProcFs.SELF, "Uid")
                 .orElseThrow(() -> new IllegalStateException("Berth needs /proc to run jobs"));
         return Integer.parseUnsignedInt(uids.split("\t", -1)[1]);
-    }
-
-    /** On Linux, {@code nanoTime} is {@code CLOCK_MONOTONIC} itself. */
-    @Override
-    public long uptimeMillis() {
-        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
     }
 
     @Override

@@ -11,10 +11,10 @@ import io.berth.runner.os.ProcessTree;
 import io.berth.runner.os.Processes;
 import io.berth.runner.os.StartException;
 import io.berth.runner.os.Starts;
-import io.berth.runner.posix.Command;
 import io.berth.runner.posix.Errno;
 import io.berth.runner.posix.LibC;
 import io.berth.runner.posix.OpenLogs;
+import io.berth.runner.posix.PosixCommand;
 import io.berth.runner.posix.PosixSpawn;
 import io.berth.runner.posix.ProgramSearch;
 import io.berth.runner.posix.Reaped;
@@ -84,13 +84,13 @@ final class LinuxProcesses implements Processes {
 
     @Override
     public Outcome start(ProcessSpec spec, String mark) {
-        Outcome outcome = Starts.inItsDirectoryOrAnother(spec, Command.needsFallback(spec), (fallBack, note) -> {
+        Outcome outcome = Starts.inItsDirectoryOrAnother(spec, PosixCommand.needsFallback(spec), (fallBack, note) -> {
             Warning.requireKnown(spec.getWarningSignal());
             if (spec.hasHere()) {
                 return hold(spec, mark);
             }
             // Before the logs, or the folders made for an output could supply a directory that is missing.
-            Command command = fallBack ? Command.ofFallback(spec, mark) : Command.of(spec, mark);
+            PosixCommand command = fallBack ? PosixCommand.ofFallback(spec, mark) : PosixCommand.of(spec, mark);
             return new Started(spawn(command, spec, mark), note);
         });
         spares.settle(mark);
@@ -136,13 +136,13 @@ final class LinuxProcesses implements Processes {
 
     @Override
     public void killStrays() {
-        Lineage lineage = Lineage.now();
+        Parentage parentage = Parentage.now();
         Map<Integer, ProcessStat> strays = new LinkedHashMap<>();
-        orphans.list(lineage).forEach(orphan -> lineage.collect(orphan.stat(), strays));
+        orphans.list(parentage).forEach(orphan -> parentage.collect(orphan.stat(), strays));
         strays.keySet().forEach(pid -> LibC.kill(pid, LibC.SIGKILL));
     }
 
-    private ProcessTree spawn(Command command, ProcessSpec spec, String mark) throws StartException {
+    private ProcessTree spawn(PosixCommand command, ProcessSpec spec, String mark) throws StartException {
         AttemptCgroup cgroup = spares.take(spec, mark);
         try (OpenLogs logs = OpenLogs.create(AttemptFiles.withOutputsIn(command.directory(), spec))) {
             long startNanos = System.nanoTime();
@@ -165,7 +165,7 @@ final class LinuxProcesses implements Processes {
         return new Held(
                 tree,
                 spec.getArgvList(),
-                Command.environment(spec.getEnvironmentList(), spec.getDirectory(), mark),
+                PosixCommand.environment(spec.getEnvironmentList(), spec.getDirectory(), mark),
                 spec.getNote());
     }
 }

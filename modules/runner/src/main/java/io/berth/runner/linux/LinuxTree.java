@@ -53,11 +53,11 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
 
     /** A survey that is cheap enough for every second, and may miss some. */
     void glance() {
-        findMembers(Lineage.now(), List.of());
+        findMembers(Parentage.now(), List.of());
     }
 
     /** The members from which the others descend. */
-    List<ProcessStat> roots(Lineage lineage) {
+    List<ProcessStat> roots(Parentage parentage) {
         return firstWasReaped ? List.of() : ProcFs.stat(pid, birth).stream().toList();
     }
 
@@ -92,8 +92,8 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
 
     @Override
     public final void warn(String signal) {
-        Lineage lineage = Lineage.now();
-        Warning.send(signal, roots(lineage).stream().map(ProcessStat::pid).toList(), new ProcFamily(lineage));
+        Parentage parentage = Parentage.now();
+        Warning.send(signal, roots(parentage).stream().map(ProcessStat::pid).toList(), new ProcFamily(parentage));
     }
 
     @Override
@@ -164,7 +164,7 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
     /** A {@link #survey} for when orphans go to init. */
     final boolean surveyEveryProcess() {
         for (int scan = 0; scan < SCANS_TO_BE_SURE; scan++) {
-            findMembers(Lineage.now(), Candidate.everyProcess());
+            findMembers(Parentage.now(), Candidate.everyProcess());
             if (anyMemberRuns()) {
                 return true;
             }
@@ -178,17 +178,17 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
     }
 
     /** Replaces the members, and returns whether a candidate remains that could be neither claimed nor ruled out. */
-    final boolean findMembers(Lineage lineage, List<Candidate> candidates) {
+    final boolean findMembers(Parentage parentage, List<Candidate> candidates) {
         Map<Integer, ProcessStat> found = new LinkedHashMap<>();
-        roots(lineage).forEach(root -> lineage.collect(root, found));
-        members.values().forEach(member -> claim(member, lineage, found));
+        roots(parentage).forEach(root -> parentage.collect(root, found));
+        members.values().forEach(member -> claim(member, parentage, found));
         List<Integer> inCgroup = cgroup.processes();
         cgroupWasOccupied = !inCgroup.isEmpty();
         inCgroup.stream()
                 .filter(enclosed -> !found.containsKey(enclosed))
                 .flatMap(enclosed -> ProcFs.stat(enclosed).stream())
                 .sorted(Comparator.comparingLong(ProcessStat::birth).thenComparingInt(ProcessStat::pid))
-                .forEach(enclosed -> lineage.collect(enclosed, found));
+                .forEach(enclosed -> parentage.collect(enclosed, found));
         List<Candidate> youngEnough = candidates.stream()
                 .filter(candidate -> candidate.stat().birth() >= earliestBirth())
                 .toList();
@@ -198,7 +198,7 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
             found.values().forEach(member -> sessions.add(member.session()));
             for (Candidate candidate : youngEnough) {
                 if (!found.containsKey(candidate.stat().pid()) && belongs(candidate, found)) {
-                    claim(candidate.stat(), lineage, found);
+                    claim(candidate.stat(), parentage, found);
                 }
             }
         } while (found.size() > before);
@@ -221,9 +221,9 @@ abstract sealed class LinuxTree implements ProcessTree permits SpawnedTree, Adop
                 && (found.containsKey(session) || ProcFs.stat(session).isEmpty());
     }
 
-    private static void claim(ProcessStat seen, Lineage lineage, Map<Integer, ProcessStat> found) {
+    private static void claim(ProcessStat seen, Parentage parentage, Map<Integer, ProcessStat> found) {
         if (!found.containsKey(seen.pid())) {
-            ProcFs.stat(seen.pid(), seen.birth()).ifPresent(current -> lineage.collect(current, found));
+            ProcFs.stat(seen.pid(), seen.birth()).ifPresent(current -> parentage.collect(current, found));
         }
     }
 }

@@ -12,9 +12,9 @@ import java.util.Map;
 final class Orphans {
     private final Map<Integer, Candidate> byPid = new HashMap<>();
 
-    List<Candidate> list(Lineage lineage) {
+    List<Candidate> list(Parentage parentage) {
         List<Candidate> orphans = new ArrayList<>();
-        for (int pid : lineage.orphans()) {
+        for (int pid : parentage.orphans()) {
             Candidate orphan = byPid.computeIfAbsent(
                     pid, unseen -> ProcFs.stat(unseen).map(Candidate::new).orElse(null));
             if (orphan != null) {

@@ -8,10 +8,10 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** An attempt's processes as /proc shows them to a warning. */
-record ProcFamily(Lineage lineage) implements Warning.Family {
+record ProcFamily(Parentage parentage) implements Warning.Family {
     @Override
     public List<Integer> runningChildren(int pid) {
-        return lineage.statsOfChildren(pid).stream()
+        return parentage.statsOfChildren(pid).stream()
                 .filter(ProcessStat::running)
                 .map(ProcessStat::pid)
                 .toList();

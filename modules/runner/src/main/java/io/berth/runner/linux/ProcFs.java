@@ -1,7 +1,7 @@
 package io.berth.runner.linux;
 
 import io.berth.runner.os.KernelFiles;
-import io.berth.runner.posix.Command;
+import io.berth.runner.posix.PosixCommand;
 import java.io.File;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -59,10 +59,10 @@ final class ProcFs {
     static Optional<String> mark(int pid) {
         Optional<String> environment = KernelFiles.read("/proc/" + pid + "/environ");
         String variables = "\0" + environment.orElse("");
-        int start = variables.indexOf("\0" + Command.MARK_PREFIX);
+        int start = variables.indexOf("\0" + PosixCommand.MARK_PREFIX);
         int end = start < 0 ? -1 : variables.indexOf('\0', start + 1);
         if (end > 0) {
-            return Optional.of(variables.substring(start + 1 + Command.MARK_PREFIX.length(), end));
+            return Optional.of(variables.substring(start + 1 + PosixCommand.MARK_PREFIX.length(), end));
         }
         // An exec or an exit cuts the read short. One that is refused outright is of another account's process.
         return stat(pid)

@@ -40,7 +40,17 @@ record ProcessStat(
 
     private static final long PF_FORKNOEXEC = 0x40;
 
+    /** Throws rather than take the process for gone, which could free its attempt's GPUs. */
     static ProcessStat parse(int pid, String line) {
+        try {
+            return ofFields(pid, line);
+        } catch (NumberFormatException | IndexOutOfBoundsException unlike) {
+            throw new IllegalStateException(
+                    "/proc/" + pid + "/stat is not as Linux 3.5 and later write it: " + line, unlike);
+        }
+    }
+
+    private static ProcessStat ofFields(int pid, String line) {
         // The name before the state may hold spaces and brackets of its own.
         String[] fields = line.substring(line.lastIndexOf(')') + 2).strip().split(" ", -1);
         boolean zombie = fields[0].equals("Z") || fields[0].equals("X");

@@ -19,8 +19,8 @@ final class SpawnedTree extends LinuxTree {
 
     @Override
     boolean survey() {
-        Lineage lineage = Lineage.now();
-        boolean inDoubt = findMembers(lineage, orphans.list(lineage));
+        Parentage parentage = Parentage.now();
+        boolean inDoubt = findMembers(parentage, orphans.list(parentage));
         return inDoubt || !members().isEmpty() || anyMemberRuns();
     }
 

@@ -70,11 +70,16 @@ final class TreeMeter {
         return Math.min(bytes(totals, "Pss") + bytes(totals, "SwapPss"), heldBytes(process));
     }
 
-    private static long bytes(String lines, String name) {
+    /** Of a line such as "RssAnon: 12 kB", or 0. */
+    static long bytes(String lines, String name) {
         int line = lines.indexOf("\n" + name + ":");
         int unit = line < 0 ? -1 : lines.indexOf(" kB", line);
         return unit < 0
                 ? 0
-                : Long.parseLong(lines.substring(line + name.length() + 2, unit).strip()) * KIBIBYTE;
+                : Math.min(
+                                KernelFiles.number(lines.substring(line + name.length() + 2, unit))
+                                        .orElse(0),
+                                Long.MAX_VALUE / KIBIBYTE)
+                        * KIBIBYTE;
     }
 }

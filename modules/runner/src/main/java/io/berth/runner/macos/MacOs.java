@@ -10,19 +10,12 @@ import io.berth.runner.posix.PosixSpawn;
 import io.berth.runner.posix.UnixSocketTransport;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
 
 /** macOS 11 or later. */
 public final class MacOs implements OperatingSystem {
     @Override
     public String bootId() {
         return Kernel.text("kern.bootsessionuuid");
-    }
-
-    /** On macOS, {@code nanoTime} is {@code mach_absolute_time}, which stands still while the machine sleeps. */
-    @Override
-    public long uptimeMillis() {
-        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
     }
 
     @Override

@@ -20,7 +20,7 @@ final class MacTree implements ProcessTree {
     private final ProcessTable table;
     private final int pid;
     private final long birth;
-    private final Membership membership;
+    private final MacMembers known;
     private final Termination termination = new Termination();
 
     /** Written by the thread that waits for the first process. */
@@ -30,13 +30,13 @@ final class MacTree implements ProcessTree {
         this.table = table;
         this.pid = pid;
         this.birth = birth;
-        this.membership = new Membership(table, pid, birth, mark);
+        this.known = new MacMembers(table, pid, birth, mark);
     }
 
     /** The child must not have been collected yet. */
     static MacTree spawned(ProcessTable table, int pid, String mark) {
         MacTree tree = new MacTree(table, pid, table.find(pid).map(Row::birth).orElse(0L), mark);
-        tree.membership.trustSessionOf(pid);
+        tree.known.trustSessionOf(pid);
         return tree;
     }
 
@@ -45,7 +45,7 @@ final class MacTree implements ProcessTree {
         if (pid != 0) {
             return new MacTree(table, pid, birth, mark);
         }
-        return new Membership(table, 0, 0, mark)
+        return new MacMembers(table, 0, 0, mark)
                 .survey().values().stream()
                         .findFirst()
                         .map(oldest -> new MacTree(table, oldest.pid(), oldest.birth(), mark))
@@ -76,7 +76,7 @@ final class MacTree implements ProcessTree {
                         .filter(first -> first.birth() == birth && first.running())
                         .isPresent();
         if (running) {
-            membership.trustSessionOf(pid);
+            known.trustSessionOf(pid);
         }
         return running;
     }
@@ -99,7 +99,7 @@ final class MacTree implements ProcessTree {
         Map<Integer, Row> members = running();
         for (Row member : members.values()) {
             // A signal to the group also reaches what is being forked at this moment.
-            if (member.group() > 1 && membership.ownsSessionOf(member)) {
+            if (member.group() > 1 && known.ownsSessionOf(member)) {
                 LibC.kill(-member.group(), LibC.SIGKILL);
             }
             LibC.kill(member.pid(), LibC.SIGKILL);
@@ -112,7 +112,7 @@ final class MacTree implements ProcessTree {
         // Before the survey, or a first process that ends in between would count twice.
         long cpuMillis = reapedCpuMillis;
         long memoryBytes = 0;
-        for (int member : membership.survey().keySet()) {
+        for (int member : known.survey().keySet()) {
             ProcessTable.Use use = table.use(member).orElse(new ProcessTable.Use(0, 0));
             cpuMillis += use.cpuMillis();
             memoryBytes += use.memoryBytes();
@@ -123,7 +123,7 @@ final class MacTree implements ProcessTree {
     private Map<Integer, Row> running() {
         Map<Integer, Row> members = Map.of();
         for (int surveys = 0; members.isEmpty() && surveys < SURVEYS_TO_BE_SURE; surveys++) {
-            members = membership.survey();
+            members = known.survey();
             members.values().removeIf(member -> !member.running());
         }
         return members;

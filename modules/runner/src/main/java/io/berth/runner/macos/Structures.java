@@ -1,6 +1,6 @@
 package io.berth.runner.macos;
 
-import io.berth.runner.posix.Command;
+import io.berth.runner.posix.PosixCommand;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -72,8 +72,8 @@ final class Structures {
                 .skip(1)
                 .dropWhile(String::isEmpty)
                 .skip(Math.max(0, arguments))
-                .filter(variable -> variable.startsWith(Command.MARK_PREFIX))
-                .map(variable -> variable.substring(Command.MARK_PREFIX.length()))
+                .filter(variable -> variable.startsWith(PosixCommand.MARK_PREFIX))
+                .map(variable -> variable.substring(PosixCommand.MARK_PREFIX.length()))
                 .findFirst()
                 .orElse("");
     }

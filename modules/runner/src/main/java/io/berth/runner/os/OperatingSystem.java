@@ -9,9 +9,6 @@ public interface OperatingSystem {
     /** Differs after every boot. */
     String bootId();
 
-    /** A monotonic clock that all processes of one boot share, so that a deadline outlives the one that set it. */
-    long uptimeMillis();
-
     /** Creates the directory if need be, and closes it to other accounts. */
     default void makePrivate(Path directory) throws IOException {
         PrivateFiles.createDirectory(directory);

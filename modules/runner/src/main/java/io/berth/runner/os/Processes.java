@@ -14,6 +14,9 @@ import java.util.function.Consumer;
  * methods, and those of the trees, must be called one at a time.
  */
 public interface Processes {
+    /** The variable that carries an attempt's mark. */
+    String MARK_VARIABLE = "BERTH_ATTEMPT_MARK";
+
     /**
      * Blocks for as long as the job's file systems do. For a spec with {@code here}, it only finds the caller.
      *

@@ -1,5 +1,6 @@
 package io.berth.runner.os;
 
+import io.berth.api.Exits;
 import io.berth.api.Text;
 import io.berth.api.records.Exit;
 
@@ -26,7 +27,7 @@ public final class StartException extends Exception {
     }
 
     public Exit exit() {
-        return Exit.newBuilder().setKind(kind).setDetail(detail).build();
+        return Exits.withoutStatus(kind, detail);
     }
 
     /** For a message: bounded, and with no character that a terminal would obey. */

@@ -1,10 +1,14 @@
 package io.berth.runner.os;
 
 import io.berth.api.Exits;
+import io.berth.api.records.Exit;
 import io.berth.runner.wire.ProcessSpec;
 
 /** What every system's {@link Processes#start} has in common. */
 public final class Starts {
+    public static final Exit STOPPED_FIRST =
+            Exits.withoutStatus(Exit.Kind.NOT_STARTED, "it was stopped before it started");
+
     private Starts() {}
 
     public interface Start {

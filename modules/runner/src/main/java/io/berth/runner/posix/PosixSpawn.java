@@ -72,7 +72,7 @@ public final class PosixSpawn {
                 LibC.has("posix_spawn_file_actions_addchdir_np"), LibC.has("posix_spawn_file_actions_addclosefrom_np"));
     }
 
-    Result spawn(ByteString program, Command command, OpenLogs logs, Gatekeeper gatekeeper) throws StartException {
+    Result spawn(ByteString program, PosixCommand command, OpenLogs logs, Gatekeeper gatekeeper) throws StartException {
         try (NativeBlock argv = NativeBlock.ofStrings(command.argv());
                 NativeBlock environment = NativeBlock.ofStrings(command.environment());
                 NativeBlock block = NativeBlock.allocate(STRUCTURE_BYTES)) {

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * Starts a command as execvp would in the job's place, by the job's own PATH and directory. If that fails it works out
  * why, since posix_spawn gives one errno for all of its steps.
  */
-public record ProgramSearch(PosixSpawn posix, Command command, OpenLogs logs, PosixSpawn.Gatekeeper gatekeeper) {
+public record ProgramSearch(PosixSpawn posix, PosixCommand command, OpenLogs logs, PosixSpawn.Gatekeeper gatekeeper) {
     private static final Pattern SHEBANG = Pattern.compile("#![ \t]*([^ \t\n]+)");
     private static final int SHEBANG_BYTES = 256;
 
@@ -56,7 +56,7 @@ public record ProgramSearch(PosixSpawn posix, Command command, OpenLogs logs, Po
         ByteString file = LibC.MACOS ? absolute(program) : program;
         PosixSpawn.Result result = posix.spawn(file, command, logs, gatekeeper);
         return result.errno() == Errno.ENOEXEC
-                ? posix.spawn(Command.SHELL, command.throughShell(program), logs, gatekeeper)
+                ? posix.spawn(PosixCommand.SHELL, command.throughShell(program), logs, gatekeeper)
                 : result;
     }
 
@@ -67,7 +67,7 @@ public record ProgramSearch(PosixSpawn posix, Command command, OpenLogs logs, Po
     private StartException explain(ByteString program, int errno) {
         int directoryError = BytePaths.enterError(command.directory());
         if (directoryError != 0) {
-            return Command.cannotEnter(command.directory(), directoryError);
+            return PosixCommand.cannotEnter(command.directory(), directoryError);
         }
         if (errno == Errno.EAGAIN) {
             return StartException.ofNode("the node is out of processes");

@@ -1,5 +1,6 @@
 package io.berth.runner.server;
 
+import io.berth.api.Exits;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
@@ -7,6 +8,7 @@ import io.berth.api.records.StopCause;
 import io.berth.api.v1.Consumption;
 import io.berth.runner.os.CallerTree;
 import io.berth.runner.os.ProcessTree;
+import io.berth.runner.os.Uptime;
 import io.berth.runner.wire.AttemptState;
 import io.berth.runner.wire.HereAnswer;
 import io.berth.runner.wire.ProcessSpec;
@@ -21,19 +23,14 @@ import org.jspecify.annotations.Nullable;
 final class Attempt {
     static final long NEVER = Long.MAX_VALUE;
 
-    /** Longer than any machine stays up, and short enough to add to. */
-    private static final long MAX_DURATION_MILLIS = 1L << 50;
-
     private static final long MIN_POLL_MILLIS = 2;
     private static final long MAX_POLL_MILLIS = 100;
 
     /** Each look at a watched attempt that is ending reads the machine's whole process table. */
     private static final long MAX_WATCHED_POLL_MILLIS = 1000;
 
-    private static final Exit UNSEEN = Exit.newBuilder()
-            .setKind(Exit.Kind.UNKNOWN)
-            .setDetail("its supervisor was killed, so nobody saw how it ended")
-            .build();
+    private static final Exit UNSEEN =
+            Exits.withoutStatus(Exit.Kind.UNKNOWN, "its supervisor was killed, so nobody saw how it ended");
 
     private final Meter meter;
     private AttemptState state;
@@ -62,11 +59,11 @@ final class Attempt {
                 .setLimits(spec.getLimits())
                 .addAllCgroups(cgroups)
                 .setStartUptimeMs(now)
-                .setWalltimeMs(bounded(spec.getWalltimeMs()))
-                .setKillGraceMs(bounded(spec.getKillGraceMs()))
+                .setWalltimeMs(Uptime.bounded(spec.getWalltimeMs()))
+                .setKillGraceMs(Uptime.bounded(spec.getKillGraceMs()))
                 .setWarningSignal(spec.getWarningSignal())
-                .setWarningMs(bounded(spec.getWarningMs()))
-                .setPatienceMs(bounded(spec.getHere().getPatienceMs()))
+                .setWarningMs(Uptime.bounded(spec.getWarningMs()))
+                .setPatienceMs(Uptime.bounded(spec.getHere().getPatienceMs()))
                 .build());
     }
 
@@ -165,9 +162,9 @@ final class Attempt {
     /** If the warning's time moves into the future, it is sent again then. */
     void setWalltime(long walltimeMs, long now) {
         if (!isEnding()) {
-            state = state.toBuilder().setWalltimeMs(bounded(walltimeMs)).build();
+            state = state.toBuilder().setWalltimeMs(Uptime.bounded(walltimeMs)).build();
             state = state.toBuilder()
-                    .setWarned(state.getWarned() && now >= warningTime())
+                    .setWarned(state.getWarned() && now >= Walltime.warning(state))
                     .build();
         }
     }
@@ -207,12 +204,13 @@ final class Attempt {
             windDown(processes, now);
             return;
         }
-        if (!state.getWarned() && now >= warningTime()) {
+        if (!state.getWarned() && now >= Walltime.warning(state)) {
             processes.warn(state.getWarningSignal());
             state = state.toBuilder().setWarned(true).build();
         }
-        long deadline =
-                Math.min(meter.due(), state.getWarned() ? walltimeEnd() : Math.min(walltimeEnd(), warningTime()));
+        long deadline = Math.min(
+                meter.due(),
+                state.getWarned() ? Walltime.end(state) : Math.min(Walltime.end(state), Walltime.warning(state)));
         due = watched ? Math.min(deadline, now + MAX_POLL_MILLIS) : deadline;
     }
 
@@ -263,22 +261,9 @@ final class Attempt {
     }
 
     private void stopAtWalltime(long now) {
-        if (now >= walltimeEnd()) {
+        if (now >= Walltime.end(state)) {
             requestStop(StopCause.STOP_WALLTIME);
         }
-    }
-
-    private long walltimeEnd() {
-        return state.getWalltimeMs() == 0 ? NEVER : state.getStartUptimeMs() + state.getWalltimeMs();
-    }
-
-    /** A warning that does not fit comes halfway, for at the start it would meet a program with no handler yet. */
-    private long warningTime() {
-        long walltime = state.getWalltimeMs();
-        if (walltime == 0 || state.getWarningSignal().isEmpty()) {
-            return NEVER;
-        }
-        return walltimeEnd() - (state.getWarningMs() < walltime ? state.getWarningMs() : walltime / 2);
     }
 
     private void windDown(ProcessTree processes, long now) {
@@ -313,9 +298,5 @@ final class Attempt {
 
     private static HereAnswer.Builder refusal(String why) {
         return HereAnswer.newBuilder().setRefusal(why);
-    }
-
-    private static long bounded(long unsignedMillis) {
-        return unsignedMillis < 0 ? MAX_DURATION_MILLIS : Math.min(unsignedMillis, MAX_DURATION_MILLIS);
     }
 }

@@ -1,12 +1,13 @@
 package io.berth.runner.server;
 
+import io.berth.api.Exits;
 import io.berth.api.Ids;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
-import io.berth.runner.link.Revision;
-import io.berth.runner.os.OperatingSystem;
 import io.berth.runner.os.Processes;
+import io.berth.runner.os.Starts;
+import io.berth.runner.os.Uptime;
 import io.berth.runner.wire.AttemptState;
 import io.berth.runner.wire.Enforce;
 import io.berth.runner.wire.HereAnswer;
@@ -24,7 +25,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Every attempt that has not been forgotten, with one handler for each event. A change is journaled before it is
@@ -35,12 +35,8 @@ final class Attempts {
     private static final long FIRST_DAEMON_MILLIS = 5000;
     private static final long JOURNAL_RETRY_MILLIS = 1000;
 
-    /** An attempt that ends sooner is reported once, and so costs the cluster one commit less. */
-    private static final long START_NEWS_MILLIS = 25;
-
     private static final long TIDY_AFTER_MILLIS = 1000;
 
-    private final OperatingSystem system;
     private final Processes processes;
     private final Journal journal;
     private final String bootId;
@@ -50,11 +46,8 @@ final class Attempts {
     private final Set<Attempt> running = new LinkedHashSet<>();
     private final Map<Integer, Attempt> byFirstPid = new HashMap<>();
     private final EarlyExits earlyExits = new EarlyExits();
+    private final DaemonNews daemon = new DaemonNews();
 
-    /** When each start that the daemon has yet to hear of is due to be reported, earliest first. */
-    private final Map<Attempt, Long> unreportedStarts = new LinkedHashMap<>();
-
-    private @Nullable Consumer<Report> daemon;
     private long launches;
     private long awaitDaemonUntil;
     private long retryJournalAt;
@@ -62,11 +55,10 @@ final class Attempts {
     private long tidyAt = Attempt.NEVER;
     private boolean exiting;
 
-    Attempts(OperatingSystem system, Processes processes, Journal journal) {
-        this.system = system;
+    Attempts(String bootId, Processes processes, Journal journal) {
         this.processes = processes;
         this.journal = journal;
-        this.bootId = system.bootId();
+        this.bootId = bootId;
     }
 
     synchronized void recover() throws IOException {
@@ -79,15 +71,15 @@ final class Attempts {
             add(attempt);
             if (state.getBootId().equals(bootId)) {
                 adopt(attempt, state);
-                attempt.advance(system.uptimeMillis());
+                attempt.advance(Uptime.millis());
             } else if (attempt.firstHasEnded()) {
                 attempt.end(state.getFirstExit());
             } else {
-                attempt.end(exit(Exit.Kind.UNKNOWN, "the node rebooted while it ran"));
+                attempt.end(Exits.withoutStatus(Exit.Kind.UNKNOWN, "the node rebooted while it ran"));
             }
             commit(attempt, state);
         }
-        awaitDaemonUntil = system.uptimeMillis() + FIRST_DAEMON_MILLIS;
+        awaitDaemonUntil = Uptime.millis() + FIRST_DAEMON_MILLIS;
     }
 
     /** Returns false if the supervisor is about to exit. */
@@ -95,28 +87,20 @@ final class Attempts {
         if (exiting) {
             return false;
         }
-        daemon = reports;
         awaitDaemonUntil = 0;
         running.forEach(attempt -> attempt.setDaemonPresent(true));
-        for (Attempt attempt : byId.values()) {
-            reports.accept(Report.newBuilder().setKnown(attempt.status()).build());
-        }
-        reports.accept(
-                Report.newBuilder().setReady(true).setRevision(Revision.CURRENT).build());
+        daemon.greet(reports, byId.values());
 
         return true;
     }
 
     synchronized void enforce(Enforce request, Consumer<String> remarks) {
         processes.useCgroups(request.getCgroups(), remarks);
-        if (daemon != null) {
-            daemon.accept(
-                    Report.newBuilder().setEnforcement(processes.enforcement()).build());
-        }
+        daemon.tell(Report.newBuilder().setEnforcement(processes.enforcement()));
     }
 
     synchronized void disconnect() {
-        daemon = null;
+        daemon.onLeft();
         running.forEach(attempt -> attempt.setDaemonPresent(false));
         notifyAll();
     }
@@ -126,7 +110,7 @@ final class Attempts {
         Attempt known = byId.get(Ids.format(spec.getId()));
         if (known != null) {
             if (known.hasEnded() || known.status().getPid() != 0) {
-                report(known);
+                daemon.report(known);
             }
             return Optional.empty();
         }
@@ -136,10 +120,10 @@ final class Attempts {
             processes.tidy();
         }
         String mark = spec.getMark().isEmpty() ? markPrefix + ++launches : spec.getMark();
-        Attempt attempt = Attempt.starting(spec, bootId, mark, processes.cgroupsOf(spec, mark), system.uptimeMillis());
+        Attempt attempt = Attempt.starting(spec, bootId, mark, processes.cgroupsOf(spec, mark), Uptime.millis());
         add(attempt);
         if (!journal.record(attempt.state())) {
-            end(attempt, exit(Exit.Kind.NOT_STARTED, journal.lastFailure()));
+            end(attempt, Exits.withoutStatus(Exit.Kind.NOT_STARTED, journal.lastFailure()));
             return Optional.empty();
         }
         earlyExits.onStartBegun(attempt);
@@ -153,9 +137,7 @@ final class Attempts {
             int pid = started.tree().pid();
             attempt.attach(started.tree());
             journal.record(attempt.state());
-            long newsDue = system.uptimeMillis() + START_NEWS_MILLIS;
-            unreportedStarts.put(attempt, newsDue);
-            wakeIfNeeded(newsDue);
+            wakeIfNeeded(daemon.reportStartSoon(attempt, Uptime.millis()));
             earlyExits.onStartFinished(attempt, pid).ifPresentOrElse(exit -> onFirstExit(attempt, exit), () -> {
                 byFirstPid.put(pid, attempt);
                 advance(attempt, attempt.state());
@@ -163,7 +145,7 @@ final class Attempts {
         } else if (outcome instanceof Processes.Held held) {
             earlyExits.onStartFinished(attempt, 0);
             attempt.hold(held.tree(), Optional.of(new Hold.Command(held.argv(), held.environment())));
-            attempt.setDaemonPresent(daemon != null);
+            attempt.setDaemonPresent(daemon.isPresent());
             advance(attempt, before);
         } else if (outcome instanceof Processes.Failed failed) {
             earlyExits.onStartFinished(attempt, 0);
@@ -178,7 +160,7 @@ final class Attempts {
             attempt = Attempt.neverLaunched(id);
             add(attempt);
             attempt.requestStop(cause);
-            end(attempt, exit(Exit.Kind.NOT_STARTED, "it was stopped before it started"));
+            end(attempt, Starts.STOPPED_FIRST);
         } else if (!attempt.hasEnded()) {
             AttemptState before = attempt.state();
             attempt.requestStop(cause);
@@ -196,7 +178,7 @@ final class Attempts {
         Attempt attempt = byId.get(Ids.format(id));
         if (attempt != null && !attempt.hasEnded()) {
             AttemptState before = attempt.state();
-            attempt.setWalltime(walltimeMs, system.uptimeMillis());
+            attempt.setWalltime(walltimeMs, Uptime.millis());
             commit(attempt, before);
             advance(attempt, attempt.state());
         }
@@ -207,7 +189,7 @@ final class Attempts {
     }
 
     synchronized void finish(HereCall call) {
-        answer(call, attempt -> attempt.finish(call.getExit(), system.uptimeMillis()));
+        answer(call, attempt -> attempt.finish(call.getExit(), Uptime.millis()));
     }
 
     synchronized void forget(AttemptId id) {
@@ -243,7 +225,7 @@ final class Attempts {
     /** Returns once there is no daemon, nothing is running, and every result is in the journal. */
     synchronized void keepDeadlinesUntilIdle() throws InterruptedException {
         while (true) {
-            long now = system.uptimeMillis();
+            long now = Uptime.millis();
             wakeAt = now < awaitDaemonUntil ? awaitDaemonUntil : Attempt.NEVER;
             for (Attempt attempt : List.copyOf(running)) {
                 if (attempt.due() <= now) {
@@ -251,7 +233,7 @@ final class Attempts {
                 }
                 wakeAt = Math.min(wakeAt, attempt.due());
             }
-            reportStartsDueBy(now);
+            wakeAt = Math.min(wakeAt, daemon.reportStartsDueBy(now));
             if (now >= tidyAt) {
                 tidyAt = Attempt.NEVER;
                 processes.tidy();
@@ -265,24 +247,12 @@ final class Attempts {
                 wakeAt = Math.min(wakeAt, retryJournalAt);
             }
             boolean resultsAreSafe = !journal.isBehind() || byId.isEmpty();
-            if (daemon == null && running.isEmpty() && resultsAreSafe && now >= awaitDaemonUntil) {
+            if (!daemon.isPresent() && running.isEmpty() && resultsAreSafe && now >= awaitDaemonUntil) {
                 exiting = true;
                 processes.tidy();
                 return;
             }
-            wait(Math.max(1, wakeAt - system.uptimeMillis()));
-        }
-    }
-
-    private void reportStartsDueBy(long now) {
-        while (!unreportedStarts.isEmpty()) {
-            Map.Entry<Attempt, Long> earliest =
-                    unreportedStarts.entrySet().iterator().next();
-            if (earliest.getValue() > now) {
-                wakeAt = Math.min(wakeAt, earliest.getValue());
-                return;
-            }
-            report(earliest.getKey());
+            wait(Math.max(1, wakeAt - Uptime.millis()));
         }
     }
 
@@ -304,11 +274,7 @@ final class Attempts {
             answer = handler.apply(attempt);
             advance(attempt, before);
         }
-        if (daemon != null) {
-            daemon.accept(Report.newBuilder()
-                    .setAnswer(answer.setCall(call.getCall()))
-                    .build());
-        }
+        daemon.tell(Report.newBuilder().setAnswer(answer.setCall(call.getCall())));
     }
 
     private void add(Attempt attempt) {
@@ -318,12 +284,12 @@ final class Attempts {
 
     private void onFirstExit(Attempt attempt, Exit exit) {
         AttemptState before = attempt.state();
-        attempt.onFirstExit(exit, system.uptimeMillis());
+        attempt.onFirstExit(exit, Uptime.millis());
         advance(attempt, before);
     }
 
     private void advance(Attempt attempt, AttemptState before) {
-        attempt.advance(system.uptimeMillis());
+        attempt.advance(Uptime.millis());
         commit(attempt, before);
     }
 
@@ -336,7 +302,7 @@ final class Attempts {
     /** Journals and reports whatever has changed since {@code before}. */
     private void commit(Attempt attempt, AttemptState before) {
         if (attempt.hasEnded() && running.remove(attempt)) {
-            tidyAt = system.uptimeMillis() + TIDY_AFTER_MILLIS;
+            tidyAt = Uptime.millis() + TIDY_AFTER_MILLIS;
             if (running.isEmpty()) {
                 processes.killStrays();
             }
@@ -345,27 +311,16 @@ final class Attempts {
             journal.record(attempt.state());
         }
         if (!attempt.status().equals(before.getStatus())) {
-            report(attempt);
+            daemon.report(attempt);
         }
         wakeIfNeeded(Math.min(attempt.due(), tidyAt));
     }
 
     private void wakeIfNeeded(long due) {
         long next = journal.isBehind() ? Math.min(due, retryJournalAt) : due;
-        if (next < wakeAt || (daemon == null && running.isEmpty())) {
+        if (next < wakeAt || (!daemon.isPresent() && running.isEmpty())) {
             wakeAt = Math.min(wakeAt, next);
             notifyAll();
         }
-    }
-
-    private void report(Attempt attempt) {
-        unreportedStarts.remove(attempt);
-        if (daemon != null) {
-            daemon.accept(Report.newBuilder().setChanged(attempt.status()).build());
-        }
-    }
-
-    private static Exit exit(Exit.Kind kind, String detail) {
-        return Exit.newBuilder().setKind(kind).setDetail(detail).build();
     }
 }

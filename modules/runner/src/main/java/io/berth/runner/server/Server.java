@@ -60,7 +60,7 @@ public final class Server {
                 return;
             }
             Processes processes = system.becomeSupervisor(directory);
-            Attempts attempts = new Attempts(system, processes, new Journal(directory, output::print));
+            Attempts attempts = new Attempts(system.bootId(), processes, new Journal(directory, output::print));
             attempts.recover();
             Transport.Acceptor acceptor = system.transport(directory).listen();
             Deputy deputy = logs.map(files -> new Deputy(files, output)).orElse(null);

@@ -50,10 +50,7 @@ final class Starter {
                 budget.release(cost);
             });
         } catch (OutOfMemoryError noThread) {
-            Exit exit = Exit.newBuilder()
-                    .setKind(Exit.Kind.NOT_STARTED)
-                    .setDetail("the node is out of processes or memory")
-                    .build();
+            Exit exit = Exits.withoutStatus(Exit.Kind.NOT_STARTED, "the node is out of processes or memory");
             attempts.onStartFinished(attempt, new Processes.Failed(exit, spec.getNote()));
             budget.release(cost);
         }

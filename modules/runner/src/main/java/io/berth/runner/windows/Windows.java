@@ -7,7 +7,6 @@ import io.berth.runner.os.OperatingSystem;
 import io.berth.runner.os.Processes;
 import io.berth.runner.os.Transport;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
 
 /** 64-bit Windows 10, Windows Server 2016 or later. */
 public final class Windows implements OperatingSystem {
@@ -31,12 +30,6 @@ public final class Windows implements OperatingSystem {
                     "Windows does not tell when it booted: status 0x" + Integer.toHexString(status));
         }
         return Long.toHexString(times[BOOT_TIME] - times[BOOT_TIME_BIAS]);
-    }
-
-    /** On Windows, {@code nanoTime} is the performance counter, which all processes share. */
-    @Override
-    public long uptimeMillis() {
-        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
     }
 
     @Override

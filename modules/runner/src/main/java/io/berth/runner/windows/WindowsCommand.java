@@ -2,6 +2,7 @@ package io.berth.runner.windows;
 
 import com.google.protobuf.ByteString;
 import io.berth.config.PrivateFiles;
+import io.berth.runner.os.Processes;
 import io.berth.runner.os.StartException;
 import io.berth.runner.wire.ProcessSpec;
 import java.io.IOException;
@@ -57,7 +58,7 @@ record WindowsCommand(Path program, String line, Path directory, Variables varia
     private static WindowsCommand of(ProcessSpec spec, Path directory, List<ByteString> environment, String mark)
             throws StartException {
         Variables variables = new Variables(environment);
-        variables.set("BERTH_ATTEMPT_MARK", mark);
+        variables.set(Processes.MARK_VARIABLE, mark);
         if (variables.get("SystemRoot").isEmpty()) {
             variables.set("SystemRoot", systemRoot()); // Without it no program can open a socket.
         }
@@ -90,14 +91,14 @@ record WindowsCommand(Path program, String line, Path directory, Variables varia
         if (Programs.isBatchFile(found.get())) {
             return wordsThroughCmd("", words, directory, variables);
         }
-        String line = CommandLines.forProgram(words);
+        String line = WindowsQuoting.forProgram(words);
         requireAtMost(MAX_LINE_CHARACTERS, line, "Windows");
         return new WindowsCommand(found.get(), line, directory, variables);
     }
 
     private static WindowsCommand wordsThroughCmd(
             String before, List<String> words, Path directory, Variables variables) throws StartException {
-        variables.set(WORDS_VARIABLE, requireFitForCmd(CommandLines.forCmd(words)));
+        variables.set(WORDS_VARIABLE, requireFitForCmd(WindowsQuoting.forCmd(words)));
         return throughCmd(before + "%" + WORDS_VARIABLE + "%", directory, variables);
     }
 

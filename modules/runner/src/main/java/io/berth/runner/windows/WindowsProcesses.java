@@ -1,25 +1,18 @@
 package io.berth.runner.windows;
 
 import io.berth.api.Exits;
-import io.berth.api.records.Exit;
 import io.berth.api.v1.Enforcement;
-import io.berth.runner.os.CallerTree;
-import io.berth.runner.os.ExitWaiters;
 import io.berth.runner.os.ProcessTree;
-import io.berth.runner.os.Processes;
 import io.berth.runner.os.StartException;
 import io.berth.runner.os.Starts;
-import io.berth.runner.wire.HoldState;
+import io.berth.runner.os.WaitedProcesses;
 import io.berth.runner.wire.ProcessSpec;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Optional;
 
 /** Starts each attempt in a Job Object of its own. */
-final class WindowsProcesses implements Processes {
+final class WindowsProcesses extends WaitedProcesses {
     private static final String JOB_OBJECT = "job-object";
-
-    private final ExitWaiters waiters = new ExitWaiters();
 
     @Override
     public Outcome start(ProcessSpec spec, String mark) {
@@ -41,26 +34,6 @@ final class WindowsProcesses implements Processes {
         } catch (StartException e) {
             throw new IllegalStateException("Cannot adopt the attempt " + mark, e);
         }
-    }
-
-    @Override
-    public CallerTree adoptHeld(int pid, long birth, String mark, HoldState state) {
-        throw new IllegalStateException("Windows holds no attempt for its caller");
-    }
-
-    @Override
-    public void awaitExit() throws InterruptedException {
-        waiters.awaitExit();
-    }
-
-    @Override
-    public Map<Integer, Exit> reap() {
-        return waiters.reap();
-    }
-
-    @Override
-    public void killStrays() {
-        // Nothing leaves a Job Object.
     }
 
     @Override
@@ -96,7 +69,7 @@ final class WindowsProcesses implements Processes {
                 job.capMemory(capBytes);
             }
             WindowsProcess first = CreateProcess.start(command, streams, job);
-            waiters.add(first.pid(), first::awaitExit);
+            waitFor(first.pid(), first::awaitExit);
             return JobTree.started(job, first, countsCommitment);
         } catch (StartException e) {
             job.close();

@@ -34,7 +34,7 @@ import org.awaitility.Awaitility;
 /** Plays a daemon that runs as root to real supervisors. Closing it stops what still runs. */
 final class SharedServer implements Supervisor.Listener, AutoCloseable {
     static final Duration NEVER = Duration.ofHours(1);
-    static final Patience ENDLESS = new Patience(NEVER, NEVER, NEVER, NEVER);
+    static final WatchTimes ENDLESS = new WatchTimes(NEVER, NEVER, NEVER, NEVER);
     static final Grant GRANT = Grant.newBuilder()
             .addGpus(GpuShare.newBuilder().setGpuId("GPU-0").setMillionths(1_000_000))
             .build();
@@ -97,19 +97,19 @@ final class SharedServer implements Supervisor.Listener, AutoCloseable {
         Files.createFile(directory.resolve(gate));
     }
 
-    List<AttemptStatus> start(Patience patience) throws IOException {
-        return start(patience, AccountLookup.SYSTEM);
+    List<AttemptStatus> start(WatchTimes times) throws IOException {
+        return start(times, AccountLookup.SYSTEM);
     }
 
-    List<AttemptStatus> start(Patience patience, AccountLookup lookup) throws IOException {
+    List<AttemptStatus> start(WatchTimes times, AccountLookup lookup) throws IOException {
         int before = greetings.size();
         supervisors = new AccountSupervisors(
                 new NodeAccount("root", true, false),
                 home,
                 lookup,
-                patience,
+                times,
                 true,
-                own -> Supervisors.connect(home.resolve("supervisor"), ownLogs, own),
+                own -> Supervisors.connect(home.resolve("supervisor"), ownLogs, true, own),
                 this);
         eventually(() -> greetings.size() > before);
         return greetings.get(before);

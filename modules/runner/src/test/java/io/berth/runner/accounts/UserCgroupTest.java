@@ -81,7 +81,7 @@ class UserCgroupTest {
         server.stopDaemon();
         server.killSupervisorOf("nobody");
         Files.setPosixFilePermissions(server.accounts.ofUser("nobody").resolve("lock"), Set.of());
-        server.start(new Patience(NEVER, NEVER, Duration.ofMillis(500), NEVER));
+        server.start(new WatchTimes(NEVER, NEVER, Duration.ofMillis(500), NEVER));
 
         server.supervisors.stop(id, StopCause.STOP_CANCELLED);
 

@@ -83,7 +83,7 @@ class UserSupervisorTest {
 
     @Test
     void idleSupervisorExitsAndAnotherIsStartedToReadALog() throws Exception {
-        server.start(new Patience(NEVER, NEVER, NEVER, Duration.ZERO));
+        server.start(new WatchTimes(NEVER, NEVER, NEVER, Duration.ZERO));
         AttemptId id = server.run(server.job("nobody", "echo kept")).getId();
         server.supervisors.forget(id);
         KnownProcess first = server.supervisorOf("nobody");
@@ -141,13 +141,13 @@ class UserSupervisorTest {
         assertThat(server.disconnections).isEmpty();
 
         server.stopDaemon();
-        server.start(new Patience(SOON, NEVER, NEVER, NEVER));
+        server.start(new WatchTimes(SOON, NEVER, NEVER, NEVER));
         assertThat(server.awaitEnd(job.getId()).getExit().getCode()).isEqualTo(5);
     }
 
     @Test
     void supervisorThatStaysFrozenIsReplacedAndWhatWasAskedOfItIsDoneOnce() throws Exception {
-        server.start(new Patience(NEVER, Duration.ofSeconds(8), NEVER, NEVER));
+        server.start(new WatchTimes(NEVER, Duration.ofSeconds(8), NEVER, NEVER));
         AttemptStatus job = server.awaitStart(server.launch(server.job("nobody", gate("never"))));
         KnownProcess frozen = server.supervisorOf("nobody");
         server.freezeSupervisorOf("nobody");
@@ -169,7 +169,7 @@ class UserSupervisorTest {
         server.stopDaemon();
         server.killSupervisorOf("nobody");
         Files.setPosixFilePermissions(server.accounts.ofUser("nobody").resolve("lock"), Set.of());
-        server.start(new Patience(NEVER, NEVER, SOON, NEVER));
+        server.start(new WatchTimes(NEVER, NEVER, SOON, NEVER));
 
         Exit refused = server.run(server.job("nobody", "true")).getExit();
         assertThat(refused.getUnsuitable()).isTrue();

@@ -93,7 +93,7 @@ class NodeCgroupsTest {
     private NodeCgroups prepare(Path owner) {
         return NodeCgroups.prepare(
                 outer.stream()
-                        .map(cgroup -> new Membership("/", cgroup.directory()))
+                        .map(cgroup -> new OwnCgroup("/", cgroup.directory()))
                         .toList(),
                 owner,
                 remarks::add);

@@ -4,9 +4,9 @@ import static com.google.protobuf.ByteString.copyFromUtf8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.runner.cgroups.AttemptCgroup;
-import io.berth.runner.posix.Command;
 import io.berth.runner.posix.LibC;
 import io.berth.runner.posix.OpenLogs;
+import io.berth.runner.posix.PosixCommand;
 import io.berth.runner.posix.PosixSpawn;
 import io.berth.runner.posix.ProgramSearch;
 import io.berth.runner.wire.ProcessSpec;
@@ -34,7 +34,7 @@ class FallbacksTest {
         try (OpenLogs logs = OpenLogs.create(spec)) {
             int pid = new ProgramSearch(
                             new PosixSpawn(false, false),
-                            Command.of(spec, "mark"),
+                            PosixCommand.of(spec, "mark"),
                             logs,
                             new Enclosure(new Gates(folder), AttemptCgroup.none()))
                     .start();
@@ -53,7 +53,7 @@ class FallbacksTest {
         try {
             int child = Integer.parseInt(parent.inputReader().readLine());
             Map<Integer, ProcessStat> found = new HashMap<>();
-            Lineage scan = Lineage.FromScan.take();
+            Parentage scan = Parentage.FromScan.take();
 
             scan.collect(ProcFs.stat((int) parent.pid()).orElseThrow(), found);
 

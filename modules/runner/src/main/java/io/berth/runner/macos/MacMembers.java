@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  * Which processes are an attempt's. Orphans go to launchd, so each survey reads the whole table. One is a member if it
  * was at the last survey, descends from a member, is in a session that a member began, or carries the attempt's mark.
  */
-final class Membership {
+final class MacMembers {
     private final ProcessTable table;
     private final String mark;
     private final long earliestBirth;
@@ -30,7 +30,7 @@ final class Membership {
     /** So that each environment is read once. */
     private final Map<Integer, Long> unmarked = new HashMap<>();
 
-    Membership(ProcessTable table, int pid, long birth, String mark) {
+    MacMembers(ProcessTable table, int pid, long birth, String mark) {
         this.table = table;
         this.mark = mark;
         this.earliestBirth = birth;

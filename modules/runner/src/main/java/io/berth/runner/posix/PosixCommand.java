@@ -1,14 +1,15 @@
 package io.berth.runner.posix;
 
 import com.google.protobuf.ByteString;
+import io.berth.runner.os.Processes;
 import io.berth.runner.os.StartException;
 import io.berth.runner.wire.ProcessSpec;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What to execute, where, and with which variables: a spec with its choices made and checked. */
-public record Command(List<ByteString> argv, ByteString directory, List<ByteString> environment) {
-    public static final String MARK_PREFIX = "BERTH_ATTEMPT_MARK=";
+public record PosixCommand(List<ByteString> argv, ByteString directory, List<ByteString> environment) {
+    public static final String MARK_PREFIX = Processes.MARK_VARIABLE + "=";
     static final ByteString SHELL = ByteString.copyFromUtf8("/bin/sh");
 
     private static final ByteString MARK = ByteString.copyFromUtf8(MARK_PREFIX);
@@ -27,7 +28,7 @@ public record Command(List<ByteString> argv, ByteString directory, List<ByteStri
         return error == Errno.ENOENT || error == Errno.ENOTDIR;
     }
 
-    public static Command of(ProcessSpec spec, String mark) throws StartException {
+    public static PosixCommand of(ProcessSpec spec, String mark) throws StartException {
         ByteString directory = spec.getDirectory();
         requireNoNul(List.of(directory), "the directory");
         if (!BytePaths.isAbsolute(directory)) {
@@ -37,17 +38,17 @@ public record Command(List<ByteString> argv, ByteString directory, List<ByteStri
         if (error != 0) {
             throw cannotEnter(directory, error);
         }
-        return new Command(argv(spec), directory, environment(spec.getEnvironmentList(), directory, mark));
+        return new PosixCommand(argv(spec), directory, environment(spec.getEnvironmentList(), directory, mark));
     }
 
-    public static Command ofFallback(ProcessSpec spec, String mark) throws StartException {
+    public static PosixCommand ofFallback(ProcessSpec spec, String mark) throws StartException {
         ByteString directory = spec.getFallback().getDirectory();
         int error = BytePaths.isAbsolute(directory) ? BytePaths.makeDirectories(directory) : Errno.ENOENT;
         if (error != 0) {
             throw StartException.ofNode(
                     "cannot make the directory " + BytePaths.quote(directory) + ": " + Errno.describe(error));
         }
-        return new Command(
+        return new PosixCommand(
                 argv(spec), directory, environment(spec.getFallback().getEnvironmentList(), directory, mark));
     }
 
@@ -72,10 +73,10 @@ public record Command(List<ByteString> argv, ByteString directory, List<ByteStri
     }
 
     /** The same, with {@code script} read by the shell. */
-    Command throughShell(ByteString script) {
+    PosixCommand throughShell(ByteString script) {
         List<ByteString> words = new ArrayList<>(List.of(SHELL, ByteString.copyFromUtf8("--"), script));
         words.addAll(argv.subList(1, argv.size()));
-        return new Command(words, directory, environment);
+        return new PosixCommand(words, directory, environment);
     }
 
     private static List<ByteString> argv(ProcessSpec spec) throws StartException {

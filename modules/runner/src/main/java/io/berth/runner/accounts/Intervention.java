@@ -14,7 +14,7 @@ import java.util.Set;
  * Root doing the work of a user's supervisor that does not: it enforces cancels and walltimes, and ends an attempt once
  * it has seen for itself that no process is left. It belongs to the account's watching thread.
  */
-final class Takeover {
+final class Intervention {
     private final AccountsDirectory directory;
     private final String account;
     private final UserCgroup cgroup;
@@ -30,20 +30,20 @@ final class Takeover {
     /** @param endsIt false while the supervisor answers, since it knows of processes that root cannot find */
     record Order(AttemptId id, String mark, Action action, boolean endsIt) {}
 
-    Takeover(AccountsDirectory directory, String account, UserCgroup cgroup) {
+    Intervention(AccountsDirectory directory, String account, UserCgroup cgroup) {
         this.directory = directory;
         this.account = account;
         this.cgroup = cgroup;
     }
 
     /** An attempt that nobody wants stopped is left to a silent supervisor, whose journal may yet give its status. */
-    static List<Order> orders(List<UserAttempt> running, boolean silent, Patience patience, long now) {
+    static List<Order> orders(List<UserAttempt> running, boolean silent, WatchTimes times, long now) {
         List<Order> orders = new ArrayList<>();
         for (UserAttempt attempt : running) {
             long overdue = now - attempt.killTime();
             boolean stopIsDue = overdue >= -attempt.state().getKillGraceMs();
             boolean alone = attempt.isDisowned() || (silent && stopIsDue);
-            if (alone || overdue >= patience.takeOver().toMillis()) {
+            if (alone || overdue >= times.takeOver().toMillis()) {
                 Action action = overdue >= 0 ? Action.KILL : stopIsDue ? Action.TERMINATE : Action.WATCH;
                 orders.add(new Order(attempt.id(), attempt.state().getMark(), action, alone));
             }
@@ -73,6 +73,12 @@ final class Takeover {
         }
         terminated.retainAll(followed.keySet());
         return over;
+    }
+
+    /** For the end of a watch. */
+    void forget() {
+        followed = Map.of();
+        terminated.clear();
     }
 
     private int uid() {

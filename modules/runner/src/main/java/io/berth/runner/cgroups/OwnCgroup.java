@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * @param path as the kernel names it, from the top of the hierarchy
  * @param directory where that is mounted
  */
-record Membership(String path, Path directory) {
+record OwnCgroup(String path, Path directory) {
     /**
      * The unified hierarchy first. The freezer is left out on purpose: batch systems track their own jobs by it, and
      * cpusets, devices and pids are best inherited as they are.
@@ -24,9 +24,12 @@ record Membership(String path, Path directory) {
 
     private static final Pattern LINE = Pattern.compile("[0-9]+:([^:]*):(/[ -~]*)");
     private static final Pattern MOUNT = Pattern.compile("(?:\\S+ ){3}(\\S+) (\\S+) .* - (cgroup2?) \\S+ (\\S+)");
+    /** What every locale can name. */
+    private static final Pattern PLAIN = Pattern.compile("[ -~]*");
+
     private static final Pattern ESCAPE = Pattern.compile("\\\\([0-7]{3})");
 
-    static List<Membership> ofThisProcess() {
+    static List<OwnCgroup> ofThisProcess() {
         try {
             return parse(read("/proc/self/cgroup"), read("/proc/self/mountinfo"));
         } catch (IOException noCgroups) {
@@ -35,7 +38,7 @@ record Membership(String path, Path directory) {
     }
 
     /** One for each hierarchy that is of use and in sight. */
-    static List<Membership> parse(String cgroups, String mountInfo) {
+    static List<OwnCgroup> parse(String cgroups, String mountInfo) {
         return CONTROLLERS.stream()
                 .flatMap(controller ->
                         pathIn(controller, cgroups).flatMap(path -> locate(path, controller, mountInfo)).stream())
@@ -49,24 +52,26 @@ record Membership(String path, Path directory) {
                 .map(LINE::matcher)
                 .filter(line -> line.matches() && lists(line.group(1), controller))
                 .map(line -> line.group(2))
-                .filter(path -> !path.startsWith("/.."))
+                .filter(path -> !(path + "/").contains("/../"))
                 .findFirst();
     }
 
     /** A container may have only its own part of a hierarchy mounted. A later mount hides an earlier one. */
-    private static Optional<Membership> locate(String path, String controller, String mountInfo) {
-        Membership found = null;
+    private static Optional<OwnCgroup> locate(String path, String controller, String mountInfo) {
+        OwnCgroup found = null;
         for (String line :
                 mountInfo.lines().filter(mount -> mount.contains(" - cgroup")).toList()) {
             Matcher mount = MOUNT.matcher(line);
-            if (!mount.matches() || !StandardCharsets.US_ASCII.newEncoder().canEncode(line)) {
+            if (!mount.matches()
+                    || !PLAIN.matcher(unescape(mount.group(1) + " " + mount.group(2)))
+                            .matches()) {
                 continue;
             }
             boolean wanted =
                     mount.group(3).equals("cgroup2") ? controller.isEmpty() : lists(mount.group(4), controller);
             Path top = Path.of(unescape(mount.group(1)));
             if (wanted && Path.of(path).startsWith(top)) {
-                found = new Membership(path, Path.of(unescape(mount.group(2))).resolve(top.relativize(Path.of(path))));
+                found = new OwnCgroup(path, Path.of(unescape(mount.group(2))).resolve(top.relativize(Path.of(path))));
             }
         }
         return Optional.ofNullable(found);

@@ -7,12 +7,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.StringTokenizer;
 import java.util.stream.Collectors;
 
 /** Who is whose child. An instance serves one survey. */
-sealed interface Lineage {
-    static Lineage now() {
+sealed interface Parentage {
+    static Parentage now() {
         return FromChildrenFiles.SUPPORTED ? new FromChildrenFiles() : FromScan.take();
     }
 
@@ -37,7 +36,7 @@ sealed interface Lineage {
         }
     }
 
-    record FromChildrenFiles() implements Lineage {
+    record FromChildrenFiles() implements Parentage {
         /** The kernel gives orphans to the first thread, and jobs are started by others. */
         private static final String ORPHANS = "/proc/self/task/" + ProcFs.SELF + "/children";
 
@@ -59,17 +58,12 @@ sealed interface Lineage {
         }
 
         private static List<Integer> pids(String file) {
-            StringTokenizer words = new StringTokenizer(KernelFiles.read(file).orElse(""));
-            List<Integer> pids = new ArrayList<>();
-            while (words.hasMoreTokens()) {
-                pids.add(Integer.parseInt(words.nextToken()));
-            }
-            return pids;
+            return KernelFiles.pids(KernelFiles.read(file).orElse(""));
         }
     }
 
     /** For a kernel built without CONFIG_PROC_CHILDREN. */
-    record FromScan(Map<Integer, List<Integer>> byParent) implements Lineage {
+    record FromScan(Map<Integer, List<Integer>> byParent) implements Parentage {
         static FromScan take() {
             return new FromScan(ProcFs.everyProcess().stream()
                     .collect(Collectors.groupingBy(

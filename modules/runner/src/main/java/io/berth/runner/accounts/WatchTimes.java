@@ -10,7 +10,7 @@ import java.time.Duration;
  * @param takeOver of silence, or past an attempt's KILL, before root does the supervisor's work
  * @param idle with nothing to do, before it is let go
  */
-record Patience(Duration resume, Duration replace, Duration takeOver, Duration idle) {
-    static final Patience USUAL =
-            new Patience(Duration.ofSeconds(2), Duration.ofSeconds(60), Duration.ofSeconds(90), Duration.ofSeconds(60));
+record WatchTimes(Duration resume, Duration replace, Duration takeOver, Duration idle) {
+    static final WatchTimes USUAL = new WatchTimes(
+            Duration.ofSeconds(2), Duration.ofSeconds(60), Duration.ofSeconds(90), Duration.ofSeconds(60));
 }

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class MembershipTest {
+class OwnCgroupTest {
     private static final String UNIFIED =
             "30 24 0:26 / /sys/fs/cgroup rw,nosuid shared:4 - cgroup2 cgroup2 rw,nsdelegate\n";
 
@@ -60,7 +60,7 @@ class MembershipTest {
     void nothingIsMadeInABatchSystemsCgroup(String path, @TempDir Path directory) {
         List<String> remarks = new ArrayList<>();
 
-        assertThat(NodeCgroups.prepare(List.of(new Membership(path, directory)), directory, remarks::add))
+        assertThat(NodeCgroups.prepare(List.of(new OwnCgroup(path, directory)), directory, remarks::add))
                 .isSameAs(NodeCgroups.NONE);
         assertThat(remarks).singleElement().asString().contains("batch system");
     }
@@ -70,7 +70,7 @@ class MembershipTest {
     }
 
     private static List<String> directories(String cgroups, String mounts) {
-        return Membership.parse(cgroups, mounts).stream()
+        return OwnCgroup.parse(cgroups, mounts).stream()
                 .map(own -> own.directory().toString())
                 .toList();
     }

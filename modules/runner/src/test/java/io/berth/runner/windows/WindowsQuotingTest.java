@@ -9,22 +9,22 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class CommandLinesTest {
+class WindowsQuotingTest {
     @Test
     void programGetsQuotesOnlyWhereItWouldSplitOrExpandAWord() {
-        assertThat(CommandLines.forProgram(List.of("C:\\a b\\x.exe", "plain", "a\\b\\", "", "a b", "*.txt", "x&y")))
+        assertThat(WindowsQuoting.forProgram(List.of("C:\\a b\\x.exe", "plain", "a\\b\\", "", "a b", "*.txt", "x&y")))
                 .isEqualTo("\"C:\\a b\\x.exe\" plain a\\b\\ \"\" \"a b\" \"*.txt\" x&y");
     }
 
     @Test
     void backslashesAreDoubledOnlyBeforeAQuote() {
-        assertThat(CommandLines.forProgram(List.of("x", "a\\ b\\", "a\\\"b")))
+        assertThat(WindowsQuoting.forProgram(List.of("x", "a\\ b\\", "a\\\"b")))
                 .isEqualTo("\"x\" \"a\\ b\\\\\" \"a\\\\\\\"b\"");
     }
 
     @Test
     void noOperatorOfCmdIsLeftOutsideQuotes() {
-        String line = CommandLines.forCmd(List.of("x.cmd", "a&b", "\"&calc&\"", "\\\"|c", "a,b", "(d)", "^", ">e"));
+        String line = WindowsQuoting.forCmd(List.of("x.cmd", "a&b", "\"&calc&\"", "\\\"|c", "a,b", "(d)", "^", ">e"));
 
         assertThat(line.replaceAll("\"[^\"]*\"", "")).isEqualTo("x.cmd" + " ".repeat(7));
     }

@@ -6,11 +6,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** A Windows process gets one string and splits it itself. These make the strings that come apart as they should. */
-final class CommandLines {
+final class WindowsQuoting {
     private static final Pattern PLAIN_FOR_PROGRAM = Pattern.compile("[^\\s\"'*?]+");
     private static final Pattern PLAIN_FOR_CMD = Pattern.compile("[\\p{L}\\p{N}#$*+\\-./:?@\\\\_]+");
 
-    private CommandLines() {}
+    private WindowsQuoting() {}
 
     /** For the C runtime's rules, which nearly every program follows. Quotes also keep some from expanding wildcards. */
     static String forProgram(List<String> words) {
