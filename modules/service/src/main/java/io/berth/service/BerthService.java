@@ -30,6 +30,7 @@ import io.berth.api.v1.ListTokensRequest;
 import io.berth.api.v1.ListUsageRequest;
 import io.berth.api.v1.LogChunk;
 import io.berth.api.v1.MatchNodesRequest;
+import io.berth.api.v1.PingNodesRequest;
 import io.berth.api.v1.RemoveScheduleRequest;
 import io.berth.api.v1.RemoveScheduleResponse;
 import io.berth.api.v1.ResumeNodeRequest;
@@ -71,6 +72,7 @@ public final class BerthService {
     private final JobLists lists;
     private final NodeMethods nodes;
     private final ChangeFeed feed;
+    private final Pings pings;
 
     private BerthService(Vertx vertx, ServingNode node) {
         this.node = node;
@@ -81,6 +83,7 @@ public final class BerthService {
         this.jobs = new JobMethods(vertx, bus, finder, watch, presenter);
         this.lists = new JobLists(vertx, bus, node.live(), presenter);
         this.nodes = new NodeMethods(vertx, bus, node.live(), node.control());
+        this.pings = new Pings(bus, node.name(), Clock.systemUTC());
         this.feed = new ChangeFeed(vertx, new ClusterChanges(bus, presenter, nodes));
     }
 
@@ -91,7 +94,10 @@ public final class BerthService {
                 Stream.of(berth.jobChanges(), berth.jobReads(), berth.clusterMethods(), berth.accessMethods())
                         .flatMap(List::stream)
                         .toList());
-        return node.bus().listen(Addresses.JOBS_CHANGED, berth::onJobsChanged).map(service);
+        return node.bus()
+                .listen(Addresses.JOBS_CHANGED, berth::onJobsChanged)
+                .compose(listening -> berth.pings.serve())
+                .map(service);
     }
 
     private List<Method<?, ?>> jobChanges() {
@@ -158,6 +164,10 @@ public final class BerthService {
                         this::removeSchedule,
                         (request, answer) -> "removed the schedule " + request.getName()),
                 Method.unary("ListNodes", ListNodesRequest.getDefaultInstance(), (caller, request) -> nodes.list()),
+                Method.unary(
+                        "PingNodes",
+                        PingNodesRequest.getDefaultInstance(),
+                        (caller, request) -> nodes.list().compose(pings::ping)),
                 Method.unary(
                         "MatchNodes",
                         MatchNodesRequest.getDefaultInstance(),

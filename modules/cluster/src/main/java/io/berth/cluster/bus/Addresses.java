@@ -1,6 +1,7 @@
 package io.berth.cluster.bus;
 
 import com.google.protobuf.Empty;
+import com.google.protobuf.Timestamp;
 import io.berth.api.Pilots;
 import io.berth.api.bus.Batch;
 import io.berth.api.bus.CancelJob;
@@ -150,6 +151,11 @@ public final class Addresses {
 
     public static Address<ReadLog, LogRead> logs(String nodeId) {
         return Pilots.poolNodeOf(nodeId).map(PILOT_LOGS::onNode).orElseGet(() -> WORKER_LOGS.onNode(nodeId));
+    }
+
+    /** Every member tells the time. */
+    public static Address<Empty, Timestamp> clock(String node) {
+        return new Address<>("service.clock", NOTHING, Timestamp.getDefaultInstance()).onNode(node);
     }
 
     public static Address<DrainWorker, WorkerDrained> drain(String node) {
