@@ -97,7 +97,7 @@ final class Explainer {
                         .forEach(pool -> explanation.addDetails("it could also have " + PoolWords.awaited(pool, line)));
                 obstacles
                         .awaitedPools(line)
-                        .forEach(pool -> PoolWords.failure(pool).ifPresent(explanation::addDetails));
+                        .forEach(pool -> PoolWords.failure(pool, state.now()).ifPresent(explanation::addDetails));
                 describePlace(job, line, explanation);
             }
             case HELD, DEPENDENCY, DELAYED ->

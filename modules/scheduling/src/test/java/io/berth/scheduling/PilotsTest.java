@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.berth.api.BerthException;
+import io.berth.api.Timestamps;
 import io.berth.api.v1.Pool;
 import io.berth.api.v1.PoolState;
 import java.util.Map;
@@ -38,7 +39,7 @@ class PilotsTest {
     }
 
     @Test
-    void jobIsToldTheLastErrorOfAPoolOnlyWhileThatFails() {
+    void jobIsToldAnOldErrorOfAPoolOnlyWhileThatFails() {
         long job = cluster.submit(job(0, 1, 0));
         hpc.report.getPoolBuilder().setLastError("sbatch: invalid\naccount");
         String detail = "the last error of the pool hpc: sbatch: invalid account";
@@ -49,6 +50,19 @@ class PilotsTest {
         hpc.ask();
         assertThat(cluster.scheduler.explain(job, cluster.now).orElseThrow().getDetailsList())
                 .contains(detail);
+    }
+
+    @Test
+    void jobIsToldARecentErrorAlsoWhileThePoolTriesAgain() {
+        long job = cluster.submit(job(0, 1, 0));
+        hpc.report
+                .getPoolBuilder()
+                .setLastError("java: not found")
+                .setLastErrorTime(Timestamps.ofMillis(cluster.now - 60_000));
+        hpc.ask();
+
+        assertThat(cluster.scheduler.explain(job, cluster.now).orElseThrow().getDetailsList())
+                .contains("the last error of the pool hpc: java: not found");
     }
 
     @Test

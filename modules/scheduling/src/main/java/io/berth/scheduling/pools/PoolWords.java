@@ -13,6 +13,8 @@ import java.util.Optional;
 
 /** What a pool is doing for a waiting job, or why it can do nothing. */
 public final class PoolWords {
+    private static final Duration RECENT = Duration.ofHours(1);
+
     private PoolWords() {}
 
     /** Such as "a pilot of the pool hpc (batch job 12 is waiting)". */
@@ -20,12 +22,14 @@ public final class PoolWords {
         return "a pilot of the pool " + pool.name() + " (" + progress(pool, line) + ")";
     }
 
-    /** The batch system's own words, while they are what holds the pool up. */
-    public static Optional<String> failure(KnownPool pool) {
-        String error = pool.view().getLastError();
-        return pool.state() == PoolState.ACTIVE || error.isEmpty()
+    /** The batch system's own words, while they hold the pool up or are recent: between its tries a failing pool is active. */
+    public static Optional<String> failure(KnownPool pool, long now) {
+        Pool view = pool.view();
+        boolean recent = now - view.getLastErrorTime().getSeconds() * 1000 < RECENT.toMillis();
+        return view.getLastError().isEmpty() || (pool.state() == PoolState.ACTIVE && !recent)
                 ? Optional.empty()
-                : Optional.of("the last error of the pool " + pool.name() + ": " + error.replaceAll("\\s+", " "));
+                : Optional.of("the last error of the pool " + pool.name() + ": "
+                        + view.getLastError().replaceAll("\\s+", " "));
     }
 
     /** For a pool that does not match the line. */

@@ -12,10 +12,6 @@ public final class Supply {
         this.matching = pools.all().stream().filter(pool -> pool.matches(line)).toList();
     }
 
-    public List<KnownPool> pools() {
-        return matching;
-    }
-
     /** The most that they can have at once. */
     public int pilots() {
         return matching.stream().mapToInt(KnownPool::maxWorkers).sum();

@@ -2,13 +2,11 @@ package io.berth.scheduling.requirement;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.cel.bundle.Cel;
 import dev.cel.bundle.CelFactory;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelIssue;
 import dev.cel.common.CelOptions;
-import dev.cel.common.CelSourceLocation;
 import dev.cel.common.CelValidationException;
 import dev.cel.common.CelValidationResult;
 import dev.cel.common.ast.CelExpr;
@@ -24,28 +22,20 @@ import dev.cel.validator.CelValidator;
 import dev.cel.validator.CelValidatorFactory;
 import dev.cel.validator.validators.RegexLiteralValidator;
 import io.berth.api.BerthException;
-import io.berth.api.ErrorCode;
 import io.berth.api.Limits;
-import io.berth.api.Text;
 import io.berth.api.v1.Ad;
-import io.berth.config.Spelling;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Compiles requirements, and turns CEL's complaints into sentences. Thread-safe. A text that is not in the cache takes
+ * Compiles requirements. Thread-safe. A text that is not in the cache takes
  * milliseconds, and the very first most of a second, so call it off the event loop.
  */
 public final class Requirements {
     private static final int CACHED_PROGRAMS = 1000;
-    private static final Pattern UNKNOWN_FIELD = Pattern.compile("undefined field '(.*)'");
-    private static final Pattern UNKNOWN_NAME = Pattern.compile("undeclared reference to '([^']*)'.*");
-    private static final Pattern WRONG_TYPES =
-            Pattern.compile("found no matching overload for '([^']*)' applied to '(.*?)' \\(candidates.*");
 
     /** CEL's checker rejects {@code ad.cpu_cores == 8.0}, though its runtime gives the answer that people expect. */
     private static final Pattern MIXED_EQUALITY =
@@ -85,7 +75,7 @@ public final class Requirements {
         }
         try {
             CelAbstractSyntaxTree tree =
-                    Environments.TYPED.parse(requirement.text()).getAst();
+                    Languages.TYPED.parse(requirement.text()).getAst();
             return operands(tree.getExpr())
                     .map(clause -> CelAbstractSyntaxTree.newParsedAst(clause, tree.getSource()))
                     .map(clause ->
@@ -102,13 +92,10 @@ public final class Requirements {
             return List.of();
         }
         try {
-            return operands(Environments.TYPED
-                            .parse(requirement.text())
-                            .getAst()
-                            .getExpr())
+            return operands(Languages.TYPED.parse(requirement.text()).getAst().getExpr())
                     .toList();
         } catch (CelValidationException invalid) {
-            throw refusal(explain(invalid.getErrors().get(0)));
+            throw Complaints.refusal(Complaints.explain(invalid.getErrors().get(0)));
         }
     }
 
@@ -121,22 +108,25 @@ public final class Requirements {
 
     private static Requirement build(String text) {
         try {
-            CelValidationResult checked = Environments.TYPED.compile(text);
+            CelAbstractSyntaxTree parsed = Languages.TYPED.parse(text).getAst();
+            Bulk.requireModest(parsed.getExpr());
+            CelValidationResult checked = Languages.TYPED.check(parsed);
             Optional<CelIssue> fault = checked.getErrors().stream()
                     .filter(issue -> !MIXED_EQUALITY.matcher(issue.getMessage()).matches())
                     .findFirst();
             if (fault.isPresent()) {
-                return inTaschsDialect(text, checked.getErrors()).orElseThrow(() -> refusal(explain(fault.get())));
+                return inTaschsDialect(text, checked.getErrors())
+                        .orElseThrow(() -> Complaints.refusal(Complaints.explain(fault.get())));
             }
-            Cel cel = checked.hasError() ? Environments.UNTYPED : Environments.TYPED;
+            Cel cel = checked.hasError() ? Languages.UNTYPED : Languages.TYPED;
             CelAbstractSyntaxTree tree = (checked.hasError() ? cel.compile(text) : checked).getAst();
             requireBoolean(tree);
-            Environments.LITERALS.validate(tree).getAst();
+            Languages.LITERALS.validate(tree).getAst();
             return new Requirement(text, cel.createProgram(tree));
         } catch (CelValidationException invalid) {
-            throw refusal(explain(invalid.getErrors().get(0)));
+            throw Complaints.refusal(Complaints.explain(invalid.getErrors().get(0)));
         } catch (CelEvaluationException invalid) {
-            throw refusal("the requirement cannot be evaluated: " + invalid.getMessage());
+            throw Complaints.refusal("the requirement cannot be evaluated: " + invalid.getMessage());
         }
     }
 
@@ -146,8 +136,8 @@ public final class Requirements {
             return Optional.empty();
         }
         try {
-            CelRuntime.Program program = Environments.UNTYPED.createProgram(
-                    Environments.UNTYPED.compile(text).getAst());
+            CelRuntime.Program program = Languages.UNTYPED.createProgram(
+                    Languages.UNTYPED.compile(text).getAst());
             return program.eval(Map.of("ad", TaschDialect.view(TaschDialect.SAMPLE))) instanceof Boolean
                     ? Optional.of(new Requirement(text, program, TaschDialect::view))
                     : Optional.empty();
@@ -159,62 +149,13 @@ public final class Requirements {
     private static void requireBoolean(CelAbstractSyntaxTree tree) {
         CelKind kind = tree.getResultType().kind();
         if (kind != CelKind.BOOL && kind != CelKind.DYN) {
-            throw refusal("a requirement must be true or false, but this one has the type "
+            throw Complaints.refusal("a requirement must be true or false, but this one has the type "
                     + tree.getResultType().name() + " (column 1). Compare it with something, as in ad.gpu_count >= 1.");
         }
     }
 
-    private static String explain(CelIssue issue) {
-        String where = position(issue.getSourceLocation(), 0);
-        Matcher field = UNKNOWN_FIELD.matcher(issue.getMessage());
-        if (field.matches()) {
-            String name = field.group(1);
-            // CEL points at the dot.
-            return "the ad has no field '" + name + "'" + position(issue.getSourceLocation(), 1) + ". "
-                    + Spelling.nearest(name, fields())
-                            .map(nearest -> "Did you mean '" + nearest + "'?")
-                            .orElse("Its fields are " + String.join(", ", fields()) + ".");
-        }
-        Matcher reference = UNKNOWN_NAME.matcher(issue.getMessage());
-        if (reference.matches()) {
-            String name = reference.group(1);
-            return "'" + name + "' is not a known name" + where + ". "
-                    + Spelling.nearest(name, fields())
-                            .map(nearest -> "Did you mean 'ad." + nearest + "'?")
-                            .orElse("Fields start with 'ad.', and text needs quotes.");
-        }
-        Matcher types = WRONG_TYPES.matcher(issue.getMessage());
-        if (types.matches()) {
-            return "'" + types.group(1).replaceAll("[_@]", "") + "' does not apply to the types " + types.group(2)
-                    + where + ". `berth nodes --json` shows what each field holds.";
-        }
-        // What the parser expected is a list of its grammar's tokens.
-        String complaint = issue.getMessage().contains("'<EOF>' expecting")
-                ? "it ends too early."
-                : issue.getMessage().replaceFirst(" expecting \\{.*", "");
-        return "the requirement is not valid CEL" + where + ": " + Text.abbreviate(complaint, 200);
-    }
-
-    private static String position(CelSourceLocation location, int shift) {
-        if (location.getLine() < 1) {
-            return "";
-        }
-        String line = location.getLine() > 1 ? "line " + location.getLine() + ", " : "";
-        return " (" + line + "column " + (location.getColumn() + 1 + shift) + ")";
-    }
-
-    private static List<String> fields() {
-        return Ad.getDescriptor().getFields().stream()
-                .map(FieldDescriptor::getName)
-                .toList();
-    }
-
-    private static BerthException refusal(String sentence) {
-        return new BerthException(ErrorCode.BAD_REQUIREMENT, sentence);
-    }
-
     /** Loaded on first use, so that a node whose jobs have no requirements never pays for CEL. */
-    private static final class Environments {
+    private static final class Languages {
         static final Cel TYPED =
                 withAd(StructTypeReference.create(Ad.getDescriptor().getFullName()));
         static final Cel UNTYPED = withAd(SimpleType.DYN);

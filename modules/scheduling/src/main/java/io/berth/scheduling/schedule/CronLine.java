@@ -36,8 +36,10 @@ final class CronLine {
             this.times = ExecutionTime.forCron(
                     new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX)).parse(fields));
         } catch (RuntimeException invalid) {
-            throw refusal("'" + Text.abbreviate(text, 80) + "' is not a cron line (" + invalid.getMessage()
-                    + "). Give minute, hour, day, month and weekday, as in '30 2 * * MON-FRI'.");
+            // The parser means only this kind for people to read.
+            String why = invalid instanceof IllegalArgumentException ? " (" + invalid.getMessage() + ")" : "";
+            throw refusal("'" + Text.abbreviate(text, 80) + "' is not a cron line" + why
+                    + ". Give minute, hour, day, month and weekday, as in '30 2 * * MON-FRI'.");
         }
     }
 

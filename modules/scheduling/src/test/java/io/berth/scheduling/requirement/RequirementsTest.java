@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.berth.api.v1.Ad;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -94,6 +97,31 @@ class RequirementsTest {
         String text = (ten + ".all(x, ").repeat(10) + "true" + ")".repeat(10);
 
         assertThat(Requirements.compile(text).matches(AD)).isFalse();
+    }
+
+    @Test
+    void whatWouldUseUpTheMemoryIsRefused() {
+        assertThatThrownBy(() -> Requirements.compile("['a']" + ".map(x, x+x+x+x+x+x+x+x)".repeat(11) + " == []"))
+                .hasMessageContaining("would build too much");
+        for (String pattern : List.of("'((a{1000}){1000}){1000}'", "'((a{10' + '00}){10' + '00}){10' + '00}'")) {
+            assertThatThrownBy(() -> Requirements.compile("[" + pattern + "].all(p, ad.name.matches(p))"))
+                    .hasMessageContaining("repeats too much");
+        }
+    }
+
+    @Test
+    void longAndNestedRequirementsOfTheUsualKindAreTaken() {
+        String names = IntStream.range(0, 350)
+                .mapToObj(node -> "'gpu-" + node + "'")
+                .collect(Collectors.joining(",", "[", "]"));
+
+        assertThat(List.of(
+                        names + ".exists(n, ad.name == n)",
+                        names + ".filter(n, n.endsWith('0')).exists(n, ad.name == n)",
+                        "ad.gpu_memory_mb.map(m, m / 1024).filter(g, g >= 40).all(g, g < 100)",
+                        "['A100', 'H10{2}'].exists(p, ad.gpu_models.exists(m, m.matches(p)))",
+                        "ad.name.matches('^(gpu|cpu){1}-([0-9]{1,3}[.]?){1,4}$') && ad.name.matches('^' + ad.name)"))
+                .allMatch(text -> Requirements.compile(text).matches(AD));
     }
 
     @Test
