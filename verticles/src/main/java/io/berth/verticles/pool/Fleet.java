@@ -1,7 +1,6 @@
 package io.berth.verticles.pool;
 
 import com.google.common.primitives.Ints;
-import io.berth.api.Timestamps;
 import io.berth.api.bus.PilotKnock;
 import io.berth.api.bus.PilotTicket;
 import io.berth.api.bus.PoolDemand;
@@ -9,7 +8,6 @@ import io.berth.api.bus.PoolReport;
 import io.berth.api.records.PilotRecord;
 import io.berth.api.records.PilotTerms;
 import io.berth.api.records.PoolLedger;
-import io.berth.api.v1.Pilot;
 import io.berth.api.v1.Pilot.Stage;
 import io.berth.api.v1.Pool;
 import io.berth.batch.BatchState;
@@ -17,7 +15,6 @@ import io.berth.batch.PilotLauncher.Handle;
 import io.berth.batch.PilotLauncher.Sighting;
 import io.berth.config.BatchKind;
 import io.berth.config.Durations;
-import io.berth.config.PilotSize;
 import io.berth.config.PoolSettings;
 import java.security.MessageDigest;
 import java.time.Duration;
@@ -59,7 +56,7 @@ final class Fleet {
     Fleet(PoolSettings pool, String ownAccount, PoolLedger stored, long now) {
         this.pool = pool;
         this.settingsDigest =
-                HexFormat.of().formatHex(Tickets.digest(pool.toString()).toByteArray());
+                HexFormat.of().formatHex(PilotTickets.digest(pool.toString()).toByteArray());
         boolean unchanged = stored.getSettingsDigest().equals(settingsDigest);
         PoolLedger valid = unchanged ? stored : PoolLedger.getDefaultInstance();
         this.failures = new Failures(valid.getFailures());
@@ -104,7 +101,7 @@ final class Fleet {
                         .setStage(Stage.SUBMITTING)
                         .setSubmitTime(now)
                         .setStageTime(now)
-                        .setTokenDigest(Tickets.digest(ticket.getToken()))
+                        .setTokenDigest(PilotTickets.digest(ticket.getToken()))
                         .setTokenExpiry(now + TOKEN_LEASE.toMillis()));
     }
 
@@ -143,7 +140,7 @@ final class Fleet {
 
     /** The name of the pilot whose token this is, unless it may not join. */
     Optional<String> admit(PilotKnock knock, long now) {
-        byte[] digest = Tickets.digest(knock.getToken()).toByteArray();
+        byte[] digest = PilotTickets.digest(knock.getToken()).toByteArray();
         for (PilotRecord.Builder pilot : pilots.values()) {
             if (MessageDigest.isEqual(digest, pilot.getTokenDigest().toByteArray())
                     && pilot.getStage() != Stage.LEAVING
@@ -231,28 +228,14 @@ final class Fleet {
     }
 
     PoolReport report(String nodeName, String nodeId, long now) {
-        PilotSize size = pool.size();
-        Pool.Builder view = Pool.newBuilder()
-                .setName(pool.name())
-                .setKind(pool.kind().toString())
-                .setNode(nodeName)
-                .setMaxWorkers(pool.maxWorkers())
-                .setCpus(size.cpus().orElse(0))
-                .setGpus(size.gpus().map(List::size).orElse(0))
-                .setMemoryMb(Math.toIntExact(size.memoryMb().orElse(0)))
-                .setWalltimeSeconds(Ints.saturatedCast(size.walltime().toSeconds()));
+        Pool.Builder view = PoolViews.of(pool, nodeName, pilots.values());
         failures.describe(view, now);
-        pilots.values()
-                .forEach(pilot -> view.addPilots(Pilot.newBuilder()
-                        .setName(pilot.getName())
-                        .setBatchId(pilot.getBatchId())
-                        .setStage(pilot.getStage())
-                        .setSubmitTime(Timestamps.ofMillis(pilot.getSubmitTime()))));
         PoolReport.Builder report =
                 PoolReport.newBuilder().setPool(view).setNodeId(nodeId).addAllTemplates(offers.templates());
-        if (!size.walltime().isZero()) {
+        Duration walltime = pool.size().walltime();
+        if (!walltime.isZero()) {
             report.setPilotSeconds(
-                    Ints.saturatedCast(Tickets.usableTime(size.walltime()).toSeconds()));
+                    Ints.saturatedCast(PilotTickets.usableTime(walltime).toSeconds()));
         }
         return report.build();
     }

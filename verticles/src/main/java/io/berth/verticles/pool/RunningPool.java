@@ -1,6 +1,5 @@
 package io.berth.verticles.pool;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.bus.PilotDismissal;
@@ -11,10 +10,8 @@ import io.berth.api.bus.PilotTicket;
 import io.berth.api.bus.PoolDemand;
 import io.berth.api.bus.PoolReport;
 import io.berth.batch.BatchException;
-import io.berth.batch.BatchState;
 import io.berth.batch.PilotLauncher;
 import io.berth.batch.PilotLauncher.Handle;
-import io.berth.batch.PilotLauncher.Sighting;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.cluster.bus.PoolAddresses;
@@ -26,21 +23,15 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Drives one {@link Fleet}: it tells the leader of every change, and makes one call to the batch system at a time, on a
- * thread of its own. It belongs to the pool verticle's event loop.
+ * Drives one {@link Fleet}: it tells the leader of every change, and makes one call to the batch system at a time. It
+ * belongs to the pool verticle's event loop.
  */
 final class RunningPool {
     private static final Logger LOG = LoggerFactory.getLogger(RunningPool.class);
@@ -53,14 +44,11 @@ final class RunningPool {
     /** The node that a pool runs on. */
     record Site(Context context, Bus bus, Settings settings, String nodeId, Clock clock) {}
 
-    private record Seen(Sighting sighting, String lastWords) {}
-
     private final Site site;
     private final PoolSettings pool;
     private final Fleet fleet;
     private final LedgerFile ledger;
-    private final PilotLauncher launcher;
-    private final ExecutorService thread;
+    private final BatchCalls batch;
 
     private PoolReport reported = PoolReport.getDefaultInstance();
     private Future<?> reporting = Future.succeededFuture();
@@ -78,11 +66,7 @@ final class RunningPool {
         this.pool = pool;
         this.fleet = fleet;
         this.ledger = ledger;
-        this.launcher = launcher;
-        this.thread = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
-                .setDaemon(true)
-                .setNameFormat("berth-pool-" + pool.name())
-                .build());
+        this.batch = new BatchCalls(site.context(), pool.name(), launcher);
     }
 
     /** Completes when the leader has answered or failed to. */
@@ -118,11 +102,11 @@ final class RunningPool {
 
     /** The pilots run on, for the next start to find. */
     void close() {
-        thread.shutdownNow();
+        batch.close();
     }
 
     private void onChange() {
-        if (thread.isShutdown()) {
+        if (batch.isClosed()) {
             return;
         }
         ledger.write(fleet.ledger())
@@ -184,7 +168,7 @@ final class RunningPool {
     }
 
     private void act() {
-        if (calling || thread.isShutdown()) {
+        if (calling || batch.isClosed()) {
             return;
         }
         nextCall().ifPresent(call -> {
@@ -205,7 +189,7 @@ final class RunningPool {
         }
         Optional<Handle> leaving = fleet.takeCancellation(now());
         if (leaving.isPresent()) {
-            return Optional.of(() -> cancel(leaving.get()));
+            return Optional.of(() -> batch.cancel(leaving.get()).onSuccess(cancelled -> lookSoon()));
         }
         return begun < wanted && fleet.mayStart(now()) ? Optional.of(this::start) : Optional.empty();
     }
@@ -214,13 +198,12 @@ final class RunningPool {
         return site.bus()
                 .request(PoolAddresses.ROUTE, Addresses.NOTHING)
                 .compose(route -> {
-                    PilotTicket ticket = Tickets.issue(pool, site.settings(), route);
+                    PilotTicket ticket = PilotTickets.issue(pool, site.settings(), route);
                     List<Handle> others = fleet.handles();
                     fleet.add(ticket, now());
                     begun++;
                     return ledger.write(fleet.ledger())
-                            .compose(stored ->
-                                    call(() -> launcher.start(ticket.getName(), ticket.toByteArray(), others)))
+                            .compose(stored -> batch.start(ticket, others))
                             .onSuccess(batchId -> {
                                 LOG.info(
                                         "The pool {} has started the pilot {} as {}",
@@ -231,7 +214,7 @@ final class RunningPool {
                             });
                 })
                 .andThen(outcome -> {
-                    if (outcome.failed() && !thread.isShutdown()) {
+                    if (outcome.failed() && !batch.isClosed()) {
                         LOG.warn("The pool {} could not start a pilot: {}", pool.name(), wordsOf(outcome.cause()));
                         fleet.onSubmissionFailed(wordsOf(outcome.cause()), now());
                     }
@@ -239,18 +222,10 @@ final class RunningPool {
                 });
     }
 
-    private Future<?> cancel(Handle pilot) {
-        return call(() -> {
-                    launcher.cancel(pilot);
-                    return pilot;
-                })
-                .onSuccess(cancelled -> lookSoon());
-    }
-
     private Future<?> look() {
         List<Handle> pilots = fleet.handles();
         lookPauseMs = Math.min(LONGEST_LOOK_PAUSE_MS, lookPauseMs * 3 / 2);
-        return call(() -> lookAndBury(pilots)).andThen(outcome -> {
+        return batch.look(pilots).andThen(outcome -> {
             if (outcome.succeeded()) {
                 outcome.result()
                         .forEach((name, seen) -> fleet.onSighting(name, seen.sighting(), seen.lastWords(), now()));
@@ -260,34 +235,9 @@ final class RunningPool {
         });
     }
 
-    private Map<String, Seen> lookAndBury(List<Handle> pilots) throws BatchException {
-        Map<String, Seen> seen = new LinkedHashMap<>();
-        launcher.look(pilots)
-                .forEach((name, sighting) -> seen.put(
-                        name,
-                        new Seen(
-                                sighting,
-                                sighting.state() == BatchState.ENDED
-                                        ? launcher.bury(new Handle(name, sighting.batchId()))
-                                        : "")));
-        return seen;
-    }
-
     private void lookSoon() {
         lookPauseMs = SHORTEST_LOOK_PAUSE_MS;
         nextLookTime = Math.min(nextLookTime > now() ? nextLookTime : Long.MAX_VALUE, now() + lookPauseMs);
-    }
-
-    private <T> Future<T> call(Callable<T> blocking) {
-        CompletableFuture<T> result = new CompletableFuture<>();
-        thread.execute(() -> {
-            try {
-                result.complete(blocking.call());
-            } catch (Exception failure) {
-                result.completeExceptionally(failure);
-            }
-        });
-        return Future.fromCompletionStage(result, site.context());
     }
 
     private static String wordsOf(Throwable failure) {

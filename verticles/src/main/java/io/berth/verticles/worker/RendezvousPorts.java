@@ -1,6 +1,7 @@
 package io.berth.verticles.worker;
 
 import io.berth.api.bus.Launch;
+import io.berth.config.HostPort;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -11,7 +12,6 @@ import java.util.stream.IntStream;
 /** Finds a port on this host for a gang's rank 0 to listen on. */
 final class RendezvousPorts {
     private static final int DEFAULT_PORT = 29_500;
-    private static final int HIGHEST_PORT = 65_535;
     private static final int RANGE = 1000;
 
     private RendezvousPorts() {}
@@ -26,11 +26,11 @@ final class RendezvousPorts {
         int asked = launch.getSpec().getMasterPort() == 0
                 ? DEFAULT_PORT
                 : launch.getSpec().getMasterPort();
-        int lowest = Math.min(asked, HIGHEST_PORT - RANGE) + 1;
+        int lowest = Math.min(asked, HostPort.HIGHEST_PORT - RANGE) + 1;
         int offset = (int) (launch.getId().getJob() % RANGE);
         return IntStream.rangeClosed(0, RANGE)
                 .map(tried -> tried == 0 ? asked : lowest + (offset + tried) % RANGE)
-                .filter(port -> port <= HIGHEST_PORT && !promised.contains(port) && isFree(port))
+                .filter(port -> port <= HostPort.HIGHEST_PORT && !promised.contains(port) && isFree(port))
                 .findFirst();
     }
 

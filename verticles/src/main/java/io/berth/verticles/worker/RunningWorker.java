@@ -89,7 +89,7 @@ public final class RunningWorker {
                 disk::shortage,
                 new Outsiders(
                         settings.gpuBusyMemoryMb(),
-                        new TimedOrigins(new ProcessTable(), PROCESS_PATIENCE),
+                        new TimedOrigins(new LocalOrigins(), PROCESS_PATIENCE),
                         System::nanoTime),
                 new Gathering(task -> vertx.setTimer(Gathering.LONGEST_MS, timer -> task.run())),
                 clock);

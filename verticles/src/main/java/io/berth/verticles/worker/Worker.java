@@ -2,8 +2,6 @@ package io.berth.verticles.worker;
 
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
-import io.berth.api.Exits;
-import io.berth.api.bus.Launch;
 import io.berth.api.bus.ReportAccepted;
 import io.berth.api.bus.WorkerOrders;
 import io.berth.api.bus.WorkerReport;
@@ -39,11 +37,11 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
 
     private final SchedulerLink link;
     private final Supervisor supervisor;
-    private final ProcessSpecs specs;
     private final Supplier<Optional<String>> diskShortage;
     private final Clock clock;
     private final AttemptLedger ledger = new AttemptLedger();
     private final Cards cards;
+    private final Launches launches;
     private final Gathering gathering;
     private final OrderGate gate = new OrderGate();
     private final Promise<Void> registered = Promise.promise();
@@ -78,7 +76,7 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
         this.cards = new Cards(ledger, outsiders);
         this.link = link;
         this.supervisor = supervisor;
-        this.specs = specs;
+        this.launches = new Launches(ledger, cards, specs, supervisor, this::onStatus, clock);
         this.diskShortage = diskShortage;
         this.clock = clock;
     }
@@ -139,13 +137,8 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
         if (verdict != OrderGate.Verdict.OBEY || !connected) {
             return;
         }
-        Optional<String> objection = orders.getLaunchesCount() > 0 ? nodeObjection() : Optional.empty();
-        for (Launch launch : orders.getLaunchesList()) {
-            if (!ledger.knows(launch.getId())) {
-                objection
-                        .or(() -> cards.objectionTo(launch.getGrant()))
-                        .ifPresentOrElse(why -> refuse(launch, why), () -> start(onThisClock(launch, orders)));
-            }
+        if (orders.getLaunchesCount() > 0) {
+            launches.obey(orders, nodeObjection());
         }
         orders.getWalltimesList().forEach(change -> supervisor.setWalltime(change.getId(), change.getWalltimeMs()));
         // The supervisor would answer for an attempt that it has forgotten with a second, false result.
@@ -201,47 +194,6 @@ final class Worker implements SchedulerLink.Listener, Supervisor.Listener {
 
     private Optional<String> nodeObjection() {
         return killing ? Optional.of("the node is stopping") : diskShortage.get();
-    }
-
-    /** The leader's clock may be off by any amount; only the age of the submission means anything. */
-    private Launch onThisClock(Launch launch, WorkerOrders orders) {
-        return launch.toBuilder()
-                .setSubmitTime(clock.millis() - (orders.getSentTime() - launch.getSubmitTime()))
-                .build();
-    }
-
-    private void start(Launch launch) {
-        if (!launch.hasRendezvous() || launch.getId().getIndex() > 0) {
-            spawn(launch);
-            return;
-        }
-        RendezvousPorts.find(launch, ledger.rendezvousPorts())
-                .ifPresentOrElse(
-                        port -> spawn(withPort(launch, port)), () -> refuse(launch, "no rendezvous port is free"));
-    }
-
-    /** The supervisor keeps the grant, so the port is reported even if this worker is restarted first. */
-    private static Launch withPort(Launch launch, int port) {
-        return launch.toBuilder()
-                .setGrant(launch.getGrant().toBuilder().setRendezvousPort(port))
-                .setRendezvous(launch.getRendezvous().toBuilder().setPort(port))
-                .build();
-    }
-
-    private void spawn(Launch launch) {
-        ledger.record(AttemptStatus.newBuilder()
-                .setId(launch.getId())
-                .setGrant(launch.getGrant())
-                .build());
-        supervisor.launch(specs.of(launch, cards.machine()));
-    }
-
-    private void refuse(Launch launch, String why) {
-        onStatus(AttemptStatus.newBuilder()
-                .setId(launch.getId())
-                .setExit(Exits.withoutStatus(Exit.Kind.NOT_STARTED, why))
-                .setEndTime(clock.millis())
-                .build());
     }
 
     private void reportSoon() {

@@ -21,9 +21,15 @@ import io.berth.batch.BatchState;
 import io.berth.batch.PilotLauncher.Handle;
 import io.berth.batch.PilotLauncher.Sighting;
 import io.berth.config.ConfigEditor;
+import io.berth.verticles.DamagedFiles;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 
 class FleetTest {
@@ -50,6 +56,29 @@ class FleetTest {
                 .returns(PoolState.ACTIVE, Pool::getState)
                 .returns("qsub: cannot connect", Pool::getLastError);
         assertThat(fleet.ledger().getFailures().getSubmissions()).isZero();
+    }
+
+    @Property(seed = "1")
+    void damagedLedgerIsRefusedOrRunsOnAndATornOneIsRefused(@ForAll("ledgers") byte[] bytes) {
+        PoolLedger stored;
+        try {
+            stored = LedgerFile.parse(bytes);
+        } catch (IOException refused) {
+            return;
+        }
+        fleet = fleet(SLURM, stored);
+        fleet.onSubmissionFailed("an error", now);
+        fleet.judge(now);
+
+        assertThat(stored.getSettingsDigest()).isNotEmpty();
+        assertThat(view().getPilotsList()).allMatch(pilot -> pilot.getName().matches("[\\w.-]+"));
+    }
+
+    @Provide
+    Arbitrary<byte[]> ledgers() {
+        join(submit());
+        submit();
+        return DamagedFiles.of(fleet.ledger().toByteArray());
     }
 
     @Test

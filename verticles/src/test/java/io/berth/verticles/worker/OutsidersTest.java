@@ -99,7 +99,7 @@ class OutsidersTest {
         Process strayed = marked.start();
         try {
             long leaf = Long.parseLong(job.inputReader().readLine());
-            ProcessTable table = new ProcessTable(true);
+            LocalOrigins table = new LocalOrigins(true);
             assertThat(table.of(leaf, Set.of(job.pid())).kind()).isEqualTo(Kind.HARMLESS);
             assertThat(table.of(strayed.pid(), Set.of(job.pid())).kind())
                     .as("a child of the job's supervisor")
@@ -107,7 +107,7 @@ class OutsidersTest {
             assertThat(table.of(strayed.pid(), Set.of()).kind()).isEqualTo(Kind.UNSURE);
             assertThat(table.of(job.pid(), Set.of()))
                     .isEqualTo(new Origin(Kind.FOREIGN, System.getProperty("user.name") + "'s sh"));
-            assertThat(new ProcessTable(false).of(job.pid(), Set.of())).isEqualTo(new Origin(Kind.UNSURE, ""));
+            assertThat(new LocalOrigins(false).of(job.pid(), Set.of())).isEqualTo(new Origin(Kind.UNSURE, ""));
             assertThat(table.of(Integer.MAX_VALUE, Set.of()).kind()).isEqualTo(Kind.UNSURE);
         } finally {
             job.descendants().forEach(ProcessHandle::destroyForcibly);

@@ -42,7 +42,7 @@ class WorkerTest {
     private final FakeLink link = new FakeLink();
     private final FakeSupervisor supervisor = new FakeSupervisor();
     private Optional<String> diskShortage = Optional.empty();
-    private final Outsiders outsiders = new Outsiders(2048, new ProcessTable(), System::nanoTime);
+    private final Outsiders outsiders = new Outsiders(2048, new LocalOrigins(), System::nanoTime);
     private final List<Runnable> timers = new ArrayList<>();
     private final Worker worker = new Worker(
             link,

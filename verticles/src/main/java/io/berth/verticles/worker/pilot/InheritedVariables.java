@@ -1,9 +1,12 @@
 package io.berth.verticles.worker.pilot;
 
 import com.google.common.base.Splitter;
+import com.google.common.math.LongMath;
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +35,8 @@ record InheritedVariables(String kind, Map<String, String> variables) {
             List.of("CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES");
 
     private static final Pattern TORQUE_GPU = Pattern.compile(".*-gpu([0-9]{1,3})");
+    private static final Pattern INDEX = Pattern.compile("[0-9]{1,3}");
+    private static final int LONGEST_GPU_FILE = 1 << 20;
 
     OptionalLong cpus() {
         return switch (kind) {
@@ -47,7 +52,7 @@ record InheritedVariables(String kind, Map<String, String> variables) {
         return perNode.isPresent()
                 ? perNode
                 : slurms("SLURM_MEM_PER_CPU").stream()
-                        .flatMap(each -> cpus().stream().map(cpus -> cpus * each))
+                        .flatMap(each -> cpus().stream().map(cpus -> LongMath.saturatedMultiply(cpus, each)))
                         .findFirst();
     }
 
@@ -59,37 +64,35 @@ record InheritedVariables(String kind, Map<String, String> variables) {
 
     /** Torque's way to grant cards, which need not come with a mask. It blocks. */
     Optional<List<Integer>> listedGpus() {
-        String file = kind.equals("torque") ? variables.getOrDefault("PBS_GPUFILE", "") : "";
-        try {
-            return file.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(Files.readAllLines(Path.of(file)).stream()
-                                    .map(line -> TORQUE_GPU.matcher(line.strip()))
-                                    .filter(Matcher::matches)
-                                    .map(gpu -> Integer.parseInt(gpu.group(1)))
-                                    .distinct()
-                                    .toList())
-                            .filter(indices -> !indices.isEmpty());
-        } catch (IOException noGpusWereAskedFor) {
+        File file = new File(kind.equals("torque") ? variables.getOrDefault("PBS_GPUFILE", "") : "");
+        if (!file.isFile()) {
             return Optional.empty();
         }
-    }
-
-    boolean masksGpus() {
-        return MASKS.stream().anyMatch(variables::containsKey);
+        try (InputStream content = new FileInputStream(file)) {
+            return Optional.of(new String(content.readNBytes(LONGEST_GPU_FILE), StandardCharsets.UTF_8)
+                            .lines()
+                            .map(line -> TORQUE_GPU.matcher(line.strip()))
+                            .filter(Matcher::matches)
+                            .map(gpu -> Integer.parseInt(gpu.group(1)))
+                            .distinct()
+                            .toList())
+                    .filter(indices -> !indices.isEmpty());
+        } catch (IOException unreadable) {
+            return Optional.empty();
+        }
     }
 
     /** The inherited mask, if it is one of plain indices. */
     Optional<List<Integer>> maskedGpus() {
         return MASKS.stream()
-                .map(name -> variables.getOrDefault(name, ""))
-                .filter(mask -> mask.matches("[0-9]{1,3}(,[0-9]{1,3})*"))
+                .map(name -> Splitter.on(',').splitToList(variables.getOrDefault(name, "")))
+                .filter(mask -> mask.stream().allMatch(INDEX.asMatchPredicate()))
                 .findFirst()
-                .map(mask -> Splitter.on(',')
-                        .splitToStream(mask)
-                        .map(Integer::valueOf)
-                        .distinct()
-                        .toList());
+                .map(mask -> mask.stream().map(Integer::valueOf).distinct().toList());
+    }
+
+    boolean masksGpus() {
+        return MASKS.stream().anyMatch(variables::containsKey);
     }
 
     /** A job that saw the pilot's variables would take the pilot's ranks, sizes and id for its own. */

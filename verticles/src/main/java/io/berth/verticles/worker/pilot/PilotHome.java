@@ -9,6 +9,7 @@ import io.berth.config.Home;
 import io.berth.runner.SupervisorCommand;
 import io.berth.runner.accounts.AccountSupervisors;
 import io.berth.runner.server.Tether;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,8 +39,9 @@ public final class PilotHome implements AutoCloseable {
     public static PilotHome create(Map<String, String> variables, Duration killGrace) {
         // A batch system may pass on a TMPDIR that only the submitting machine has.
         Path parent = Optional.ofNullable(variables.get("TMPDIR"))
-                .map(Path::of)
-                .filter(named -> named.isAbsolute() && Files.isDirectory(named) && Files.isWritable(named))
+                .map(File::new)
+                .filter(named -> named.isAbsolute() && named.isDirectory() && named.canWrite())
+                .map(File::toPath)
                 .orElseGet(() -> Path.of(System.getProperty("java.io.tmpdir")));
         try {
             Home home = Home.at(Files.createTempDirectory(parent, "berth-pilot-"));

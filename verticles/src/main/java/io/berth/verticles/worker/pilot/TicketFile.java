@@ -46,9 +46,11 @@ public final class TicketFile {
     private static boolean isWhole(PilotTicket ticket) {
         PilotRoute route = ticket.getRoute();
         return Stream.of(ticket.getName(), ticket.getToken(), route.getHost(), route.getAuthorityPem())
-                        .noneMatch(String::isEmpty)
+                        .noneMatch(String::isBlank)
                 && route.getPort() > 0
                 && route.getPort() <= HostPort.HIGHEST_PORT
+                && ticket.getWalltimeMs() >= 0
+                && ticket.getKillGraceMs() >= 0
                 && ticket.getIdleTimeoutMs() > 0
                 && ticket.getPatienceMs() > 0;
     }

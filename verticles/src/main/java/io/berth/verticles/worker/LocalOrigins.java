@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The origins of this machine's processes. What only Linux can tell is left out elsewhere. */
-final class ProcessTable implements ProcessOrigins {
+final class LocalOrigins implements ProcessOrigins {
     private static final int DEEPEST_TREE = 256;
     private static final int LONGEST_FILE = 1 << 20;
     private static final int LONGEST_DESCRIPTION = 60;
@@ -24,11 +24,11 @@ final class ProcessTable implements ProcessOrigins {
     /** In a container the driver's pids may be the host's, and so name other processes here. */
     private final boolean sharesPidsWithDriver;
 
-    ProcessTable() {
+    LocalOrigins() {
         this(isInInitialNamespace());
     }
 
-    ProcessTable(boolean sharesPidsWithDriver) {
+    LocalOrigins(boolean sharesPidsWithDriver) {
         this.sharesPidsWithDriver = sharesPidsWithDriver;
     }
 

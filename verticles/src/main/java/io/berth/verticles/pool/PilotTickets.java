@@ -16,7 +16,7 @@ import java.time.Duration;
 import java.util.HexFormat;
 
 /** Makes what a pilot needs in order to join. */
-final class Tickets {
+final class PilotTickets {
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final int TOKEN_BYTES = 32;
     private static final String NAME_LETTERS = "bcdfghjkmnpqrstvwxz23456789";
@@ -24,7 +24,7 @@ final class Tickets {
     private static final Duration LEAST_PATIENCE = Duration.ofMinutes(30);
     private static final Duration LONGEST_OVERHEAD = Duration.ofMinutes(5);
 
-    private Tickets() {}
+    private PilotTickets() {}
 
     /** The name is random, so that it finds one batch job even among those of the account's other clusters. */
     static PilotTicket issue(PoolSettings pool, Settings node, PilotRoute route) {
