@@ -56,10 +56,8 @@ public final class TaschSettings {
     }
 
     private static String withLongIds(Path file) {
-        String edited = ConfigEditor.edited(file, Map.of("first_job_id", LONG_IDS));
         try {
-            ConfigEditor.settingsIn(edited);
-            return edited;
+            return ConfigEditor.edited(file, Map.of("first_job_id", LONG_IDS));
         } catch (ConfigException takesNoFurtherLine) {
             return YamlReader.textOf(file);
         }

@@ -1,5 +1,7 @@
 package io.berth.config;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -157,6 +159,15 @@ record Value(String key, Origin origin, Content content) {
             return Map.of();
         }
         throw isNot("'key: value' pairs, with a space after each colon");
+    }
+
+    /** Equal for two values that say the same, wherever they were written. */
+    Object withoutOrigins() {
+        if (isMapping()) {
+            return entries().entrySet().stream()
+                    .collect(toMap(Map.Entry::getKey, entry -> entry.getValue().withoutOrigins()));
+        }
+        return isList() ? each(Value::withoutOrigins) : content;
     }
 
     /** Adds it to the entries of a mapping, unless that name is taken. */
