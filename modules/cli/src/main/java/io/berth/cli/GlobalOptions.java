@@ -11,7 +11,7 @@ import picocli.CommandLine.ScopeType;
         name = "berth",
         description = "A job scheduler for people who share GPUs.",
         footer = {
-            "  berth run --gpus 1 python train.py    # starts a node if none runs",
+            "  berth run --gpus 1 python train.py    # needs no setup",
             "  berth submit --gpus 2 -w 4h ./long.sh",
             "  berth jobs",
             "  berth logs --help"
@@ -23,7 +23,7 @@ final class GlobalOptions {
             paramLabel = "PATH",
             scope = ScopeType.INHERIT,
             order = 101,
-            description = "The settings for a node that this command starts.")
+            description = "Read settings from this file, not the home's. A node that runs keeps its own.")
     @Nullable
     Path config;
 

@@ -16,10 +16,11 @@ public final class Durations {
 
     // The groups of each form end with the seconds, and go up through the units from there.
     private static final List<Pattern> FORMS = List.of(
-            Pattern.compile("(\\d+)"),
-            Pattern.compile("(\\d+):([0-5]\\d):([0-5]\\d)"),
+            Pattern.compile("(\\d{1,30})"),
+            Pattern.compile("(\\d{1,30}):([0-5]\\d):([0-5]\\d)"),
             Pattern.compile(
-                    "(?=\\d)(?:(\\d+) ?d ?)?(?:(\\d+) ?h ?)?(?:(\\d+) ?m ?)?(?:(\\d+) ?s)?", Pattern.CASE_INSENSITIVE));
+                    "(?=\\d)(?:(\\d{1,30}) ?d ?)?(?:(\\d{1,30}) ?h ?)?(?:(\\d{1,30}) ?m ?)?(?:(\\d{1,30}) ?s)?",
+                    Pattern.CASE_INSENSITIVE));
 
     private Durations() {}
 

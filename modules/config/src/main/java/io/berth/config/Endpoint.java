@@ -1,9 +1,7 @@
 package io.berth.config;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
@@ -63,28 +61,35 @@ public record Endpoint(
     }
 
     static byte[] bytesOf(Properties fields) {
-        ByteArrayOutputStream content = new ByteArrayOutputStream();
-        try {
-            fields.store(content, "Written by the running node for its clients");
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        return content.toByteArray();
+        return PropertiesText.of(fields, "Written by the running node for its clients");
     }
 
+    /** Throws {@link IllegalArgumentException} if they make no sense. */
     static Endpoint from(Properties fields) {
         List<String> warnings = new ArrayList<>();
         while (fields.containsKey("warning." + warnings.size())) {
             warnings.add(fields.getProperty("warning." + warnings.size()));
         }
+        String host = fields.getProperty("host", "");
+        if (!HostPort.isHost(host)) {
+            throw new IllegalArgumentException("no host");
+        }
         return new Endpoint(
                 Long.parseLong(fields.getProperty("pid", "")),
                 fields.getProperty("node_name", ""),
-                fields.getProperty("host", ""),
-                Integer.parseInt(fields.getProperty("grpc_port", "")),
-                Integer.parseInt(fields.getProperty("loopback_port", "0")),
-                Integer.parseInt(fields.getProperty("http_port", "")),
+                host,
+                port(fields.getProperty("grpc_port", "")),
+                port(fields.getProperty("loopback_port", "0")),
+                port(fields.getProperty("http_port", "")),
                 warnings);
+    }
+
+    private static int port(String text) {
+        int port = Integer.parseInt(text);
+        if (port < 0 || port > HostPort.HIGHEST_PORT) {
+            throw new IllegalArgumentException("no port");
+        }
+        return port;
     }
 
     private boolean isAlive() {

@@ -41,7 +41,7 @@ public record HostPort(String host, int port) {
         try {
             return host.matches("[\\p{XDigit}.]*+:[\\p{XDigit}:.]{1,44}")
                     && new URI("//[" + host + "]").getHost() != null;
-        } catch (URISyntaxException malformed) {
+        } catch (URISyntaxException | NumberFormatException malformed) {
             return false;
         }
     }

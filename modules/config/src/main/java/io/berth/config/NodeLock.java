@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * Lets one daemon at a time run in a home. The OS drops the lock when its holder dies, so nothing that a crash leaves
@@ -27,7 +26,6 @@ public final class NodeLock implements AutoCloseable {
     private static final long PROBED_BYTE = 1;
 
     private static final Duration PATIENCE = Duration.ofSeconds(1);
-    private static final Duration PAUSE = Duration.ofMillis(10);
 
     // On POSIX, closing any descriptor of a file drops the process's locks on it, so a holder must not open it again.
     private static final Map<Path, NodeLock> heldHere = new HashMap<>();
@@ -110,12 +108,11 @@ public final class NodeLock implements AutoCloseable {
 
     /** Waits out a client's probe, or a daemon that is just leaving. */
     private void lockByte(long position) throws IOException {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        Patience patience = Patience.of(PATIENCE);
         while (channel.tryLock(position, 1, /* shared= */ false) == null) {
-            if (System.nanoTime() - deadline > 0) {
+            if (!patience.pause()) {
                 throw alreadyRunning(home);
             }
-            LockSupport.parkNanos(PAUSE.toNanos());
         }
     }
 

@@ -81,6 +81,8 @@ public final class PeerSocket {
                 return Optional.empty();
             }
             return isRoot(peerOf(channel)) ? Optional.of(parse(readAll(channel))) : Optional.empty();
+        } catch (IllegalArgumentException damaged) {
+            throw new IOException("its greeting makes no sense", damaged);
         }
     }
 

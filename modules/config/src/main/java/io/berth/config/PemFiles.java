@@ -128,8 +128,9 @@ public final class PemFiles {
         }
     }
 
+    /** It ends at any marker or with the file, so that one that is cut short is found, and no text is searched twice. */
     private static Pattern block(String label) {
-        return Pattern.compile("-----BEGIN (" + label + ")-----(.*?)-----END \\1-----", Pattern.DOTALL);
+        return Pattern.compile("-----BEGIN (" + label + ")-----(.*?)(?=-----|\\z)", Pattern.DOTALL);
     }
 
     private static byte[] decode(Matcher block) {
@@ -138,7 +139,8 @@ public final class PemFiles {
 
     private static String read(Path file) {
         try (InputStream content = Files.newInputStream(file)) {
-            return new String(content.readNBytes(MAX_BYTES), US_ASCII);
+            // PEM is ASCII, which in UTF-16 only has a NUL beside each letter.
+            return new String(content.readNBytes(MAX_BYTES), US_ASCII).replace("\0", "");
         } catch (IOException e) {
             throw ConfigException.cannot("read " + file, e, "Check its name and permissions.");
         }

@@ -15,7 +15,7 @@ public final class Sizes {
     private static final long LARGEST = 1024 * TIB;
 
     private static final Pattern FORM =
-            Pattern.compile("(\\d+(?:\\.\\d+)?)(?: ?([kmgt])i?b?)?", Pattern.CASE_INSENSITIVE);
+            Pattern.compile("(\\d{1,30}(?:\\.\\d{1,30})?)(?: ?([kmgt])i?b?)?", Pattern.CASE_INSENSITIVE);
 
     private Sizes() {}
 

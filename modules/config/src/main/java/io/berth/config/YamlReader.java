@@ -18,16 +18,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.composer.Composer;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
-import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.parser.ParserImpl;
+import org.snakeyaml.engine.v2.scanner.StreamReader;
 
 /** Turns one YAML text into a {@link Value} tree that remembers its lines, in bounded time and memory. */
 final class YamlReader {
@@ -35,12 +36,14 @@ final class YamlReader {
 
     // Aliases can make a short text stand for a huge or endless tree.
     private static final int MAX_VALUES = 100_000;
+    private static final int MAX_CHARACTERS = 8 << 20;
     private static final int MAX_DEPTH = 16;
 
     private static final Set<String> NULL_WORDS = Set.of("~", "null", "Null", "NULL");
 
     private final IntFunction<Origin> originOfLine;
     private int values;
+    private int characters;
 
     private YamlReader(IntFunction<Origin> originOfLine) {
         this.originOfLine = originOfLine;
@@ -95,8 +98,10 @@ final class YamlReader {
     }
 
     private Optional<Node> compose(String text) {
+        LoadSettings settings = LoadSettings.builder().build();
+        StreamReader reader = new StreamReader(settings, text);
         try {
-            return new Compose(LoadSettings.builder().build()).composeString(text);
+            return new Composer(settings, new ParserImpl(settings, reader)).getSingleNode();
         } catch (MarkedYamlEngineException e) {
             String context = e.getContext() == null || e.getContext().isEmpty() ? "" : e.getContext() + ", ";
             throw malformed(lineOf(e.getProblemMark()), context + e.getProblem());
@@ -105,9 +110,10 @@ final class YamlReader {
                     .limit(e.getPosition())
                     .filter(c -> c == '\n')
                     .count();
-            throw malformed((int) lineBreaks + 1, "it holds a control character");
-        } catch (YamlEngineException e) {
-            throw malformed(1, String.valueOf(e.getMessage()));
+            throw malformed((int) lineBreaks + 1, "it holds a control character, or is not saved as UTF-8 or UTF-16");
+        } catch (RuntimeException e) {
+            // The library lets the JDK's own errors through, as for an escape that is out of range.
+            throw malformed(reader.getLine() + 1, String.valueOf(e.getMessage()));
         } catch (StackOverflowError e) {
             // The library recurses, and has no limit on depth.
             throw malformed(1, "it is nested too deeply");
@@ -117,7 +123,9 @@ final class YamlReader {
     /** {@code label} is the node whose line a person would look for: the key, where there is one. */
     private Value toValue(String key, Node label, Node node, int depth) {
         int line = lineOf(label.getStartMark());
-        if (++values > MAX_VALUES || depth > MAX_DEPTH) {
+        characters += key.length()
+                + (node instanceof ScalarNode scalar ? scalar.getValue().length() : 0);
+        if (++values > MAX_VALUES || characters > MAX_CHARACTERS || depth > MAX_DEPTH) {
             throw malformed(line, "it is nested too deeply, or its aliases expand too far");
         }
         Value.Content content;

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,19 +33,34 @@ class PemFilesTest {
                 .hasToString("CN=site");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void howAFileWasSavedMakesNoDifference(String encoding) throws Exception {
+        shell(
+                "openssl ecparam -genkey -name prime256v1 >key && openssl req -x509 -key key -subj /CN=site | cat - key >both");
+        Path file = directory.resolve("both");
+        Files.writeString(file, "\uFEFF" + Files.readString(file).replace("\n", " \r\n  "), Charset.forName(encoding));
+
+        assertThat(PemFiles.keyAndChain(file, file)).hasToString("CN=site");
+    }
+
     @Test
     void badFileIsNamedWithItsFault() throws Exception {
         shell("""
                 for key in key other; do openssl ecparam -genkey -name prime256v1 >$key; done
                 openssl req -x509 -key key -subj /CN=site >cert
                 openssl pkey -in key -aes128 -passout pass:secret >locked
-                sed 3d cert >damaged""");
+                sed 3d cert >damaged
+                head -4 cert | cat cert - >cut
+                yes -- "-----BEGIN CERTIFICATE-----" | head -100000 >endless""");
 
         refused("cert", "other", "other is not the key of");
         refused("cert", "locked", "locked is protected by a passphrase");
         refused("cert", "cert", "cert holds no key");
         refused("key", "key", "key holds no certificate");
         refused("damaged", "key", "damaged holds a damaged certificate");
+        refused("cut", "key", "cut holds a damaged certificate");
+        refused("endless", "key", "endless holds a damaged certificate");
         refused("absent", "key", "absent: no such file");
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -214,6 +216,12 @@ class SettingsTest {
             web: {hosts: 'https://gpu-1'}     | expected a host name, with no scheme or port
             metrics_prefix: my-lab            | expected a word of up to 32 letters
             keep_logs: 2d                     | 'keep_logs' is already set
+            KEEP_LOGS: 2d                     | 'KEEP_LOGS' is already set
+            bind_addr: ':::'                  | expected one of this machine's IP addresses
+            master_addr: '[1:2:3]:80'         | expected host or host:port
+            labels: {a: "\\0"}                | it has a NUL character
+            labels: {a: "\\UFFFFFFFF"}        | this is not valid YAML
+            bind_addr: ::1.2.3.99999999999    | expected one of this machine's IP addresses
             a: b: c                           | this is not valid YAML
             labels: &loop {a: *loop}          | aliases expand too far
             """)
@@ -264,6 +272,14 @@ class SettingsTest {
     }
 
     @Test
+    void characterOfTwoHalvesIsReadWhereverItFalls() throws IOException {
+        for (String margin : List.of("#", "# ")) {
+            assertThat(load(margin + "😀".repeat(3000) + "\ncpus: 2").settings().cpus())
+                    .hasValue(2);
+        }
+    }
+
+    @Test
     void valueInAnUnknownEncodingIsRefusedRatherThanMangled() {
         assertThatThrownBy(() -> load("labels: {city: Zürich}".getBytes(ISO_8859_1)))
                 .hasMessageContaining("Save it as UTF-8");
@@ -275,6 +291,13 @@ class SettingsTest {
                         "#".repeat(300_000),
                         "larger than 256 KiB",
                         "[".repeat(20_000),
+                        "not valid YAML",
+                        "a: &a ' " + "x".repeat(100_000) + "'\nb: [" + "*a,".repeat(40_000) + "]",
+                        "aliases expand too far",
+                        "? " + "k".repeat(100_000) + "\n: {"
+                                + IntStream.range(0, 20_000)
+                                        .mapToObj(key -> key + ",")
+                                        .collect(joining()) + "}",
                         "not valid YAML",
                         "just words",
                         "line 1: expected 'key: value' pairs",

@@ -6,6 +6,7 @@ import io.berth.config.Durations;
 import io.berth.config.Endpoint;
 import io.berth.config.Home;
 import io.berth.config.NodeLock;
+import io.berth.config.Patience;
 import io.berth.config.PeerSocket;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,24 +70,19 @@ public final class LocalNode {
 
     /** Waits for a node that is starting, and refuses at once if there is none. */
     public Endpoint awaitReady() {
-        Deadline deadline = Deadline.after(START_PATIENCE);
+        Patience patience = Patience.of(START_PATIENCE);
         do {
             Optional<Endpoint> endpoint = endpoint();
             if (endpoint.isPresent()) {
                 return endpoint.get();
             }
-        } while (isRunning() && deadline.pause(LOOK_INTERVAL));
+        } while (isRunning() && patience.pause(LOOK_INTERVAL));
         throw isRunning() ? slowStart() : notRunning();
     }
 
-    /** False if it is still there at the deadline. A successor, as a service manager starts, counts as gone. */
-    public boolean awaitStopped(Endpoint stopping, Deadline deadline) {
-        while (isRunning() && endpoint().orElse(stopping).pid() == stopping.pid()) {
-            if (!deadline.pause(LOOK_INTERVAL)) {
-                return false;
-            }
-        }
-        return true;
+    /** False if it is still there after that long. A successor, as a service manager starts, counts as gone. */
+    public boolean awaitStopped(Endpoint stopping, Duration limit) {
+        return Patience.await(() -> !isRunning() || endpoint().orElse(stopping).pid() != stopping.pid(), limit);
     }
 
     Destination.Target target() {
@@ -95,8 +91,8 @@ public final class LocalNode {
             return new Destination.Target(
                     endpoint().orElseThrow(this::notRunning).localApi(),
                     Optional.empty(),
-                    () -> given.orElseGet(() -> TokenVariable.checked(
-                            readTokenFile(), home.tokenFile().toString())));
+                    () -> given.orElseGet(() ->
+                            TokenText.tokenIn(readTokenFile(), home.tokenFile().toString())));
         }
         PeerSocket.Greeting greeting = greeting().orElseThrow(this::notRunning);
         return new Destination.Target(
@@ -137,7 +133,7 @@ public final class LocalNode {
 
     private String readTokenFile() {
         try {
-            return Files.readString(home.tokenFile()).strip();
+            return Files.readString(home.tokenFile());
         } catch (IOException e) {
             String problem = e instanceof NoSuchFileException ? " does not exist" : " cannot be read";
             throw new BerthException(

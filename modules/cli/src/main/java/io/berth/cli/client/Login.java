@@ -6,10 +6,9 @@ import io.berth.config.ConfigException;
 import io.berth.config.Home;
 import io.berth.config.HostPort;
 import io.berth.config.PrivateFiles;
-import java.io.ByteArrayOutputStream;
+import io.berth.config.PropertiesText;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -71,14 +70,8 @@ public record Login(
         caFile.ifPresent(file -> fields.setProperty("ca_file", file.toString()));
         certFile.ifPresent(file -> fields.setProperty("cert_file", file.toString()));
         keyFile.ifPresent(file -> fields.setProperty("key_file", file.toString()));
-        ByteArrayOutputStream content = new ByteArrayOutputStream();
-        try {
-            fields.store(content, "Written by berth login");
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
         home.create();
-        PrivateFiles.writeAtomically(home.loginFile(), content.toByteArray());
+        PrivateFiles.writeAtomically(home.loginFile(), PropertiesText.of(fields, "Written by berth login"));
     }
 
     /** It still trusts what the token that it logged in with vouched for. */
@@ -98,7 +91,7 @@ public record Login(
 
     private static Login from(Properties fields) {
         String token = fields.getProperty("token", "");
-        if (!TokenVariable.isWellFormed(token)) {
+        if (!TokenText.isOneWord(token)) {
             throw new IllegalArgumentException("no token");
         }
         return new Login(

@@ -3,6 +3,7 @@ package io.berth.cli.client;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.config.Durations;
+import io.berth.config.Patience;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -19,21 +20,21 @@ public final class Retry {
     private static final Duration FAILOVER_PATIENCE = Duration.ofSeconds(20);
     private static final Duration INTERVAL = Duration.ofMillis(200);
 
-    private final Duration patience;
-    private final Deadline overall;
+    private final Duration longestOutage;
+    private final Patience overall;
     private final Consumer<String> say;
     private final String advice;
     private final BooleanSupplier mayRecover;
-    private @Nullable Deadline outage;
+    private @Nullable Patience outage;
 
-    Retry(Duration patience, Deadline overall, Consumer<String> say, String advice) {
-        this(patience, overall, say, advice, () -> true);
+    Retry(Duration longestOutage, Patience overall, Consumer<String> say, String advice) {
+        this(longestOutage, overall, say, advice, () -> true);
     }
 
     private Retry(
-            Duration patience, Deadline overall, Consumer<String> say, String advice, BooleanSupplier mayRecover) {
+            Duration longestOutage, Patience overall, Consumer<String> say, String advice, BooleanSupplier mayRecover) {
         this.mayRecover = mayRecover;
-        this.patience = patience;
+        this.longestOutage = longestOutage;
         this.overall = overall;
         this.say = say;
         this.advice = advice;
@@ -41,19 +42,19 @@ public final class Retry {
 
     /** For a call that is harmless to repeat, and whose caller is waiting at a prompt. */
     static Retry forFailover(Consumer<String> say, BooleanSupplier mayRecover) {
-        return new Retry(FAILOVER_PATIENCE, Deadline.never(), say, "", mayRecover);
+        return new Retry(FAILOVER_PATIENCE, Patience.endless(), say, "", mayRecover);
     }
 
     public static Retry forSubmission(Consumer<String> say) {
         return new Retry(
                 SUBMISSION_PATIENCE,
-                Deadline.never(),
+                Patience.endless(),
                 say,
                 "The outcome is unknown: look for the job with `berth jobs` before you submit it again.");
     }
 
     /** For watching jobs, which run on while their node restarts. */
-    public static Retry forWatching(Deadline overall, Consumer<String> say, String reattachCommand) {
+    public static Retry forWatching(Patience overall, Consumer<String> say, String reattachCommand) {
         return new Retry(
                 WATCH_PATIENCE,
                 overall,
@@ -63,13 +64,13 @@ public final class Retry {
 
     /** For a job that will run as the caller's child, and so cannot be left to itself. */
     public static Retry forClaiming(Consumer<String> say) {
-        return new Retry(WATCH_PATIENCE, Deadline.never(), say, "The command has not run.");
+        return new Retry(WATCH_PATIENCE, Patience.endless(), say, "The command has not run.");
     }
 
     /** For the end of a command that ran as the caller's child, which only the caller saw. */
     public static Retry forReporting(Consumer<String> say) {
         return new Retry(
-                SUBMISSION_PATIENCE, Deadline.never(), say, "The job's exit status will be recorded as unknown.");
+                SUBMISSION_PATIENCE, Patience.endless(), say, "The job's exit status will be recorded as unknown.");
     }
 
     public void run(Runnable call) {
@@ -101,8 +102,8 @@ public final class Retry {
             throw failure;
         }
         if (outage == null) {
-            outage = Deadline.after(overall.remainingUpTo(patience));
-            say.accept("the node is not answering; trying again for up to " + Durations.format(patience));
+            outage = Patience.of(overall.remainingUpTo(longestOutage));
+            say.accept("the node is not answering; trying again for up to " + Durations.format(longestOutage));
         }
         if (!outage.pause(INTERVAL)) {
             throw advice.isEmpty()

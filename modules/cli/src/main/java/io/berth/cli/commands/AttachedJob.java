@@ -8,7 +8,6 @@ import io.berth.api.v1.LogPosition;
 import io.berth.api.v1.StreamLogsRequest;
 import io.berth.cli.caller.Signal;
 import io.berth.cli.client.BerthClient;
-import io.berth.cli.client.Deadline;
 import io.berth.cli.client.LogFollower;
 import io.berth.cli.client.Retry;
 import io.berth.cli.output.JobText;
@@ -16,6 +15,7 @@ import io.berth.cli.output.LogPrinter;
 import io.berth.cli.output.OutputException;
 import io.berth.cli.output.Tasks;
 import io.berth.cli.output.Terminal;
+import io.berth.config.Patience;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
@@ -39,7 +39,7 @@ final class AttachedJob {
         this.client = client;
         this.terminal = terminal;
         this.interruptions = interruptions;
-        this.retry = Retry.forWatching(Deadline.never(), terminal::say, "berth logs -f " + id);
+        this.retry = Retry.forWatching(Patience.endless(), terminal::say, "berth logs -f " + id);
     }
 
     /** Returns the code for {@code run} to exit with. */

@@ -5,11 +5,11 @@ import io.berth.api.v1.CancelJobResponse;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.JobState;
 import io.berth.cli.client.BerthClient;
-import io.berth.cli.client.Deadline;
 import io.berth.cli.output.JobJson;
 import io.berth.cli.output.JobText;
 import io.berth.cli.output.Json;
 import io.berth.cli.output.Terminal;
+import io.berth.config.Patience;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -24,20 +24,20 @@ final class Cancellations {
     static int cancelAndReport(Collection<String> ids, BerthClient client, Terminal terminal, boolean json) {
         // All are cancelled before any is waited for, or the later ones would start on what the earlier ones free.
         Batch<CancelJobResponse> batch = Batch.tryEach(ids, client::cancelJob, terminal);
-        Deadline deadline = Deadline.after(TIME_TO_STOP);
+        Patience patience = Patience.of(TIME_TO_STOP);
         List<CancelJobResponse> responses = batch.accepted().stream()
-                .map(response -> afterStopping(response, client, deadline))
+                .map(response -> afterStopping(response, client, patience))
                 .toList();
         print(responses, terminal, json);
         return batch.exitCode();
     }
 
-    private static CancelJobResponse afterStopping(CancelJobResponse response, BerthClient client, Deadline deadline) {
+    private static CancelJobResponse afterStopping(CancelJobResponse response, BerthClient client, Patience patience) {
         if (JobStates.hasEnded(response.getJob().getState())) {
             return response;
         }
         Job latest = client.throughFailover()
-                .call(() -> client.waitForEnd(response.getJob().getId(), deadline.remaining()));
+                .call(() -> client.waitForEnd(response.getJob().getId(), patience.remaining()));
         return response.toBuilder().setJob(latest).build();
     }
 

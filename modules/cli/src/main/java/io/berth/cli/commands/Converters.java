@@ -4,10 +4,11 @@ import io.berth.api.Limits;
 import io.berth.api.Text;
 import io.berth.api.v1.JobState;
 import io.berth.config.Durations;
+import io.berth.config.HostPort;
 import io.berth.config.Sizes;
-import java.math.BigInteger;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
@@ -40,7 +41,7 @@ final class Converters {
     static final class Port implements ITypeConverter<Integer> {
         @Override
         public Integer convert(String text) {
-            return wholeNumber(text, 0, 65_535);
+            return wholeNumber(text, 0, HostPort.HIGHEST_PORT);
         }
     }
 
@@ -86,10 +87,9 @@ final class Converters {
     static final class Cpus implements ITypeConverter<Double> {
         @Override
         public Double convert(String text) {
-            if (!text.matches("[0-9]*\\.?[0-9]+") || Double.parseDouble(text) > Limits.CPUS) {
-                throw expected("a number from 0 to " + Limits.CPUS + ", such as 4 or 0.5", text);
-            }
-            return Double.valueOf(text);
+            return decimal(text)
+                    .filter(cpus -> cpus <= Limits.CPUS)
+                    .orElseThrow(() -> expected("a number from 0 to " + Limits.CPUS + ", such as 4 or 0.5", text));
         }
     }
 
@@ -139,11 +139,18 @@ final class Converters {
         }
     }
 
+    /** With no sign or exponent. */
+    static Optional<Double> decimal(String text) {
+        return Optional.of(text.strip())
+                .filter(number -> number.matches("([0-9]*+\\.)?[0-9]++"))
+                .map(Double::valueOf);
+    }
+
     static int wholeNumber(String text, int min, int max) {
-        if (text.matches("[-+]?[0-9]+")) {
-            BigInteger value = new BigInteger(text);
-            if (value.bitLength() < Integer.SIZE && value.intValue() >= min && value.intValue() <= max) {
-                return value.intValue();
+        if (text.strip().matches("[-+]?[0-9]{1,18}")) {
+            long value = Long.parseLong(text.strip());
+            if (value >= min && value <= max) {
+                return (int) value;
             }
         }
         throw expected("a whole number from " + min + " to " + max, text);

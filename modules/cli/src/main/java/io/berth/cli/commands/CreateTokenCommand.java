@@ -10,7 +10,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = {"Make a token and print it.", "Only its hash is kept, so it cannot be shown again."},
+        description = {
+            "Make a token for `berth login`, and print it.",
+            "Only its hash is kept, so it cannot be shown again."
+        },
         footer = {"  berth token create ada", "  berth token create ci --admin > ci.token"})
 public final class CreateTokenCommand implements BerthCommand {
     @Parameters(paramLabel = "USER", description = "The Unix account that it stands for.")

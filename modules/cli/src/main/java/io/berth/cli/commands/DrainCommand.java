@@ -1,15 +1,16 @@
 package io.berth.cli.commands;
 
 import io.berth.api.Text;
-import io.berth.cli.output.Json;
-import io.berth.cli.output.Printable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = {"Let a node start nothing new.", "Its running jobs go on. It stays drained across restarts."},
+        description = {
+            "Keep a node from starting new jobs.",
+            "Its running jobs go on. It stays drained, across restarts too, until `berth nodes resume`."
+        },
         footer = {"  berth nodes drain gpu-7 --reason 'new fans on Friday'"})
 public final class DrainCommand implements BerthCommand {
     @Parameters(paramLabel = "NAME", description = "The node.")
@@ -24,19 +25,11 @@ public final class DrainCommand implements BerthCommand {
     @Override
     public int run(Invocation invocation) {
         int running = invocation.connect().drainNode(name, reason);
-        if (json.enabled) {
-            Json.print(
-                    invocation.terminal(),
-                    out -> out.beginObject()
-                            .field("name", name)
-                            .field("drained", true)
-                            .field("running_tasks", running)
-                            .endObject());
-        } else {
-            invocation
-                    .terminal()
-                    .print(Printable.line(name) + " draining, with " + Text.count(running, "running task"));
-        }
+        json.printOutcome(
+                invocation.terminal(),
+                name,
+                "draining, with " + Text.count(running, "running task"),
+                out -> out.field("drained", true).field("running_tasks", running));
         return OK;
     }
 }

@@ -14,19 +14,14 @@ record GpuAmount(String model, double count) {
         @Override
         public GpuAmount convert(String text) {
             int colon = text.lastIndexOf(':');
-            String number = text.substring(colon + 1);
-            if (number.matches("[0-9]*\\.?[0-9]+")) {
-                GpuAmount amount =
-                        new GpuAmount(text.substring(0, Math.max(0, colon)).strip(), Double.parseDouble(number));
-                if (isGrantable(amount.count())
-                        && (colon < 0 || (!amount.model().isEmpty() && amount.count() > 0))) {
-                    return amount;
-                }
-            }
-            throw Converters.expected(
-                    "a whole number from 0 to " + Limits.GPUS
-                            + ", a fraction below 1, or a model and either, such as 2, 0.25 or A100:2",
-                    text);
+            String model = text.substring(0, Math.max(0, colon)).strip();
+            return Converters.decimal(text.substring(colon + 1))
+                    .filter(count -> isGrantable(count) && (colon < 0 || (!model.isEmpty() && count > 0)))
+                    .map(count -> new GpuAmount(model, count))
+                    .orElseThrow(() -> Converters.expected(
+                            "a whole number from 0 to " + Limits.GPUS
+                                    + ", a fraction below 1, or a model and either, such as 2, 0.25 or A100:2",
+                            text));
         }
 
         private static boolean isGrantable(double count) {

@@ -13,7 +13,8 @@ final class GpuOptions {
             names = "--gpus",
             paramLabel = "[MODEL:]N",
             converter = GpuAmount.Converter.class,
-            description = "Whole GPUs, or below 1 a share of one (default 0). MODEL is part of the card's name.")
+            description =
+                    "Whole GPUs, or a share of one such as 0.25 (default 0). MODEL is part of the card's name, as in A100:2.")
     @Nullable
     GpuAmount amount;
 
@@ -25,14 +26,14 @@ final class GpuOptions {
     @Nullable
     Integer memoryMebibytes;
 
-    @Option(names = "--gpu-slot", description = "One slot of the least loaded GPU.")
+    @Option(names = "--gpu-slot", description = "A share of the least loaded GPU: one of the node's gpu_slots.")
     boolean slot;
 
     @Option(
             names = "--prefer-gpus",
             paramLabel = "LIST",
             converter = GpuIndices.Converter.class,
-            description = "These GPUs if they are free, such as 1,3.")
+            description = "The GPUs with these indices if they are free, such as 1,3.")
     @Nullable
     GpuIndices preferred;
 
@@ -40,7 +41,7 @@ final class GpuOptions {
             names = "--force-gpus",
             paramLabel = "LIST",
             converter = GpuIndices.Converter.class,
-            description = "Wait for these GPUs.")
+            description = "Only the GPUs with these indices, however long that takes.")
     @Nullable
     GpuIndices forced;
 

@@ -3,9 +3,9 @@ package io.berth.cli.commands;
 import io.berth.api.BerthException;
 import io.berth.cli.caller.Signal;
 import io.berth.cli.client.BerthClient;
-import io.berth.cli.client.Deadline;
 import io.berth.cli.client.Retry;
 import io.berth.cli.output.Terminal;
+import io.berth.config.Patience;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -61,7 +61,7 @@ final class Interruptions {
         // A submission in flight ends within its own bound, and the process with it if it fails.
         String id = jobId.join();
         try {
-            Retry.forWatching(Deadline.never(), quietly -> {}, "berth cancel " + id)
+            Retry.forWatching(Patience.endless(), quietly -> {}, "berth cancel " + id)
                     .run(() -> client.cancelJobOnce(id));
             cancelAccepted = true;
         } catch (BerthException refusal) {

@@ -22,7 +22,11 @@ final class JobArguments {
     @Mixin
     JobOptions options = new JobOptions();
 
-    @Option(names = "--require", paramLabel = "EXPR", description = "Only on nodes where this CEL expression holds.")
+    @Option(
+            names = "--require",
+            paramLabel = "EXPR",
+            description =
+                    "Only on a node where this CEL expression holds, such as 'ad.gpu_count >= 2'. `berth nodes --json` shows each ad.")
     String requirement = "";
 
     @Option(

@@ -2,7 +2,6 @@ package io.berth.cli.commands;
 
 import io.berth.api.v1.Job;
 import io.berth.api.v1.UpdateJobRequest;
-import io.berth.cli.client.BerthClient;
 import io.berth.cli.output.JobJson;
 import io.berth.cli.output.JobText;
 import io.berth.cli.output.Json;
@@ -13,12 +12,6 @@ import java.util.function.Function;
 
 /** What the commands that change jobs have in common: a line for each job, or the jobs as JSON. */
 record JobChanges(Invocation invocation, boolean json) {
-    /** Returns the exit code. */
-    int updateEach(List<String> ids, UpdateJobRequest.Builder change, String message) {
-        BerthClient client = invocation.connect();
-        return changeEach(ids, id -> client.updateJob(change.setId(id).build()), message);
-    }
-
     /** Returns the exit code. */
     int changeEach(List<String> ids, Function<String, Job> change, String message) {
         Terminal terminal = invocation.terminal();

@@ -33,7 +33,7 @@ final class JobOptions {
             names = "--memory",
             paramLabel = "SIZE",
             converter = Converters.Mebibytes.class,
-            description = "Memory to reserve, such as 512M or 8G.")
+            description = "Memory to reserve, and the most that it may use, such as 512M or 8G.")
     @Nullable
     Integer memoryMebibytes;
 
@@ -43,7 +43,7 @@ final class JobOptions {
     @Option(
             names = "--prefer",
             paramLabel = "EXPR",
-            description = "If one has room, on a node where this CEL expression holds.")
+            description = "Prefer a node where this CEL expression holds, but take another if none has room.")
     String preference = "";
 
     @Option(
@@ -90,7 +90,7 @@ final class JobOptions {
     @Option(
             names = "--output",
             paramLabel = "FILE",
-            description = "Write both streams there; {id}, {index} and {attempt} are filled in.")
+            description = "Write stdout and stderr to this file; {id}, {index} and {attempt} are filled in.")
     @Nullable
     String output;
 
@@ -110,7 +110,7 @@ final class JobOptions {
     @Option(
             names = {"-u", "--user"},
             paramLabel = "NAME",
-            description = "Book the usage to this user (admins only).")
+            description = "Book the usage to this user (admins only). It does not change who runs the job.")
     String user = "";
 
     @Option(names = "--dry-run", description = "Say whether and when it would start, and submit nothing.")

@@ -8,8 +8,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
-        description = {"List the users' tokens.", "An admin sees all of them, and a user their own."},
-        footer = {"  berth token list"})
+        description = {"List the tokens that users log in with.", "An admin sees all of them, and a user their own."},
+        footer = {"  berth token list", "  berth token create ada"})
 public final class ListTokensCommand implements BerthCommand {
     @Mixin
     JsonOption json = new JsonOption();

@@ -7,6 +7,7 @@ import io.berth.api.v1.GetCallerResponse;
 import io.berth.cli.caller.Caller;
 import io.berth.cli.client.BerthClient;
 import io.berth.cli.client.Login;
+import io.berth.cli.client.TokenText;
 import io.berth.cli.client.TokenVariable;
 import io.berth.cli.output.Terminal;
 import io.berth.config.ConfigException;
@@ -27,7 +28,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {
             "Send your commands to a cluster.",
-            "The token comes from BERTH_TOKEN, or else from stdin or a prompt."
+            "You need a token, which an admin makes with `berth token create`. It is read from BERTH_TOKEN, or else from stdin or a prompt."
         },
         footer = {
             "  berth login https://gpu-1:50051",
@@ -35,7 +36,6 @@ import picocli.CommandLine.Parameters;
             "  berth login gpu-1.lab.example --ca-file lab.pem --cert-file ada.pem"
         })
 public final class LoginCommand implements BerthCommand {
-    private static final int MAX_TOKEN_BYTES = 1024;
 
     @Parameters(
             paramLabel = "URL",
@@ -109,19 +109,13 @@ public final class LoginCommand implements BerthCommand {
         Console console = System.console();
         if (console != null) {
             char[] typed = console.readPassword("Token: ");
-            return TokenVariable.checked(typed == null ? "" : new String(typed).strip(), "what you typed");
+            return TokenText.tokenIn(typed == null ? "" : new String(typed), "what you typed");
         }
-        StringBuilder line = new StringBuilder();
         try {
-            for (int next = System.in.read();
-                    next >= 0 && next != '\n' && line.length() < MAX_TOKEN_BYTES;
-                    next = System.in.read()) {
-                line.append((char) next);
-            }
+            return TokenText.tokenIn(TokenText.firstLine(System.in), "stdin");
         } catch (IOException e) {
             throw ConfigException.cannot("read the token from stdin", e, "Set BERTH_TOKEN instead.");
         }
-        return TokenVariable.checked(line.toString().strip(), "stdin");
     }
 
     private static Optional<Path> absolute(Caller caller, @Nullable String file) {

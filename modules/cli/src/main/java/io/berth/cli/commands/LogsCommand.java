@@ -3,10 +3,10 @@ package io.berth.cli.commands;
 import io.berth.api.v1.LogStream;
 import io.berth.api.v1.StreamLogsRequest;
 import io.berth.cli.client.BerthClient;
-import io.berth.cli.client.Deadline;
 import io.berth.cli.client.LogFollower;
 import io.berth.cli.client.Retry;
 import io.berth.cli.output.LogPrinter;
+import io.berth.config.Patience;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -54,7 +54,7 @@ public final class LogsCommand implements BerthCommand {
         BerthClient client = invocation.connect();
         LogPrinter printer = new LogPrinter(invocation.terminal());
         Retry retry = follow
-                ? Retry.forWatching(Deadline.never(), invocation.terminal()::say, "berth logs -f " + id)
+                ? Retry.forWatching(Patience.endless(), invocation.terminal()::say, "berth logs -f " + id)
                 : client.throughFailover();
         new LogFollower(client, retry, request).follow(printer);
         return OK;

@@ -10,7 +10,8 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         description = {
-            "List the pools, their pilots and each one's last error.",
+            "List the pools, which start workers on demand.",
+            "Such a worker is a pilot, inside Slurm, PBS or Torque, or over SSH. Each pool's last error is shown too.",
             "CPUS, MEMORY, GPUS and WALLTIME are what the pool asks for each pilot."
         },
         footer = {"  berth pools", "  berth pools --json | jq -r '.[].pilots[].batch_id'"})

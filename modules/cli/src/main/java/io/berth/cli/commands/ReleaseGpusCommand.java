@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = {"Cancel what holds these GPUs.", "Waiting jobs may then take them."},
+        description = {"Cancel the tasks that hold these GPUs.", "Waiting jobs may then take them."},
         footer = {"  berth gpus release 0 1", "  berth gpus release 3 --node gpu-7"})
 public final class ReleaseGpusCommand implements BerthCommand {
     @Parameters(

@@ -1,7 +1,5 @@
 package io.berth.cli.commands;
 
-import io.berth.cli.output.Json;
-import io.berth.cli.output.Printable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -19,16 +17,7 @@ public final class RemoveScheduleCommand implements BerthCommand {
     @Override
     public int run(Invocation invocation) {
         invocation.connect().removeSchedule(name);
-        if (json.enabled) {
-            Json.print(
-                    invocation.terminal(),
-                    out -> out.beginObject()
-                            .field("name", name)
-                            .field("removed", true)
-                            .endObject());
-        } else {
-            invocation.terminal().print(Printable.line(name) + " removed");
-        }
+        json.printOutcome(invocation.terminal(), name, "removed", out -> out.field("removed", true));
         return OK;
     }
 }

@@ -1,7 +1,5 @@
 package io.berth.cli.commands;
 
-import io.berth.cli.output.Json;
-import io.berth.cli.output.Printable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -19,16 +17,7 @@ public final class ResumePoolCommand implements BerthCommand {
     @Override
     public int run(Invocation invocation) {
         invocation.connect().resumePool(name);
-        if (json.enabled) {
-            Json.print(
-                    invocation.terminal(),
-                    out -> out.beginObject()
-                            .field("name", name)
-                            .field("resumed", true)
-                            .endObject());
-        } else {
-            invocation.terminal().print(Printable.line(name) + " resumed");
-        }
+        json.printOutcome(invocation.terminal(), name, "resumed", out -> out.field("resumed", true));
         return OK;
     }
 }

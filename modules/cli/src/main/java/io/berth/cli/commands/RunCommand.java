@@ -29,7 +29,8 @@ public final class RunCommand implements BerthCommand {
 
     @Option(
             names = "--here",
-            description = "Reserve on this node, and run on this terminal. A hang-up then cancels the job.")
+            description =
+                    "Reserve on this node, and run on this terminal (admins only, on Linux). A hang-up then cancels the job.")
     boolean here;
 
     /** Known only so that the refusal can name the right command. */

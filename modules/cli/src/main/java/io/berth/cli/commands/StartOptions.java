@@ -25,7 +25,7 @@ final class StartOptions {
             paramLabel = "ID",
             split = ",",
             converter = Converters.JobId.class,
-            description = "Start once these jobs have completed; fail if one does not.")
+            description = "Start once these jobs have succeeded, such as 41,42; fail if one does not.")
     List<String> after = new ArrayList<>();
 
     @Option(

@@ -2,8 +2,8 @@ package io.berth.cli.commands;
 
 import io.berth.api.v1.Job;
 import io.berth.cli.output.JobJson;
-import io.berth.cli.output.JobText;
 import io.berth.cli.output.Json;
+import io.berth.cli.output.StatusText;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -24,7 +24,7 @@ public final class StatusCommand implements BerthCommand {
         if (json.enabled) {
             Json.print(invocation.terminal(), out -> JobJson.job(out, job));
         } else {
-            JobText.printStatus(invocation.terminal(), job);
+            StatusText.print(invocation.terminal(), job);
         }
         return OK;
     }

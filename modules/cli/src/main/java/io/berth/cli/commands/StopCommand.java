@@ -6,7 +6,6 @@ import io.berth.api.Text;
 import io.berth.api.v1.StopNodeRequest;
 import io.berth.api.v1.StopNodeResponse;
 import io.berth.cli.client.BerthClient;
-import io.berth.cli.client.Deadline;
 import io.berth.cli.client.LocalNode;
 import io.berth.cli.client.Login;
 import io.berth.cli.output.Terminal;
@@ -20,8 +19,7 @@ import picocli.CommandLine.Option;
 @Command(
         description = {
             "Stop this machine's node.",
-            "It waits up to drain_timeout for running jobs. Those that outlast it run on,",
-            "and are adopted at the next start."
+            "It waits up to drain_timeout for running jobs. Those that outlast it run on, and are adopted at the next start."
         },
         footer = {
             "  berth stop",
@@ -57,7 +55,7 @@ public final class StopCommand implements BerthCommand {
         }
 
         Duration patience = wait.plus(SHUTDOWN_MARGIN);
-        if (!node.awaitStopped(endpoint, Deadline.after(patience))) {
+        if (!node.awaitStopped(endpoint, patience)) {
             terminal.say("the node (pid " + endpoint.pid() + ") has not stopped after " + Durations.format(patience)
                     + ". Its log is " + invocation.home().daemonLog() + ". Killing that process loses no job.");
             return FAILED;

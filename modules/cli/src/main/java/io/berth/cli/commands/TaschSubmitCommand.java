@@ -8,7 +8,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         description = {
-            "Queue a job in Tasch's form.",
+            "Queue a job as Tasch did; `berth submit` is the usual way.",
             "Options may follow the command, and -e is also split at commas.",
             "ad.cpu_cores >= N and ad.total_memory_mb >= N also reserve that much, unless --cpus or --memory is given."
         },

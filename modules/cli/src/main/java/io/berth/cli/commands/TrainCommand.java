@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         description = {
-            "Queue a gang in Tasch's form.",
+            "Queue a job on several nodes as Tasch did; `berth submit --nodes` is the usual way.",
             "By default it has 2 nodes with 1 GPU each. Options may follow the command."
         },
         footer = {"  berth jobs train --nodes 4 --gpus-per-node 8 'torchrun train.py'"})

@@ -14,8 +14,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         description = {
-            "Print a link that signs a browser in to the dashboard, and open it where there is a desktop.",
-            "The link works once, for five minutes. The browser then stays signed in for 30 days."
+            "Open the dashboard.",
+            "It prints a link that signs a browser in, and opens it where there is a desktop. The link works once, for five minutes. The browser then stays signed in for 30 days."
         },
         footer = {"  berth ui", "  berth ui --no-open"})
 public final class UiCommand implements BerthCommand {

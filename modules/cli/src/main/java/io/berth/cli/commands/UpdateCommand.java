@@ -20,7 +20,7 @@ public final class UpdateCommand implements BerthCommand {
             paramLabel = "DURATION",
             required = true,
             converter = Converters.Span.class,
-            description = "The new limit, counted from each attempt's start.")
+            description = "The new limit, counted from each attempt's start; 0 is none.")
     Duration walltime = Duration.ZERO;
 
     @Mixin

@@ -10,9 +10,8 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         description = {
-            "Show each user's hours, limits and penalty.",
-            "RECENT is what fair share counts, and PENALTY what it adds to the priority of",
-            "the user's waiting jobs. TASKS and GPUS are running now, out of any limit."
+            "Show each user's GPU and CPU hours, and limits.",
+            "RECENT is what fair share counts, and PENALTY what it adds to the priority of the user's waiting jobs. TASKS and GPUS are running now, out of any limit."
         },
         footer = {"  berth usage", "  berth usage --json | jq 'map(.gpu_hours) | add'"})
 public final class UsageCommand implements BerthCommand {

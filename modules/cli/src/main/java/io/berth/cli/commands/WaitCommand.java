@@ -4,13 +4,13 @@ import io.berth.api.JobStates;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.JobState;
 import io.berth.cli.client.BerthClient;
-import io.berth.cli.client.Deadline;
 import io.berth.cli.client.Retry;
 import io.berth.cli.output.JobJson;
 import io.berth.cli.output.JobText;
 import io.berth.cli.output.Json;
 import io.berth.cli.output.Tasks;
 import io.berth.cli.output.Terminal;
+import io.berth.config.Patience;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -67,8 +67,8 @@ public final class WaitCommand implements BerthCommand {
 
     /** The jobs as last seen, in the order given. */
     private Collection<Job> awaitAll(BerthClient client, Terminal terminal) {
-        Deadline deadline = timeout == null ? Deadline.never() : Deadline.after(timeout);
-        Retry retry = Retry.forWatching(deadline, terminal::say, "berth wait " + String.join(" ", ids));
+        Patience patience = timeout == null ? Patience.endless() : Patience.of(timeout);
+        Retry retry = Retry.forWatching(patience, terminal::say, "berth wait " + String.join(" ", ids));
         Duration longestTurn = terminal.isAnimated() ? TURN_WITH_PROGRESS : BerthClient.LONGEST_WAIT;
         Queue<String> pending = new ArrayDeque<>(new LinkedHashSet<>(ids));
         int total = pending.size();
@@ -76,10 +76,10 @@ public final class WaitCommand implements BerthCommand {
         Map<String, Job> seen = new LinkedHashMap<>();
         while (!pending.isEmpty()) {
             String id = pending.remove();
-            boolean lastLook = deadline.hasPassed();
+            boolean lastLook = patience.hasRunOut();
             // The first round does not wait, so that a mistyped id is refused now and not hours later.
             Duration turn = seen.containsKey(id) ? longestTurn : Duration.ZERO;
-            Job job = retry.call(() -> client.waitForEnd(id, deadline.remainingUpTo(turn)));
+            Job job = retry.call(() -> client.waitForEnd(id, patience.remainingUpTo(turn)));
             seen.put(id, job);
             if (!JobStates.hasEnded(job.getState()) && !lastLook) {
                 pending.add(id);

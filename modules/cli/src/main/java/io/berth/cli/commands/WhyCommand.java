@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {
             "Say why a job is waiting.",
-            "With its place in the queue, and an estimated start where walltimes allow."
+            "It gives its place in the queue too, and an estimated start if the jobs before it have walltimes."
         },
         footer = {"  berth why 42", "  berth why 42 --json | jq -r .verdict"})
 public final class WhyCommand implements BerthCommand {

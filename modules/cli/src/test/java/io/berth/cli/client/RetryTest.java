@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
+import io.berth.config.Patience;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +16,7 @@ class RetryTest {
 
     @Test
     void givesUpWithTheLastFailureAndAdviceAfterOneNotice() {
-        Retry retry = new Retry(Duration.ofMillis(300), Deadline.never(), said::add, "The outcome is unknown.");
+        Retry retry = new Retry(Duration.ofMillis(300), Patience.endless(), said::add, "The outcome is unknown.");
 
         assertThatThrownBy(() -> retry.call(RetryTest::unavailable))
                 .hasMessage("UNAVAILABLE: no leader.\nGave up waiting. The outcome is unknown.");
@@ -24,7 +25,7 @@ class RetryTest {
 
     @Test
     void theCallersDeadlineCutsAnOutageShort() {
-        Retry retry = Retry.forWatching(Deadline.after(Duration.ZERO), said::add, "berth wait 7");
+        Retry retry = Retry.forWatching(Patience.of(Duration.ZERO), said::add, "berth wait 7");
 
         assertThatThrownBy(() -> retry.call(RetryTest::unavailable)).hasMessageContaining("`berth wait 7`");
     }
