@@ -198,6 +198,20 @@
             <argLine>${test.jvm.options}</argLine>
           </configuration>
         </plugin>
+        <!-- With these two, scripts/package finds the libraries whose notices it ships. -->
+        <plugin>
+          <artifactId>maven-help-plugin</artifactId>
+          <version>3.5.1</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.0</version>
+          <configuration>
+            <includedScopes>compile,runtime</includedScopes>
+            <excludedGroups>io.berth</excludedGroups>
+          </configuration>
+        </plugin>
         <plugin>
           <groupId>io.github.ascopes</groupId>
           <artifactId>protobuf-maven-plugin</artifactId>

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Makes a class-data archive for each jar, which roughly halves the time that a node or a command takes to start.
-# An archive fits one jar and one JDK build, and Java ignores it otherwise. Source checkout.sh first.
+# An archive fits one jar and one JDK build, and Java ignores it otherwise. Source checkout.sh and launch.sh first.
 
 # Usage: _berth_trace JAR HOME
 # Sets the caller's array `berth` to a command that runs that jar and lists, beside HOME, the classes that it loads.
@@ -56,18 +56,17 @@ _berth_rehearse() {
   wait "$node"
 }
 
-# Usage: _berth_dump JAR FOLDER_OF_LISTS
-_berth_dump() {
+# Usage: _berth_merge_lists JAR FOLDER_OF_LISTS
+# The list is kept, since an installed Berth makes its archives from it.
+_berth_merge_lists() {
   # Newer JDKs number the classes, and the numbers of several lists would clash.
-  sed 's/ id: .*//' "$2"/*."$1" | awk '!seen[$0]++' >"$2/all" &&
-    "$_berth_java" -Xshare:dump -XX:+UseSerialGC "-XX:SharedClassListFile=$2/all" \
-      "-XX:SharedArchiveFile=$_berth_build/draft.jsa" -cp "$_berth_build/$1.jar" &&
-    mv -f "$_berth_build/draft.jsa" "$_berth_build/$1.jsa"
+  sed 's/ id: .*//' "$2"/*."$1" | awk '!seen[$0]++' >"$_berth_build/$1.classes"
 }
 
 _berth_make_archives() {
   local folder
   folder=$(mktemp -d) || return
-  _berth_rehearse "$folder" && _berth_dump command "$folder" && _berth_dump berth "$folder"
+  _berth_rehearse "$folder" && _berth_merge_lists command "$folder" && _berth_merge_lists berth "$folder" &&
+    _berth_dump "$_berth_build" "$_berth_build"
   rm -rf "$folder"
 }

@@ -4,13 +4,8 @@
 _berth_root=${_berth_scripts:?}/..
 _berth_build=$_berth_root/target/berth
 
-# Usage: _berth_missing WHAT DEBIAN_PACKAGE FEDORA_PACKAGE HOMEBREW_PACKAGE
-_berth_missing() {
-  printf 'berth: %s\n  Debian, Ubuntu: sudo apt-get install %s\n  Fedora, RHEL:   sudo dnf install %s\n' \
-    "$1" "$2" "$3" >&2
-  printf '  macOS:          brew install %s\n' "$4" >&2
-  exit 1
-}
+# shellcheck source=scripts/lib/missing.sh
+source "$_berth_scripts/lib/missing.sh"
 
 _berth_missing_jdk() {
   _berth_missing "$1; Berth needs a JDK of version 17 or later." openjdk-17-jdk-headless java-17-openjdk-devel \
