@@ -32,9 +32,8 @@ final class Wine implements AutoCloseable {
 
     void install() throws IOException {
         run("wineboot", "--init").succeeds();
-        Path program = Files.createDirectories(drive.resolve("Program Files/Berth"));
-        Files.copy(Machine.CHECKOUT.resolve("scripts/berth.cmd"), program.resolve("berth.cmd"));
-        Files.copy(Machine.CHECKOUT.resolve("target/berth/berth.jar"), program.resolve("berth.jar"));
+        host.shell("unzip -q '" + Release.file("*.zip") + "' && mv berth-* 'prefix/drive_c/Program Files/Berth'")
+                .succeeds();
     }
 
     /** What Windows programs call a file of this machine's. */
