@@ -20,7 +20,7 @@ gather_contents() {
   write_notices >"$work/legal/NOTICES"
 
   cp -R README.md docs conf "$work/doc"
-  scripts/berth completion man --dir "$work/man" >/dev/null
+  scripts/berth completion man --dir "$work/man" 2>"$work/man.log" || fail "$(<"$work/man.log")"
   scripts/berth completion bash >"$work/completion/berth"
   scripts/berth completion zsh >"$work/completion/_berth"
   chmod -R u=rwX,go=rX "$work"/{lib,legal,doc,man,completion}
