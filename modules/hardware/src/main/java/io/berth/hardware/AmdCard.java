@@ -4,10 +4,12 @@ import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuSample;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -40,10 +42,11 @@ record AmdCard(
                 .sorted(Comparator.comparingInt(card -> nodesKnown ? card.node.getAsInt() : card.number))
                 .toList();
         Map<Integer, String> ids = new HashMap<>();
+        Set<String> taken = new HashSet<>();
         for (AmdCard card : ordered) {
             String id = card.address.isEmpty() ? "amd-" + card.number : "amd@" + card.address;
             // The partitions of one card can share its address.
-            ids.put(card.number, ids.containsValue(id) ? id + "#" + card.number : id);
+            ids.put(card.number, taken.add(id) ? id : id + "#" + card.number);
         }
         return ordered.stream()
                 .map(card -> card.card(Objects.requireNonNull(ids.get(card.number)), topology.links(card.number, ids)))

@@ -1,5 +1,7 @@
 package io.berth.hardware;
 
+import io.berth.api.Limits;
+import io.berth.api.Text;
 import io.berth.api.records.GpuDevice;
 import io.berth.api.records.GpuSample;
 import java.util.OptionalInt;
@@ -14,15 +16,17 @@ import java.util.OptionalInt;
 record Card(GpuDevice device, GpuSample sample, String address, String alias) {
     static final String UNKNOWN_MODEL = "Unknown";
 
+    private static final int HOTTEST_CELSIUS = 200;
+
     Card(GpuDevice.Builder device, GpuSample.Builder sample, String address) {
-        this(device.build(), sample.setGpuId(device.getId()).build(), address, "");
+        this(device.build(), believable(sample).setGpuId(device.getId()).build(), address, "");
     }
 
     static GpuDevice.Builder device(String vendor, String id, String model, OptionalInt memoryMb) {
         GpuDevice.Builder device = GpuDevice.newBuilder()
                 .setVendor(vendor)
                 .setId(id)
-                .setModel(model.isBlank() ? UNKNOWN_MODEL : model.strip());
+                .setModel(model.isBlank() ? UNKNOWN_MODEL : Text.abbreviate(model.strip(), Limits.NAME_CHARACTERS));
         memoryMb.stream().filter(size -> size > 0).forEach(device::setMemoryMb);
         return device;
     }
@@ -76,5 +80,13 @@ record Card(GpuDevice device, GpuSample sample, String address, String alias) {
 
     private Card only(GpuSample.Builder clause) {
         return new Card(device, clause.setGpuId(id()).build(), address, alias);
+    }
+
+    /** A sensor that has no reading can give all ones, such as 255 or 65535. */
+    private static GpuSample.Builder believable(GpuSample.Builder sample) {
+        if (sample.getUtilizationPercent() > 100) {
+            sample.clearUtilizationPercent();
+        }
+        return sample.getTemperatureCelsius() > HOTTEST_CELSIUS ? sample.clearTemperatureCelsius() : sample;
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -16,6 +17,18 @@ import java.util.stream.Stream;
 final class ContainerLimits {
     private static final Pattern CPU_RANGE = Pattern.compile("(\\d{1,6})(?:-(\\d{1,6}))?");
     private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,18}");
+
+    private static final Pattern QUOTA_AND_PERIOD = Pattern.compile("(\\d{1,18}) ([1-9]\\d{0,17})");
+
+    /** A line of mountinfo: its root and mount point, and after the dash its type and the controllers among its options. */
+    private static final Pattern MOUNT =
+            Pattern.compile("(?:\\S++ ){3}(\\S++) (\\S{1,4096}+) .*? - (cgroup2?) \\S*+ (\\S++)");
+
+    /** A line of /proc/self/cgroup: the hierarchy's controllers, of which v2 names none, and the path. */
+    private static final Pattern MEMBERSHIP = Pattern.compile("\\d++:([^:]*+):(/.{0,4095})");
+
+    /** Each is read at every sample. */
+    private static final int MOST_CGROUPS = 256;
 
     private final Platform platform;
 
@@ -36,7 +49,8 @@ final class ContainerLimits {
                 .mapToInt(range -> range.group(2) == null
                         ? 1
                         : Integer.parseInt(range.group(2)) - Integer.parseInt(range.group(1)) + 1)
-                .reduce(Integer::sum);
+                .filter(count -> count > 0)
+                .reduce(Numbers::add);
     }
 
     /** How many CPUs' worth of time it may use. */
@@ -46,9 +60,9 @@ final class ContainerLimits {
                         platform.text(cgroup + "/cpu.max"),
                         platform.text(cgroup + "/cpu.cfs_quota_us") + " "
                                 + platform.text(cgroup + "/cpu.cfs_period_us")))
-                .filter(quotaAndPeriod -> quotaAndPeriod.matches("\\d+ [1-9]\\d*"))
-                .map(quotaAndPeriod -> quotaAndPeriod.split(" ", 2))
-                .mapToDouble(numbers -> Double.parseDouble(numbers[0]) / Double.parseDouble(numbers[1]))
+                .map(QUOTA_AND_PERIOD::matcher)
+                .filter(Matcher::matches)
+                .mapToDouble(numbers -> Double.parseDouble(numbers.group(1)) / Double.parseDouble(numbers.group(2)))
                 .min();
     }
 
@@ -81,6 +95,7 @@ final class ContainerLimits {
                 .map(line -> line.substring(line.indexOf(' ') + 1))
                 .filter(WHOLE_NUMBER.asMatchPredicate())
                 .mapToLong(Long::parseLong)
+                .limit(2)
                 .sum();
         return Math.max(
                 0, number(cgroup, "memory.current", "memory.usage_in_bytes").orElse(0) - cache);
@@ -96,23 +111,22 @@ final class ContainerLimits {
 
     /** The directories of this process's cgroup and of all that are visible above it, in v1 and in v2. */
     private List<String> cgroups(String controller) {
-        List<String[]> mounts = platform.text("/proc/self/mountinfo")
-                .lines()
-                .filter(line -> line.contains(" - cgroup"))
-                .map(line -> line.split(" ", -1))
+        List<Matcher> mounts = matching("/proc/self/mountinfo", MOUNT).toList();
+        return matching("/proc/self/cgroup", MEMBERSHIP)
+                .filter(own -> own.group(1).isEmpty() || lists(own.group(1), controller))
+                // One in each version.
+                .limit(2)
+                .flatMap(own -> mounts.stream()
+                        .filter(mount -> own.group(1).isEmpty()
+                                ? mount.group(3).equals("cgroup2")
+                                : lists(mount.group(4), controller))
+                        .flatMap(mount -> lineage(own.group(2), mount.group(1), mount.group(2)).stream())
+                        .limit(MOST_CGROUPS))
                 .toList();
-        List<String> directories = new ArrayList<>();
-        for (String line : platform.text("/proc/self/cgroup").lines().toList()) {
-            String[] idControllersPath = line.split(":", 3);
-            boolean unified = line.startsWith("0::");
-            if (idControllersPath.length == 3 && (unified || lists(idControllersPath[1], controller))) {
-                mounts.stream()
-                        .filter(mount -> mount[mount.length - 3].equals(unified ? "cgroup2" : "cgroup"))
-                        .filter(mount -> unified || lists(mount[mount.length - 1], controller))
-                        .forEach(mount -> directories.addAll(lineage(idControllersPath[2], mount[3], mount[4])));
-            }
-        }
-        return directories;
+    }
+
+    private Stream<Matcher> matching(String file, Pattern form) {
+        return platform.text(file).lines().map(form::matcher).filter(Matcher::matches);
     }
 
     /** A container's mount shows only the part of the hierarchy from {@code mountRoot} down. */

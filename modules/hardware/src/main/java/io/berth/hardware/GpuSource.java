@@ -133,6 +133,7 @@ final class GpuSource {
             }
             try {
                 Reading reading = probe.read();
+                Reading.requireFew(reading.cards().size());
                 requireAddresses(reading);
                 results.add(resultOf(probe, reading));
                 if (!reading.cards().isEmpty()) {

@@ -1,5 +1,6 @@
 package io.berth.hardware;
 
+import io.berth.api.Units;
 import io.berth.api.records.GpuDevice;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.records.NodeSample;
@@ -15,7 +16,6 @@ import java.util.Optional;
  * detected. Its methods block, and only one thread may use an instance at a time.
  */
 public final class Machine {
-    private static final int MILLIS_PER_CPU = 1000;
 
     /**
      * The machine at one moment.
@@ -129,7 +129,7 @@ public final class Machine {
         return NodeRecord.newBuilder()
                 .setName(settings.nodeName())
                 .setRole(settings.membership().role().toString())
-                .setCpuMillis(Math.toIntExact(Math.round(capacity.cpus() * MILLIS_PER_CPU)))
+                .setCpuMillis(Math.toIntExact(Math.round(capacity.cpus() * Units.WHOLE_CPU)))
                 .setMemoryMb(capacity.memoryMb())
                 .setMaxTasks(settings.maxJobs())
                 .setAd(Ad.newBuilder()

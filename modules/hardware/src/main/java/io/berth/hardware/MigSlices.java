@@ -23,8 +23,12 @@ final class MigSlices {
         return gpu.text("mig_mode", "current_mig").equals("Enabled");
     }
 
+    static List<Element> in(Element gpu) {
+        return gpu.at("mig_devices").all("mig_device").toList();
+    }
+
     static List<Card> of(Card whole, Element gpu, NvidiaListing listing) {
-        List<Element> slices = gpu.at("mig_devices").all("mig_device").toList();
+        List<Element> slices = in(gpu);
         if (slices.isEmpty()) {
             return List.of(whole.unread(NO_SLICES));
         }
@@ -42,8 +46,7 @@ final class MigSlices {
                 + listed.map(NvidiaListing.Slice::profile).orElse("");
 
         // The compute instances of one GPU instance each report the whole of the memory that they share.
-        int sharers = (int) gpu.at("mig_devices")
-                .all("mig_device")
+        int sharers = (int) in(gpu).stream()
                 .filter(other -> agree(GPU_INSTANCE, slice, other))
                 .count();
         OptionalInt memoryMb = slice.number("fb_memory_usage", "total").stream()
@@ -62,7 +65,7 @@ final class MigSlices {
         } else {
             sample.setUsedMemoryMb(sample.getProcessesList().stream()
                     .mapToInt(GpuProcess::getMemoryMb)
-                    .sum());
+                    .reduce(0, Numbers::add));
         }
         return new Card(
                 Card.device(whole.vendor(), uuid, model, memoryMb)

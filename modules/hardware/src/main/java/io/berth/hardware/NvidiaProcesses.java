@@ -32,7 +32,7 @@ final class NvidiaProcesses {
                 GpuProcess.Builder computing = sample.addProcessesBuilder().setPid(pid.getAsInt());
                 memoryMb.ifPresent(computing::setMemoryMb);
             } else {
-                memoryMb.ifPresent(size -> sample.setGraphicsMemoryMb(sample.getGraphicsMemoryMb() + size));
+                memoryMb.ifPresent(size -> sample.setGraphicsMemoryMb(Numbers.add(sample.getGraphicsMemoryMb(), size)));
             }
         }
     }

@@ -38,7 +38,7 @@ final class NvidiaSmi extends ToolProbe {
         }
         List<Card> lost = lostCards(result.output());
         // The exit code also tells of troubles that leave the report whole, such as a corrupt infoROM.
-        if (result.exitCode() == 0 || result.output().contains("</nvidia_smi_log>")) {
+        if (result.exitCode() == 0 || NvidiaXml.endsIn(result.output())) {
             NvidiaXml report = NvidiaXml.parse(result.output());
             List<Card> cards = report.cards(report.hasSlices() ? listing() : NvidiaListing.NONE);
             return new Reading(linked(inBusOrder(cards, lost)), report.cudaVersion(), "");
@@ -60,9 +60,9 @@ final class NvidiaSmi extends ToolProbe {
     }
 
     /** Only what precedes or follows the report counts, because a process can be given any name. */
-    private static List<Card> lostCards(String output) {
+    static List<Card> lostCards(String output) {
         return LOST_CARD
-                .matcher(output.replaceFirst("(?s)<nvidia_smi_log.*</nvidia_smi_log>", ""))
+                .matcher(NvidiaXml.around(output))
                 .results()
                 .map(line -> PciAddress.in(line.group(1)))
                 .distinct()
@@ -74,6 +74,7 @@ final class NvidiaSmi extends ToolProbe {
     private Reading readOneByOne(List<Card> lost, String failure) throws ProbeException {
         String output = tool.run("-L").output();
         NvidiaListing listing = NvidiaListing.parse(output);
+        Reading.requireFew(listing.slicesByCard().size());
         List<Card> cards = new ArrayList<>();
         String cudaVersion = "";
         for (String uuid : listing.slicesByCard().keySet()) {

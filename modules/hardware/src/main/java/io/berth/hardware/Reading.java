@@ -1,5 +1,7 @@
 package io.berth.hardware;
 
+import io.berth.api.Limits;
+import io.berth.api.Text;
 import java.util.List;
 
 /**
@@ -14,9 +16,17 @@ record Reading(List<Card> cards, String version, String gap) {
 
     Reading {
         cards = List.copyOf(cards);
+        version = Text.abbreviate(version, Limits.NAME_CHARACTERS);
     }
 
     Reading(List<Card> cards) {
         this(cards, "", "");
+    }
+
+    /** Before any work that is done for each pair of cards, or runs a tool for each. */
+    static void requireFew(long cards) throws ProbeException {
+        if (cards > Limits.GPUS) {
+            throw new ProbeException("lists " + cards + " GPUs, and a node can have " + Limits.GPUS);
+        }
     }
 }

@@ -12,7 +12,7 @@ final class Topology {
     static final int DIRECT_LINK = 10;
 
     private static final Pattern TERMINAL_CODE = Pattern.compile("\\e\\[[\\d;]*m");
-    private static final Pattern NVIDIA_ROW = Pattern.compile("GPU\\d+\\s.*\\bX\\b.*");
+    private static final Pattern NVIDIA_ROW = Pattern.compile("GPU\\d+");
     private static final Pattern NVLINKS = Pattern.compile("NV(\\d{1,3})");
     private static final Map<String, Integer> PCIE_PATHS = Map.of("PIX", 4, "PXB", 3, "PHB", 2, "NODE", 1);
 
@@ -24,8 +24,9 @@ final class Topology {
                 .matcher(output)
                 .replaceAll("")
                 .lines()
-                .filter(NVIDIA_ROW.asMatchPredicate())
                 .map(row -> List.of(row.split("\\s+", -1)))
+                // A card's row has an X where it meets its own column, which the heading lacks.
+                .filter(cells -> NVIDIA_ROW.matcher(cells.get(0)).matches() && cells.contains("X"))
                 .toList();
         Topology topology = new Topology();
         for (int from = 0; from < rows.size(); from++) {

@@ -23,6 +23,7 @@ final class XpuJson {
         if (!discovery.at("device_list").exists()) {
             throw new ProbeException("gave no list of devices" + ToolRunner.complaintIn(discovery.text("error")));
         }
+        Reading.requireFew(discovery.at("device_list").children().size());
         return discovery.at("device_list").children().stream()
                 .sorted(Comparator.comparing(XpuJson::address, PciAddress.BUS_ORDER))
                 .toList();
@@ -44,7 +45,7 @@ final class XpuJson {
                 .setUnifiedMemory(isIntegrated(address));
 
         GpuSample.Builder sample = GpuSample.newBuilder();
-        metric(statistics, "MEMORY_USED").reduce(Integer::sum).ifPresent(sample::setUsedMemoryMb);
+        metric(statistics, "MEMORY_USED").reduce(Numbers::add).ifPresent(sample::setUsedMemoryMb);
         metric(statistics, "GPU_UTILIZATION").average().ifPresent(mean -> sample.setUtilizationPercent((int) mean));
         metric(statistics, "GPU_CORE_TEMPERATURE").max().ifPresent(sample::setTemperatureCelsius);
         for (Element process : processes.at("device_util_by_proc_list").children()) {
