@@ -110,7 +110,7 @@ final class BerthDirectives {
     }
 
     private static double amount(String text, int max) {
-        if (!text.matches("[0-9]*\\.?[0-9]+") || Double.parseDouble(text) > max) {
+        if (!text.matches("[0-9]++|[0-9]*+\\.[0-9]++") || Double.parseDouble(text) > max) {
             throw Values.expected("a number from 0 to " + max + ", such as 4 or 0.5", text);
         }
         return Double.parseDouble(text);

@@ -8,6 +8,7 @@ import io.berth.api.v1.SubmitRequest;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -99,7 +100,7 @@ final class Draft {
     /** Takes {@code afterok:1:2,afterany:3}. */
     void depend(Directive directive, String conditions) {
         for (String condition : conditions.split(",", -1)) {
-            String[] parts = condition.split(":", 2);
+            String[] parts = condition.toLowerCase(Locale.ROOT).split(":", 2);
             if (parts.length == 1 || condition.contains("?") || !parts[0].matches("after(ok|any)(array)?")) {
                 throw remarks.refusal(directive, "a job can wait only for all of some jobs, with afterok or afterany.");
             }

@@ -6,12 +6,16 @@ import io.berth.api.Text;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Gorque's job file: three keys, which count wherever they are, and blocks of bash between lines that hold only a bracket. */
 final class GorqueFile {
-    private static final Pattern KEY = Pattern.compile("(name|priority|cpus):\\s*(.*)", Pattern.DOTALL);
+    private static final Pattern KEY = Pattern.compile("(?is)(name|priority|cpus)\\h*+:(.*)");
+
+    /** Within a block, only what Gorque itself takes for a key is kept from the script. */
+    private static final Pattern KEY_IN_BLOCK = Pattern.compile("(?s)(name|priority|cpus):(.*)");
 
     /** After one of these, a lone bracket may be a shell script's data. As a command it makes no sense. */
     private static final Pattern OPENS_DATA = Pattern.compile("['\"(\\\\]");
@@ -24,7 +28,7 @@ final class GorqueFile {
     static boolean resembles(List<ScriptText.Line> lines) {
         List<String> meaningful = lines.stream()
                 .filter(line -> !line.isCommentOrBlank())
-                .map(line -> line.text().strip())
+                .map(ScriptText.Line::stripped)
                 .toList();
         if (meaningful.isEmpty()) {
             return false;
@@ -49,10 +53,10 @@ final class GorqueFile {
         StringBuilder block = new StringBuilder();
         int opened = 0;
         for (ScriptText.Line line : lines) {
-            String text = line.text().strip();
-            Matcher key = KEY.matcher(text);
+            String text = line.stripped();
+            Matcher key = (opened > 0 ? KEY_IN_BLOCK : KEY).matcher(text);
             if (key.matches()) {
-                readKey(line.number(), key.group(1), key.group(2), draft);
+                readKey(line.number(), key.group(1).toLowerCase(Locale.ROOT), Blanks.strip(key.group(2)), draft);
             } else if (text.equals("[")) {
                 warnIfOpen(opened, draft.remarks);
                 block.setLength(0);
@@ -94,7 +98,12 @@ final class GorqueFile {
             switch (key) {
                 case "priority" -> draft.request.setPriority(SUM_OF_PRIORITIES - Values.number(value, -reach, reach));
                 case "cpus" -> draft.request.setCpus(Values.number(value, 0, Limits.CPUS));
-                default -> draft.request.setName(value);
+                default -> {
+                    draft.request.setName(Values.utf8(value));
+                    if (value.matches("(?s)[\"'].*|.*\\h#.*")) {
+                        draft.remarks.warn(line, "quotes and comments are part of the name, as in Gorque");
+                    }
+                }
             }
         } catch (IllegalArgumentException bad) {
             throw draft.remarks.refusal(line, key + ": " + bad.getMessage() + ".");

@@ -15,11 +15,12 @@ final class Header {
     static final String PBS = "#PBS";
 
     private static final Pattern DIRECTIVE =
-            Pattern.compile("\\s*+(#BERTH|#SBATCH|#PBS)([\\s\\u00a0-].*)", Pattern.DOTALL);
+            Pattern.compile("\\s*+(#BERTH|#SBATCH|#PBS)([\\s\\h\\u200b\\p{Pd}].*)", Pattern.DOTALL);
 
     // Far beyond any real script. They bound the work that one request can give a node.
     private static final int MOST_OPTIONS = 1000;
     private static final int LONGEST_LINE = 16 << 10;
+    private static final int MOST_CHARACTERS = 4 * LONGEST_LINE;
 
     private record Found(int line, String prefix, String rest, String whyIgnored) {}
 
@@ -41,6 +42,10 @@ final class Header {
                 firstCommand = line.number();
             }
         }
+    }
+
+    static boolean isDirective(ScriptText.Line line) {
+        return DIRECTIVE.matcher(line.text()).matches();
     }
 
     /** Lines that do not count tell the dialect only where no others do, since they may be those of a script that this one writes. */
@@ -75,6 +80,7 @@ final class Header {
 
     List<Directive> directives(String prefix, Options options) {
         List<Directive> directives = new ArrayList<>();
+        int characters = 0;
         for (Found line : found) {
             if (line.prefix().equals(prefix) && line.whyIgnored().isEmpty()) {
                 try {
@@ -84,8 +90,12 @@ final class Header {
                             line.line(),
                             prefix + " " + Text.abbreviate(line.rest().strip(), 80) + ": " + bad.getMessage() + ".");
                 }
-                if (directives.size() > MOST_OPTIONS) {
-                    throw remarks.refusal(line.line(), "a script can have at most " + MOST_OPTIONS + " directives.");
+                characters += line.rest().length();
+                if (directives.size() > MOST_OPTIONS || characters > MOST_CHARACTERS) {
+                    throw remarks.refusal(
+                            line.line(),
+                            "a script can have at most " + MOST_OPTIONS + " directives, of " + MOST_CHARACTERS
+                                    + " characters in all.");
                 }
             }
         }
@@ -97,9 +107,7 @@ final class Header {
             throw new IllegalArgumentException("the line is longer than " + LONGEST_LINE + " characters");
         }
         List<String> words = words(line.rest(), line.prefix().equals(SLURM));
-        if (words.stream().anyMatch(word -> word.contains("\ufffd"))) {
-            throw new IllegalArgumentException("it is not UTF-8. Save the file as UTF-8");
-        }
+        words.forEach(Values::utf8);
         Options.Parsed parsed = options.parse(words);
         if (parsed.rest().isEmpty()) {
             return parsed.options();
@@ -109,7 +117,7 @@ final class Header {
                 stray.equals("hetjob") || stray.equals("packjob")
                         ? "every node of a job gets the same in Berth, so submit the parts as separate jobs"
                         : "'" + Text.abbreviate(stray, 40)
-                                + "' is no option. Options begin with a plain hyphen, a value with spaces needs quotes, and a comment begins with #");
+                                + "' is no option. Options begin with a plain hyphen, no space goes beside = or a comma, a value with spaces needs straight quotes, and a comment begins with #");
     }
 
     /** Quotes and backslashes work as in a shell, and nothing is expanded. For sbatch, a comment may begin in the middle of a word. */
@@ -122,7 +130,7 @@ final class Header {
             if (quote == 0 && next == '#' && (word == null || commentsWithinWords)) {
                 break;
             }
-            if (quote == 0 && (Character.isWhitespace(next) || Character.isSpaceChar(next))) {
+            if (quote == 0 && Blanks.isBlank(next)) {
                 end(word, words);
                 word = null;
                 continue;

@@ -5,12 +5,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Splits words into options as {@code getopt_long} does, which is how sbatch, srun and qsub read theirs. */
+/** Splits words into options as {@code getopt_long} does, which is how sbatch, srun and qsub read theirs. Long ones may be in any letter case. */
 public final class Options {
     /** The name is the first in the table, or as it was written if the table lacks it. A flag's value is empty. */
     public record Option(String name, String value, String written) {}
@@ -62,7 +63,8 @@ public final class Options {
 
     private Option longOption(String word, Deque<String> left) {
         String[] parts = word.split("=", 2);
-        Known known = bySpelling.containsKey(parts[0]) ? bySpelling.get(parts[0]) : abbreviated(parts[0]);
+        String spelling = parts[0].toLowerCase(Locale.ROOT);
+        Known known = bySpelling.containsKey(spelling) ? bySpelling.get(spelling) : abbreviated(spelling);
         if (known == null) {
             return unknown(parts[0], word, left);
         }
@@ -70,7 +72,7 @@ public final class Options {
             return withNextWord(known, word, left);
         }
         if (!known.allowsValue()) {
-            throw new IllegalArgumentException(parts[0] + " takes no value");
+            throw new IllegalArgumentException(parts[0] + " takes no value: write it alone, or leave it out");
         }
         return new Option(known.name(), parts[1], word);
     }

@@ -3,7 +3,8 @@ package io.berth.batch.script;
 import com.google.protobuf.ByteString;
 import io.berth.api.Text;
 import io.berth.api.v1.CallerContext;
-import java.util.Optional;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,12 +13,22 @@ import java.util.regex.Pattern;
 final class PathVariables {
     private static final Pattern REFERENCE = Pattern.compile("^~(?=/|$)|\\$[A-Za-z_]\\w*|\\$\\{[A-Za-z_]\\w*}");
 
-    private final CallerContext caller;
+    /** Linux's limit. It also keeps a few references to one huge variable from filling the memory. */
+    private static final int LONGEST_PATH = 4096;
+
+    private final Map<String, String> variables = new HashMap<>();
     private final Remarks remarks;
 
     PathVariables(CallerContext caller, Remarks remarks) {
-        this.caller = caller;
         this.remarks = remarks;
+        for (ByteString variable : caller.getEnvironmentList()) {
+            String[] pair = variable.toStringUtf8().split("=", 2);
+            if (pair.length == 2 && !pair[1].isEmpty() && !BatchVariables.describesJob(pair[0])) {
+                variables.putIfAbsent(pair[0], pair[1]);
+            }
+        }
+        // A request from the API may have no environment, and then its home is the job's directory.
+        variables.putIfAbsent("HOME", ".");
     }
 
     String inPath(int line, String path) {
@@ -30,28 +41,23 @@ final class PathVariables {
     }
 
     private String fill(int line, String path, UnaryOperator<String> escape) {
-        return REFERENCE.matcher(path).replaceAll(reference -> {
-            String name =
-                    reference.group().equals("~") ? "HOME" : reference.group().replaceAll("\\W", "");
-            Optional<String> value = valueOf(name);
-            if (value.isEmpty()) {
+        StringBuilder filled = new StringBuilder();
+        Matcher reference = REFERENCE.matcher(path);
+        while (filled.length() <= LONGEST_PATH && reference.find()) {
+            String written = reference.group();
+            String value = variables.get(written.equals("~") ? "HOME" : written.replaceAll("\\W", ""));
+            if (value == null) {
                 remarks.warn(
                         line,
-                        Text.abbreviate(reference.group(), 40)
+                        Text.abbreviate(written, 40)
                                 + " stays as it is written: a path can hold only the variables that are set at submission");
             }
-            return Matcher.quoteReplacement(value.map(escape).orElse(reference.group()));
-        });
-    }
-
-    /** A request from the API may have no environment, and then its home is the job's directory. */
-    private Optional<String> valueOf(String name) {
-        return caller.getEnvironmentList().stream()
-                .map(ByteString::toStringUtf8)
-                .filter(variable -> variable.startsWith(name + "=") && !BatchVariables.describesJob(name))
-                .map(variable -> variable.substring(name.length() + 1))
-                .filter(value -> !value.isEmpty())
-                .findFirst()
-                .or(() -> name.equals("HOME") ? Optional.of(".") : Optional.empty());
+            reference.appendReplacement(
+                    filled, Matcher.quoteReplacement(value == null ? written : escape.apply(value)));
+        }
+        if (reference.appendTail(filled).length() > LONGEST_PATH) {
+            throw remarks.refusal(line, "the path is longer than " + LONGEST_PATH + " characters.");
+        }
+        return filled.toString();
     }
 }

@@ -2,6 +2,7 @@ package io.berth.batch.script;
 
 import io.berth.api.v1.SubmitRequest;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** What each {@code #PBS} option of PBS Pro, OpenPBS or Torque means to Berth. */
@@ -41,7 +42,7 @@ final class PbsDirectives {
             case "W" -> readAttributes(directive);
             case "o" -> stdout = Values.nonEmpty(value);
             case "e" -> stderr = Values.nonEmpty(value);
-            case "j" -> join = oneOf(value, "oe", "eo", "n");
+            case "j" -> join = Values.oneOf(value, "oe", "eo", "n");
             case "J", "t" -> {
                 IndexList.parse(value).addTo(request);
                 torqueArray = directive.name().equals("t");
@@ -56,7 +57,7 @@ final class PbsDirectives {
             case "h" -> request.setHold(true);
             case "n" -> request.setExclusive(true);
             case "r" -> {
-                if (oneOf(value, "y", "n").equals("n")) {
+                if (!Values.yesOrNo(value)) {
                     request.setRetries(0);
                 }
             }
@@ -115,14 +116,7 @@ final class PbsDirectives {
 
     private static Directive item(Directive list, String text) {
         String[] parts = text.strip().split("=", 2);
-        return list.item(parts[0], parts.length == 1 ? "" : parts[1]);
-    }
-
-    private static String oneOf(String value, String... choices) {
-        if (!List.of(choices).contains(value)) {
-            throw Values.expected("one of " + String.join(", ", choices), value);
-        }
-        return value;
+        return list.item(parts[0].toLowerCase(Locale.ROOT), parts.length == 1 ? "" : parts[1]);
     }
 
     private void settleOutput(boolean array) {

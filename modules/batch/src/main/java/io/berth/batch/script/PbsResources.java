@@ -5,6 +5,7 @@ import io.berth.api.Text;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -36,7 +37,7 @@ final class PbsResources {
             case "walltime" -> draft.request.setWalltimeSeconds(seconds(value));
             case "select", "nodes" -> readChunks(item);
             case "place" -> {
-                List<String> words = List.of(value.split(":", -1));
+                List<String> words = List.of(value.toLowerCase(Locale.ROOT).split(":", -1));
                 packed = words.contains("pack");
                 draft.request.setExclusive(words.contains("excl") || words.contains("exclhost"));
             }
@@ -70,7 +71,7 @@ final class PbsResources {
         for (String group : item.value().split("\\+", -1)) {
             List<String> parts = new ArrayList<>(List.of(group.split(":", -1)));
             String head = parts.get(0).contains("=") ? "1" : parts.remove(0);
-            boolean named = item.name().equals("nodes") && !head.matches("[0-9]*");
+            boolean named = item.name().equals("nodes") && !head.isEmpty() && !Values.looksLikeNumber(head);
             chunks += named ? 1 : Values.number(head, 1, Limits.CPUS);
             if (named) {
                 hosts.add(head);
@@ -87,7 +88,7 @@ final class PbsResources {
         chunk = new Amounts();
         for (String part : kinds.iterator().next()) {
             String[] pair = part.split("=", 2);
-            readAmount(pair[0], pair.length == 1 ? "" : pair[1], chunk, item);
+            readAmount(pair[0].toLowerCase(Locale.ROOT), pair.length == 1 ? "" : pair[1], chunk, item);
         }
     }
 

@@ -35,7 +35,9 @@ public record ScriptJobs(List<SubmitRequest> requests, List<String> warnings) {
         Draft draft = new Draft(gorque ? ScriptSettings.Dialect.GORQUE : header.dialect(), given.getCaller(), remarks);
         List<ByteString> texts = gorque ? GorqueFile.read(lines, draft) : List.of(textOf(script));
         readDirectives(header, draft, given);
-
+        if (!gorque) {
+            Slips.warnOf(lines, remarks);
+        }
         SubmitRequest.Builder request = given.toBuilder();
         Precedence.fill(request, draft);
         reconcile(request, draft, file);

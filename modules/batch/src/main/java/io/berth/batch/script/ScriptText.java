@@ -10,7 +10,8 @@ import java.util.regex.Pattern;
 
 /** A script's bytes as a Unix interpreter needs them, however an editor saved the file. */
 public final class ScriptText {
-    private static final String UTF_8_MARK = "\u00ef\u00bb\u00bf";
+    private static final Pattern UTF_8_MARKS = Pattern.compile("^(?:\u00ef\u00bb\u00bf)++");
+    private static final Pattern LOGIN_OPTION = Pattern.compile("(?<!\\S)(-\\w*l|--login)");
 
     /** As ISO 8859-1, which maps every byte to itself. */
     private final String text;
@@ -25,9 +26,7 @@ public final class ScriptText {
         if (text.startsWith("\u00ff\u00fe") || text.startsWith("\u00fe\u00ff")) {
             text = ByteString.copyFromUtf8(stored.toString(UTF_16)).toString(ISO_8859_1);
         }
-        while (text.startsWith(UTF_8_MARK)) {
-            text = text.substring(UTF_8_MARK.length());
-        }
+        text = UTF_8_MARKS.matcher(text).replaceFirst("");
         // Beside line feeds, a carriage return within a line is part of its command.
         return new ScriptText(
                 text.contains("\n") ? text.replaceAll("(?<!\r)\r++(\n|\\z)", "$1") : text.replace('\r', '\n'));
@@ -40,18 +39,17 @@ public final class ScriptText {
     /** The program of the {@code #!} line and its argument, which as in Linux is one word whatever it holds. Empty if there is no such line. */
     public List<String> interpreter() {
         String first = lines().stream()
-                .map(line -> line.text().strip())
+                .map(Line::stripped)
                 .filter(line -> !line.isEmpty())
                 .findFirst()
                 .orElse("");
-        String command = first.startsWith("#!") ? first.substring(2).strip() : "";
-        return command.isEmpty() ? List.of() : List.of(command.split("\\s+", 2));
+        String command = first.startsWith("#!") ? Blanks.strip(first.substring(2)) : "";
+        return command.isEmpty() ? List.of() : List.of(command.split("[\\s\\h]+", 2));
     }
 
     /** Whether it runs in a login shell, or reads the system's profile itself. */
     public boolean readsLoginProfile() {
-        return text.contains("/etc/profile")
-                || Pattern.compile("#!.*[ \\t](-\\w*l|--login)").matcher(text).lookingAt();
+        return text.contains("/etc/profile") || interpreter().stream().skip(1).anyMatch(LOGIN_OPTION.asPredicate());
     }
 
     List<Line> lines() {
@@ -68,8 +66,12 @@ public final class ScriptText {
             return bytes.toStringUtf8();
         }
 
+        String stripped() {
+            return Blanks.strip(text());
+        }
+
         boolean isCommentOrBlank() {
-            String text = text().strip();
+            String text = stripped();
             return text.isEmpty() || text.startsWith("#");
         }
     }

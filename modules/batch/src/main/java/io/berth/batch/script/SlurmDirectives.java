@@ -92,10 +92,14 @@ final class SlurmDirectives {
             case "no-requeue" -> request.setRetries(0);
             case "requeue" -> request.clearRetries();
             case "signal" -> signal(value);
-            case "exclusive" -> request.setExclusive(true);
+            case "exclusive" -> request.setExclusive(Values.exclusive(value));
             case "nodelist" -> {
-                draft.require(Values.namedAnyOf(HostList.expand(Values.nonEmpty(value))));
-                size.onHosts(HostList.expand(value).size());
+                List<String> hosts = HostList.expand(value).stream().distinct().toList();
+                if (hosts.isEmpty()) {
+                    throw Values.expected("hosts such as gpu[01-04],gpu7", value);
+                }
+                draft.require(Values.namedAnyOf(hosts));
+                size.onHosts(hosts.size());
             }
             case "exclude" -> draft.require("!(" + Values.namedAnyOf(HostList.expand(value)) + ")");
             case "input" -> {

@@ -6,7 +6,6 @@ import io.berth.api.Text;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Turns Slurm's amounts for each job, task, CPU and GPU into Berth's for each node. */
 final class SlurmSize {
@@ -24,9 +23,7 @@ final class SlurmSize {
     boolean read(Directive directive) {
         String value = directive.value();
         switch (directive.name()) {
-            // Of a range, the fewest will do.
-            case "nodes" ->
-                put(directive, Values.number(value.replaceFirst("(?<=[0-9])-[0-9]+$", ""), 1, Limits.GANG_NODES));
+            case "nodes" -> put(directive, Values.fewestNodes(value));
             case "ntasks", "ntasks-per-node", "ntasks-per-gpu", "cpus-per-task", "cpus-per-gpu", "mincpus" ->
                 put(directive, Values.number(value, 1, Limits.CPUS));
             case "mem", "mem-per-cpu", "mem-per-gpu" -> {
@@ -106,16 +103,14 @@ final class SlurmSize {
     }
 
     private void readGres(Directive directive) {
-        List<String> items = Stream.of(directive.value().split(",", -1))
-                .map(item -> item.replaceFirst("^gres[:/]", ""))
-                .toList();
-        if (items.stream().filter(item -> item.matches("gpu(:.*)?")).count() > 1) {
+        List<String> items = Values.gresItems(directive.value());
+        if (items.stream().filter(Values::isGpuGres).count() > 1) {
             throw mixedModels(directive);
         }
         for (String item : items) {
-            if (item.matches("gpu(:.*)?")) {
+            if (Values.isGpuGres(item)) {
                 putGpus("gpus-per-node", directive, Values.gpusOfGres(item));
-            } else if (item.matches("(mps|shard)(:.*)?")) {
+            } else if (item.matches("(?i)(mps|shard)(:.*)?")) {
                 throw draft.remarks.refusal(directive, "ask for a share of a GPU with --gpus 0.25 or --gpu-memory.");
             } else if (!item.equalsIgnoreCase("none")) {
                 draft.remarks.warn(

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The kinds of value that all dialects have. Each method throws an {@link IllegalArgumentException} that says what it expected. */
 public final class Values {
@@ -21,13 +22,56 @@ public final class Values {
 
     /** Such as 2, or a100:2. */
     public static Gpus gpus(String text) {
-        int colon = text.lastIndexOf(':');
+        int colon = text.indexOf(':');
         return new Gpus(text.substring(0, Math.max(0, colon)), number(text.substring(colon + 1), 0, Limits.GPUS));
+    }
+
+    /** Where a name may stand too: -1 and 1.5 are bad numbers, and not names. */
+    static boolean looksLikeNumber(String text) {
+        return text.matches("[-+]?[0-9]++(\\.[0-9]*+)?");
+    }
+
+    /** Of a range such as 2-4, the fewest will do. */
+    public static int fewestNodes(String text) {
+        return number(text.replaceFirst("(?<=[0-9])-[0-9]+$", ""), 1, Limits.GANG_NODES);
+    }
+
+    /** Returns the choice that the text is, in any letter case. */
+    public static String oneOf(String text, String... choices) {
+        return Stream.of(choices)
+                .filter(text::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> expected("one of " + String.join(", ", choices), text));
+    }
+
+    public static boolean yesOrNo(String text) {
+        if (!text.matches("(?i)y|yes|true|1|n|no|false|0")) {
+            throw expected("yes or no", text);
+        }
+        return text.matches("(?i)y|yes|true|1");
+    }
+
+    /** The value of Slurm's --exclusive, which is optional and may say with whom a node can be shared after all. */
+    public static boolean exclusive(String text) {
+        return text.matches("(?i)|user|mcs|topo") || yesOrNo(text);
+    }
+
+    /** Whether an item of Slurm's --gres is one for {@link #gpusOfGres}. */
+    public static boolean isGpuGres(String item) {
+        return item.matches("(?is)gpu(:.*)?");
+    }
+
+    /** The items of Slurm's --gres. */
+    public static List<String> gresItems(String list) {
+        return Stream.of(list.split(",", -1))
+                .map(item -> item.replaceFirst("(?i)^gres[:/]", ""))
+                .toList();
     }
 
     /** Slurm's gpu[:MODEL][:COUNT]. */
     public static Gpus gpusOfGres(String item) {
-        return gpus((item.matches(".*:[0-9]+") ? item : item + ":1").substring("gpu:".length()));
+        String rest = item.replaceFirst("^[^:]*:?", "");
+        return rest.contains(":") || looksLikeNumber(rest) ? gpus(rest) : new Gpus(rest, 1);
     }
 
     /** Of any model, if that is empty. */
@@ -86,6 +130,13 @@ public final class Values {
             throw expected("an absolute path, since the request names no directory", path);
         }
         return directory.concat(ByteString.copyFromUtf8("/")).concat(bytes);
+    }
+
+    static String utf8(String text) {
+        if (text.contains("\ufffd")) {
+            throw new IllegalArgumentException("it is not UTF-8. Save the file as UTF-8");
+        }
+        return text;
     }
 
     static String nonEmpty(String text) {

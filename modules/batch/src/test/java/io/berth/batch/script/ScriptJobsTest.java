@@ -57,7 +57,10 @@ class ScriptJobsTest {
         assertThat(jobs.warnings())
                 .map(warning -> warning.split(" is ignored", -1)[0])
                 .containsExactly(
-                        "jobs/job.sh:6: #SBATCH -c 5", "jobs/job.sh:7: #PBS -N x", "jobs/job.sh:10: #SBATCH -c 6");
+                        "jobs/job.sh:6: #SBATCH -c 5",
+                        "jobs/job.sh:7: #PBS -N x",
+                        "jobs/job.sh:10: #SBATCH -c 6",
+                        "jobs/job.sh:4: # SBATCH -c 3");
     }
 
     static Stream<byte[]> savedOtherwise() {

@@ -84,11 +84,11 @@ final class Channel implements Closeable {
         input = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
         output = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
         byte[] ours = new byte[RANDOM_BYTES];
-        byte[] theirs = new byte[RANDOM_BYTES];
+
         RANDOM.nextBytes(ours);
         output.write(ours);
         output.flush();
-        input.readFully(theirs);
+        byte[] theirs = read(RANDOM_BYTES);
         sendingKey = key(secret, dialled, ours, theirs);
         receivingKey = key(secret, !dialled, theirs, ours);
     }
@@ -151,10 +151,16 @@ final class Channel implements Closeable {
         if (length <= TAG_BYTES || length > mostBytes) {
             throw new IOException("the other end is not part of this job");
         }
-        byte[] sealed = new byte[length];
-        input.readFully(sealed);
-        byte[] plain = crypt(Cipher.DECRYPT_MODE, receivingKey, received++, sealed);
+        byte[] plain = crypt(Cipher.DECRYPT_MODE, receivingKey, received++, read(length));
         return Optional.of(new Message(Kind.of(plain[0]), Arrays.copyOfRange(plain, 1, plain.length)));
+    }
+
+    private byte[] read(int length) throws IOException {
+        byte[] bytes = input.readNBytes(length);
+        if (bytes.length < length) {
+            throw new EOFException("the other end hung up");
+        }
+        return bytes;
     }
 
     @Override

@@ -26,7 +26,8 @@ final class Leader {
         CountDownLatch absent = new CountDownLatch(meeting.hosts().size() - 1);
         Door.Guest follower = channel -> {
             List<String> join = channel.receive().orElseThrow(EOFException::new).words();
-            if (ports.putIfAbsent(Integer.parseInt(join.get(0)), join.get(1)) == null) {
+            int rank = Words.number(join, 0, 1, meeting.hosts().size() - 1);
+            if (ports.putIfAbsent(rank, Words.at(join, 1)) == null) {
                 absent.countDown();
             }
             channel.receive();

@@ -50,7 +50,7 @@ final class RemoteTask implements Task {
                 case STDERR -> stderr.write(message.body());
                 case STDIN_TAKEN -> inputTaken.release();
                 case EXIT -> {
-                    return Integer.parseInt(message.words().get(0));
+                    return Words.number(message.words(), 0, 0, 255);
                 }
                 default -> throw new IOException("its node sent " + message.kind());
             }
@@ -122,7 +122,7 @@ final class RemoteTask implements Task {
             for (Optional<Channel.Message> next = srun.receive(); next.isPresent(); next = srun.receive()) {
                 Channel.Message message = next.get();
                 if (message.kind() == Channel.Kind.SIGNAL) {
-                    task.signal(message.words().get(0));
+                    task.signal(Words.at(message.words(), 0));
                 } else {
                     Threads.start(() -> {
                         task.feed(message.body());

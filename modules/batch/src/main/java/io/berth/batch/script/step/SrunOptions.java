@@ -6,7 +6,6 @@ import io.berth.batch.script.Options;
 import io.berth.batch.script.Values;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** What a call of srun asks for. An option that would change the result if it were passed over is refused. A number of 0 was not given. */
 final class SrunOptions {
@@ -63,7 +62,7 @@ final class SrunOptions {
     private void read(Options.Option option) {
         String value = option.value();
         switch (option.name()) {
-            case "nodes" -> nodes = count(value.replaceFirst("(?<=[0-9])-[0-9]+$", ""));
+            case "nodes" -> nodes = Values.fewestNodes(value);
             case "ntasks" -> tasks = count(value);
             case "ntasks-per-node" -> tasksPerNode = count(value);
             case "cpus-per-task" -> cpusPerTask = count(value);
@@ -74,8 +73,8 @@ final class SrunOptions {
             case "gpus-per-node" -> gpusPerNode = Values.gpus(value).count();
             case "gpus-per-task" -> gpusPerTask = Values.gpus(value).count();
             case "gres" ->
-                Stream.of(value.split(",", -1))
-                        .filter(item -> item.matches("gpu(:.*)?"))
+                Values.gresItems(value).stream()
+                        .filter(Values::isGpuGres)
                         .forEach(item -> gpusPerNode = Values.gpusOfGres(item).count());
             case "gpu-bind" -> {
                 refuseUnless(value.matches("(verbose,)?(none|closest)"), "use --gpus-per-task.");
@@ -89,9 +88,9 @@ final class SrunOptions {
                         "tasks get all the script's variables. Use env -i to drop some.");
                 items.stream().filter(item -> item.indexOf('=') > 0).forEach(assignments::add);
             }
-            case "exclusive", "exact" -> exclusive = true;
+            case "exclusive", "exact" -> exclusive = Values.exclusive(value);
             case "overcommit" -> overcommit = true;
-            case "kill-on-bad-exit" -> killOnBadExit = !value.equals("0");
+            case "kill-on-bad-exit" -> killOnBadExit = value.isEmpty() || Values.yesOrNo(value);
             case "label" -> label = true;
             case "unbuffered" -> unbuffered = true;
             case "mpi" ->

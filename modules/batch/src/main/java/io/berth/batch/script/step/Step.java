@@ -1,5 +1,6 @@
 package io.berth.batch.script.step;
 
+import io.berth.api.Limits;
 import io.berth.api.Text;
 import io.berth.batch.script.HostList;
 import io.berth.batch.script.TaskLayout;
@@ -24,6 +25,7 @@ record Step(List<String> hosts, List<Integer> ranks, TaskLayout layout, int gpus
     static Step plan(SrunOptions asked, Surroundings script) {
         List<String> hosts = HostList.expand(script.variable("SLURM_JOB_NODELIST"));
         require(!hosts.isEmpty(), "SLURM_JOB_NODELIST is not set, so the job's nodes are unknown.");
+        require(hosts.size() <= Limits.GANG_NODES, "SLURM_JOB_NODELIST names more nodes than a job can have.");
         TaskLayout job = new TaskLayout(Math.max(hosts.size(), script.number("SLURM_NTASKS")), hosts.size());
         List<Integer> ranks = chooseRanks(asked, hosts);
         int perNode = asked.tasksPerNode > 0 ? asked.tasksPerNode : job.tasksOn(0);

@@ -1,5 +1,6 @@
 package io.berth.batch.script.step;
 
+import io.berth.config.HostPort;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,8 +19,7 @@ record StepFolder(Path path) {
     }
 
     int portOf(int rank) throws IOException {
-        return Integer.parseInt(
-                Words.decode(Files.readAllBytes(path.resolve("ports"))).get(rank));
+        return Words.number(Words.decode(Files.readAllBytes(path.resolve("ports"))), rank, 1, HostPort.HIGHEST_PORT);
     }
 
     Surroundings start() throws IOException {

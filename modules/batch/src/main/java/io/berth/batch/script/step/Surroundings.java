@@ -1,5 +1,6 @@
 package io.berth.batch.script.step;
 
+import io.berth.api.Limits;
 import io.berth.batch.script.Values;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -43,6 +44,10 @@ record Surroundings(String directory, Map<String, String> variables) {
 
     /** 0 if it is not set. */
     int number(String name) {
-        return variable(name).isEmpty() ? 0 : Values.number(variable(name), 0, Integer.MAX_VALUE);
+        try {
+            return variable(name).isEmpty() ? 0 : Values.number(variable(name), 0, Limits.CPUS);
+        } catch (IllegalArgumentException bad) {
+            throw new IllegalArgumentException(name + ": " + bad.getMessage(), bad);
+        }
     }
 }

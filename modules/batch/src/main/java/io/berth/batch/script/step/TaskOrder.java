@@ -1,5 +1,7 @@
 package io.berth.batch.script.step;
 
+import io.berth.api.Limits;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,14 +34,14 @@ record TaskOrder(List<String> argv, String directory, List<String> changes, int 
                 .toList();
     }
 
-    static TaskOrder of(List<String> words) {
-        int firstChange = 4 + Integer.parseInt(words.get(3));
+    static TaskOrder of(List<String> words) throws IOException {
+        int firstChange = 4 + Words.number(words, 3, 1, words.size() - 4);
         return new TaskOrder(
                 words.subList(4, firstChange),
                 words.get(0),
                 words.subList(firstChange, words.size()),
-                Integer.parseInt(words.get(1)),
-                Integer.parseInt(words.get(2)));
+                Words.number(words, 1, 0, Limits.GPUS),
+                Words.number(words, 2, 0, Limits.GPUS));
     }
 
     List<String> words() {

@@ -47,6 +47,8 @@ class StepTest {
             --multi-prog | does not have it
             --container-image=x | does not have it
             -o out | redirect
+            --gres=GPU:1 | all the job's GPUs
+            --kill-on-bad-exit=maybe | yes or no
             -m cyclic | in blocks
             a : | several parts
             """)
@@ -57,7 +59,7 @@ class StepTest {
     }
 
     @Test
-    void aTaskGetsTheScriptsChangesAndItsOwnNodesGpus() {
+    void aTaskGetsTheScriptsChangesAndItsOwnNodesGpus() throws IOException {
         Surroundings start = Surroundings.of(List.of("/work", "GONE=1", "BERTH_NODE=n1", "CUDA_VISIBLE_DEVICES=0,1"));
         Surroundings now = Surroundings.of(List.of("/work", "NEW=a=b", "BERTH_NODE=n1", "CUDA_VISIBLE_DEVICES=7"));
         TaskOrder order = TaskOrder.of(
