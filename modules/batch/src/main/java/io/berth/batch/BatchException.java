@@ -1,7 +1,7 @@
 package io.berth.batch;
 
 /** A batch system or host refused, or gave no usable answer. The message names the command and quotes its own words. */
-public final class BatchException extends Exception {
+public class BatchException extends Exception {
     private static final long serialVersionUID = 1L;
 
     public BatchException(String message) {

@@ -17,7 +17,6 @@ import java.nio.file.StandardCopyOption;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +26,9 @@ final class BatchLauncher implements PilotLauncher {
 
     /** What the batch system itself has to say, such as that it ended the job. */
     private static final String BATCH_LOG = "batch.log";
+
+    /** Says that there is no batch job to look for, on a machine that may lack the commands to look with as well. */
+    private static final String NEVER_SUBMITTED = "never-submitted";
 
     private final PoolSettings pool;
     private final BatchSystem system;
@@ -58,17 +60,26 @@ final class BatchLauncher implements PilotLauncher {
         } catch (IOException | ConfigException e) {
             throw new BatchException("the pilot's files cannot be written in " + directory + ": " + e, e);
         }
-        return system.submit(jobName(name), script, BATCH_LOG);
+        try {
+            return system.submit(jobName(name), script, BATCH_LOG);
+        } catch (NotRunException notRun) {
+            try {
+                Files.createFile(own.resolve(NEVER_SUBMITTED));
+            } catch (IOException e) {
+                notRun.addSuppressed(e);
+            }
+            throw notRun;
+        }
     }
 
     @Override
     public Map<String, Sighting> look(List<Handle> pilots) throws BatchException {
         Map<String, String> idsByName = new LinkedHashMap<>();
-        pilots.forEach(pilot -> idsByName.put(jobName(pilot.name()), pilot.batchId()));
+        pilots.stream().filter(this::mayExist).forEach(pilot -> idsByName.put(jobName(pilot.name()), pilot.batchId()));
         Map<String, BatchJob> jobs = system.find(idsByName);
         Map<String, Sighting> sightings = new LinkedHashMap<>();
         for (Handle pilot : pilots) {
-            BatchJob job = Objects.requireNonNull(jobs.get(jobName(pilot.name())));
+            BatchJob job = jobs.getOrDefault(jobName(pilot.name()), BatchJob.forgotten(""));
             sightings.put(pilot.name(), new Sighting(job.id(), job.state()));
         }
         return sightings;
@@ -78,10 +89,10 @@ final class BatchLauncher implements PilotLauncher {
     public void cancel(Handle pilot) throws BatchException {
         if (!pilot.batchId().isEmpty()) {
             system.cancel(pilot.batchId());
-            return;
-        }
-        for (BatchJob job : system.named(jobName(pilot.name()))) {
-            system.cancel(job.id());
+        } else if (mayExist(pilot)) {
+            for (BatchJob job : system.named(jobName(pilot.name()))) {
+                system.cancel(job.id());
+            }
         }
     }
 
@@ -96,6 +107,11 @@ final class BatchLauncher implements PilotLauncher {
             LOG.warn("{} could not be removed: {}", own, e.toString());
         }
         return Excerpts.lastLines(printed);
+    }
+
+    private boolean mayExist(Handle pilot) {
+        return !pilot.batchId().isEmpty()
+                || !Files.exists(directoryOf(pilot.name()).resolve(NEVER_SUBMITTED));
     }
 
     private BatchRequest request() {

@@ -25,7 +25,7 @@ interface BatchSystem {
     String directives(BatchRequest request);
 
     /**
-     * Returns the job's id. The job may exist even if this throws.
+     * Returns the job's id. The job may exist even if this throws, unless it is a {@link NotRunException}.
      *
      * @param script submitted from its own directory
      * @param output where both streams go, relative to that directory
@@ -58,13 +58,19 @@ interface BatchSystem {
         for (Map.Entry<String, String> wanted : idsByName.entrySet()) {
             String name = wanted.getKey();
             String id = wanted.getValue();
-            found.put(
-                    name,
-                    id.isEmpty()
-                            ? named(name).stream()
-                                    .min(Comparator.comparing(job -> job.state() == BatchState.ENDED))
-                                    .orElse(BatchJob.forgotten(""))
-                            : byId.getOrDefault(id, new BatchJob(id, name, BatchState.UNKNOWN, "")));
+            try {
+                found.put(
+                        name,
+                        id.isEmpty()
+                                ? liveliest(named(name))
+                                : byId.getOrDefault(id, new BatchJob(id, name, BatchState.UNKNOWN, "")));
+            } catch (BatchException noSearch) {
+                // A search that fails must not hide what the server has said of the others.
+                if (byId.isEmpty()) {
+                    throw noSearch;
+                }
+                found.put(name, new BatchJob("", name, BatchState.UNKNOWN, String.valueOf(noSearch.getMessage())));
+            }
         }
         return found;
     }
@@ -79,5 +85,11 @@ interface BatchSystem {
                 throw refusal;
             }
         }
+    }
+
+    private static BatchJob liveliest(List<BatchJob> jobs) {
+        return jobs.stream()
+                .min(Comparator.comparing(job -> job.state() == BatchState.ENDED))
+                .orElse(BatchJob.forgotten(""));
     }
 }

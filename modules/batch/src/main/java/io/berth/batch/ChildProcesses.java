@@ -84,7 +84,7 @@ final class ChildProcesses implements CommandRunner {
         try {
             return builder.start();
         } catch (IOException e) {
-            throw new BatchException(command.program() + " could not be started: " + e.getMessage(), e);
+            throw new NotRunException(command.program() + " could not be started: " + e.getMessage(), e);
         }
     }
 
@@ -100,8 +100,8 @@ final class ChildProcesses implements CommandRunner {
                 .filter(file -> file.isAbsolute() && file.isFile() && file.canExecute())
                 .map(File::getPath)
                 .findFirst()
-                .orElseThrow(
-                        () -> new BatchException(program + " is not on the node's PATH (" + Excerpts.line(path) + ")"));
+                .orElseThrow(() ->
+                        new NotRunException(program + " is not on the node's PATH (" + Excerpts.line(path) + ")"));
     }
 
     private static Reply finish(Command command, Process process)

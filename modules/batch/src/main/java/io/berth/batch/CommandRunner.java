@@ -2,6 +2,6 @@ package io.berth.batch;
 
 /** Runs the commands of a batch system, or {@code ssh}. Any thread may call it. */
 interface CommandRunner {
-    /** Throws if the command cannot be started, passes its time limit, or prints without end. */
+    /** Throws if the command passes its time limit or prints without end, and a {@link NotRunException} if it cannot be started. */
     Reply run(Command command) throws BatchException;
 }

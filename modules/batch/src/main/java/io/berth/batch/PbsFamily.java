@@ -13,7 +13,8 @@ import java.util.stream.Collectors;
 
 /** What PBS Pro, OpenPBS and Torque have in common. */
 abstract class PbsFamily implements BatchSystem {
-    private static final Pattern ID = Pattern.compile("(?m)^\\s*(\\d+(?:\\[\\])?(?:\\.[\\w.@:-]+)?)\\s*$");
+    private static final Pattern ID =
+            Pattern.compile("(?m)^\\h*+(\\d{1,18}+(?:\\[\\])?(?:\\.[\\w.@:-]{1,512}+)?)\\h*+$");
 
     final BatchSite site;
     final String account;
@@ -81,10 +82,17 @@ abstract class PbsFamily implements BatchSystem {
 
     @Override
     public List<BatchJob> named(String name) throws BatchException {
+        int at = site.queue().indexOf('@');
+        List<String> server = at < 0 ? List.of() : List.of(site.queue().substring(at));
         Command select = Command.of("qselect", "-N", name, "-u", account);
-        int server = site.queue().indexOf('@');
-        Reply reply =
-                runner.run(server < 0 ? select : select.with("-q", site.queue().substring(server)));
+        Reply reply;
+        try {
+            reply = runner.run(server.isEmpty() ? select : select.with("-q").with(server));
+        } catch (NotRunException noQselect) {
+            // Some sites install only qsub, qstat and qdel. The whole queue says the same, at more cost to the server.
+            Reply queue = runner.run(Command.of("qstat", "-f").with(server));
+            return ownNamed(name, Stanza.parseAll(queue.output()).orElseThrow(queue::unreadable));
+        }
         List<String> ids = ids(reply.output());
         if (ids.isEmpty()) {
             if (!reply.stdout().isBlank()) {
@@ -95,6 +103,14 @@ abstract class PbsFamily implements BatchSystem {
         Map<String, BatchJob> jobs = status(new TreeSet<>(ids));
         return ids.stream()
                 .map(id -> jobs.getOrDefault(id, new BatchJob(id, name, BatchState.UNKNOWN, "")))
+                .toList();
+    }
+
+    List<BatchJob> ownNamed(String name, List<Stanza> jobs) {
+        return jobs.stream()
+                .filter(job -> job.get("Job_Owner").startsWith(account + "@"))
+                .map(Qstat::job)
+                .filter(job -> job.name().equals(name))
                 .toList();
     }
 

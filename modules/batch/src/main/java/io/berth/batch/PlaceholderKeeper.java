@@ -114,6 +114,7 @@ final class PlaceholderKeeper {
             placeholder.remark = "";
             files.write(placeholder);
         } catch (BatchException e) {
+            placeholder.submitted &= !(e instanceof NotRunException);
             placeholder.giveUp("its placeholder could not be submitted to " + shadow.kind() + ": " + e.getMessage());
             warn("A placeholder could not be submitted", e);
         }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 /** What the answers of PBS Pro's and Torque's {@code qstat} mean. */
 final class Qstat {
     private static final Pattern FORGOTTEN =
-            Pattern.compile("Unknown Job Id(?: Error)? (\\S+)|(\\S+) Job has finished");
+            Pattern.compile("Unknown Job Id(?: Error)? (\\S+)|(?<!\\S)(\\S++) Job has finished");
 
     private Qstat() {}
 

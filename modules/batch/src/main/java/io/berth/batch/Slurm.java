@@ -12,12 +12,13 @@ import java.util.regex.Pattern;
 /** Slurm's own commands. */
 final class Slurm implements BatchSystem {
     private static final Pattern SUBMITTED =
-            Pattern.compile("(?m)^(?:Submitted batch job )?(\\d+)(?:;\\S+| on cluster \\S+)?\\s*$");
+            Pattern.compile("(?m)^(?:Submitted batch job )?(\\d{1,18}+)(?:;\\S++| on cluster \\S++)?\\h*+$");
     private static final Pattern CLUSTERS = Pattern.compile("(?:^|\\s)(?:-M\\s*|--clusters?[= ]\\s*)([\\w,.-]+)");
 
+    private static final Pattern CPUS_IN_USE = Pattern.compile("\\bCPUAlloc=(\\d{1,9})\\b");
+
     /** Since 22.05 the effective count comes first, which leaves out the cores that the system keeps. */
-    private static final Pattern CPUS =
-            Pattern.compile("\\bCPUAlloc=(\\d{1,9})\\b.*?\\bCPU(?:Efctv|Tot)=(\\d{1,9})\\b");
+    private static final Pattern CPUS = Pattern.compile("\\bCPU(?:Efctv|Tot)=(\\d{1,9})\\b");
 
     private final BatchSite site;
     private final String account;
@@ -92,16 +93,16 @@ final class Slurm implements BatchSystem {
     public NodeCores cores(String node, Set<String> exceptIds) throws BatchException {
         Reply reply = runner.run(command("scontrol").with("--oneliner", "show", "node", node));
         Matcher cpus = CPUS.matcher(reply.output());
-        if (!cpus.find()) {
+        Matcher inUse = CPUS_IN_USE.matcher(reply.output());
+        if (!cpus.find() || !inUse.find()) {
             throw reply.unreadable();
         }
         int excepted = exceptIds.isEmpty()
                 ? 0
-                : queue("--nodelist=" + node).stream()
+                : CoreLists.sum(queue("--nodelist=" + node).stream()
                         .filter(row -> exceptIds.contains(row.job().id()))
-                        .mapToInt(Squeue.Row::cpus)
-                        .sum();
-        return new NodeCores(Integer.parseInt(cpus.group(2)), Math.max(0, Integer.parseInt(cpus.group(1)) - excepted));
+                        .mapToInt(Squeue.Row::cpus));
+        return new NodeCores(Integer.parseInt(cpus.group(1)), Math.max(0, Integer.parseInt(inUse.group(1)) - excepted));
     }
 
     private List<Squeue.Row> queue(String... filters) throws BatchException {

@@ -11,7 +11,7 @@ final class Squeue {
     static final String FORMAT = "%i|%T|%C|%r|%j";
 
     private static final Pattern ROW =
-            Pattern.compile("\\s*(\\d[^|\\s]*)\\|([A-Z_]+)\\|(\\d{1,9})[^|]*\\|([^|]*)\\|(.*)");
+            Pattern.compile("(?s)\\s*+(\\d[^|\\s]*+)\\|(?:([A-Z_]++)\\|(\\d{1,9}+)[^|]*+\\|([^|]*+)\\|(.*)|.*)");
 
     record Row(BatchJob job, int cpus) {}
 
@@ -31,6 +31,10 @@ final class Squeue {
     }
 
     private static Row row(Matcher fields) {
+        if (fields.group(2) == null) {
+            // To pass over a damaged row would be to say that its job has ended.
+            return new Row(new BatchJob(fields.group(1), "", BatchState.UNKNOWN, ""), 0);
+        }
         String reason = fields.group(4).equals("None") ? "" : fields.group(4);
         return new Row(
                 new BatchJob(fields.group(1), fields.group(5), state(fields.group(2)), reason),

@@ -30,7 +30,8 @@ final class SshHost {
     }
 
     /** A login profile may print anything, so the answer is marked. What follows its line is free text. */
-    private static final Pattern ANSWER = Pattern.compile("(?ms)^berth-answer: (\\w+) ?(\\d*)$(.*)");
+    private static final Pattern ANSWER =
+            Pattern.compile("(?ms)^berth-answer: (present|missing|running|ended|cancelled) ?(\\d{0,10})$(.*)");
 
     /** After the pool's own, since ssh keeps the first value of each. */
     private static final List<String> OPTIONS =

@@ -47,14 +47,7 @@ final class Torque extends PbsFamily {
 
     @Override
     public List<BatchJob> named(String name) throws BatchException {
-        if (!isImitation()) {
-            return super.named(name);
-        }
-        return slurmJobs(Set.of()).stream()
-                .filter(job -> job.get("Job_Owner").startsWith(account + "@"))
-                .map(Qstat::job)
-                .filter(job -> job.name().equals(name))
-                .toList();
+        return isImitation() ? ownNamed(name, slurmJobs(Set.of())) : super.named(name);
     }
 
     @Override
@@ -62,10 +55,9 @@ final class Torque extends PbsFamily {
         Predicate<String> counted = otherThan(exceptIds);
         if (isImitation()) {
             // Slurm's pbsnodes lists no jobs.
-            int inUse = slurmJobs(Set.of()).stream()
+            int inUse = CoreLists.sum(slurmJobs(Set.of()).stream()
                     .filter(job -> job.get("job_state").equals("R") && counted.test(job.id()))
-                    .mapToInt(job -> CoreLists.inSlurmExecHost(job.get("exec_host"), node))
-                    .sum();
+                    .mapToInt(job -> CoreLists.inSlurmExecHost(job.get("exec_host"), node)));
             return readCores(runner.run(Command.of("pbsnodes", node)), "np", found -> inUse);
         }
         Reply xml = runner.run(Command.of("pbsnodes", "-x", node));

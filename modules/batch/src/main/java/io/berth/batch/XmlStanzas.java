@@ -19,9 +19,10 @@ final class XmlStanzas {
 
     static Optional<List<Stanza>> parse(String text) {
         // qstat prints a whole document for each id that it is given.
-        String document = "<all>" + text.replaceAll("<\\?xml[^>]*\\?>", "") + "</all>";
+        String document = "<all>" + text.replaceAll("<\\?xml[^<>]*+>", "") + "</all>";
         XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+        factory.setProperty("jdk.xml.maxElementDepth", "32");
         List<Stanza> stanzas = new ArrayList<>();
         try {
             XMLStreamReader reader = factory.createXMLStreamReader(new StringReader(document));

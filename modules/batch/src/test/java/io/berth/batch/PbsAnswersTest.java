@@ -122,6 +122,13 @@ class PbsAnswersTest {
     }
 
     @Test
+    void searchByNameThatFailsHidesNoOtherJob() throws BatchException {
+        commands.on(JSON_QUERY, json("1"));
+
+        assertThat(states(pbs, "", "1.pbs")).containsExactly(UNKNOWN, RUNNING);
+    }
+
+    @Test
     void refusedDeletionIsAnErrorOnlyWhileTheJobLives() throws BatchException {
         commands.on("qdel 1.pbs", 159, "", "qdel: Unauthorized Request 1.pbs").on(JSON_QUERY, json("1"));
         assertThatThrownBy(() -> pbs.cancel("1.pbs")).hasMessageContaining("Unauthorized Request");

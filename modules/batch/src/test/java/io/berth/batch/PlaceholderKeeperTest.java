@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -99,6 +100,19 @@ class PlaceholderKeeperTest {
         after.wanted = true;
         keeper.sweep();
         assertThat(system.live()).containsExactly("2");
+    }
+
+    @Test
+    void placeholderThatNoCommandCouldSubmitIsForgotten() throws IOException {
+        BatchSystem absent = new Torque(
+                FakeCommands.NO_SITE, "ann", ChildProcesses.asThisAccount(Map.of("PATH", directory.toString())));
+        keeper = new PlaceholderKeeper(FakeBatchSystem.SHADOW, account -> absent, new PlaceholderFiles(directory));
+        Placeholder placeholder = submitOne();
+        keeper.sweep();
+
+        assertThatThrownBy(placeholder.started::join).hasMessageContaining("qsub is not on the node's PATH");
+        assertThat(keeper.placeholders()).isEmpty();
+        assertThat(directory).isEmptyDirectory();
     }
 
     @Test

@@ -41,6 +41,14 @@ class SlurmAnswersTest {
     }
 
     @Test
+    void damagedRowEndsNoJob() throws BatchException {
+        commands.on("squeue" + LIST, "11|RUNNING|8|None|a\n12|RUNN");
+
+        assertThat(commands.as(BatchKind.SLURM).status(Set.of("12")).get("12").state())
+                .isEqualTo(BatchState.UNKNOWN);
+    }
+
+    @Test
     void complaintIsNotAnEmptyQueueWhateverTheExitCode() {
         commands.on("squeue" + LIST, "squeue is disabled during maintenance\n");
         assertThatThrownBy(() -> commands.as(BatchKind.SLURM).status(Set.of("12")))
