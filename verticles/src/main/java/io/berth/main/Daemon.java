@@ -39,7 +39,7 @@ final class Daemon {
         List<String> warnings = new ArrayList<>(loaded.warnings());
         Settings settings = loaded.settings();
         Shutdown shutdown = new Shutdown(settings);
-        Optional<Throwable> fault;
+        Optional<ConfigException> fault;
         try (RunningNode node = RunningNode.start(home, settings, shutdown)) {
             Signal.INT.handle(shutdown::onSignal);
             Signal.TERM.handle(shutdown::onSignal);
@@ -70,8 +70,7 @@ final class Daemon {
             fault = shutdown.await();
         }
         if (fault.isPresent()) {
-            throw new ConfigException(
-                    "the node stopped, leaving its jobs running: " + fault.get().getMessage(), fault.get());
+            throw fault.get();
         }
         LOG.info("Stopped");
     }

@@ -2,6 +2,7 @@ package io.berth.main;
 
 import com.google.common.base.Throwables;
 import io.berth.cluster.ClusterMember;
+import io.berth.cluster.KeyFiles;
 import io.berth.cluster.Location;
 import io.berth.cluster.NodeKeys;
 import io.berth.cluster.bus.Bus;
@@ -23,6 +24,7 @@ import io.berth.store.LiveView;
 import io.berth.store.Publisher;
 import io.berth.verticles.bridge.BridgeVerticle;
 import io.berth.verticles.journal.JournalVerticle;
+import io.berth.verticles.keys.KeysVerticle;
 import io.berth.verticles.monitor.ActivityVerticle;
 import io.berth.verticles.monitor.Meters;
 import io.berth.verticles.monitor.MonitorVerticle;
@@ -40,6 +42,7 @@ import java.io.IOException;
 import java.net.BindException;
 import java.nio.file.Files;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -49,6 +52,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -130,6 +134,9 @@ final class RunningNode implements AutoCloseable {
         Location location = Joining.locate(settings, ports.gossip(), warnings);
         NodeKeys keys =
                 role.isMaster() ? NodeKeys.loadOrCreate(home.keys(), settings.nodeName()) : NodeKeys.load(home.keys());
+        keys.refusal(Instant.now()).ifPresent(reason -> {
+            throw new ConfigException(reason);
+        });
         Optional<Storage> storage = role.isMaster() ? Optional.of(openStorage()) : Optional.empty();
         String account = NodeAccount.ofThisProcess(settings.trustAllUsers()).name();
         Entrance entrance = Entrance.prepare(home, settings, keys, account);
@@ -171,6 +178,11 @@ final class RunningNode implements AutoCloseable {
                     new WorkerVerticle(bus, home, settings, nodeId, location.advertised(), detected, Clock.systemUTC()),
                     ThreadingModel.WORKER);
         });
+        Consumer<String> onShutOut = reason -> shutdown.onShutOut(reason, keys.isRevoked());
+        deploy(
+                vertx,
+                new KeysVerticle(bus, member.roster(), keys, entrance.siteCertificate(), Clock.systemUTC(), onShutOut),
+                ThreadingModel.EVENT_LOOP);
         Joining.awaitLeader(member.roster()).ifPresent(warnings::add);
 
         if (!settings.access().needsToken()) {
@@ -219,9 +231,10 @@ final class RunningNode implements AutoCloseable {
     private Storage openStorage() {
         HomeFiles.prepareNativeLibraries(home);
         int masters = settings.membership().masterCount();
-        DatabaseFile database = DatabaseFile.openOrCreate(
-                home.database(), this::firstJobId, masters == 1 || NodeKeys.isFounding(home.keys()));
-        NodeKeys.markFounded(home.keys());
+        KeyFiles keyFiles = new KeyFiles(home.keys());
+        DatabaseFile database =
+                DatabaseFile.openOrCreate(home.database(), this::firstJobId, masters == 1 || keyFiles.isFounding());
+        keyFiles.markFounded();
         Disk disk = new Disk(database, masters);
         closers.push(disk::close);
         History history = new History(database);

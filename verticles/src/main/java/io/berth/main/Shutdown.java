@@ -7,6 +7,7 @@ import io.berth.api.v1.StopNodeRequest;
 import io.berth.api.v1.StopNodeResponse;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.config.ConfigException;
 import io.berth.config.Durations;
 import io.berth.config.Membership;
 import io.berth.config.Settings;
@@ -29,7 +30,7 @@ final class Shutdown implements NodeControl {
     private static final Duration KILL_MARGIN = Duration.ofSeconds(5);
 
     private final Settings settings;
-    private final CompletableFuture<Optional<Throwable>> over = new CompletableFuture<>();
+    private final CompletableFuture<Optional<ConfigException>> over = new CompletableFuture<>();
     private final AtomicBoolean stopping = new AtomicBoolean();
     private volatile @Nullable Bus bus;
 
@@ -46,7 +47,7 @@ final class Shutdown implements NodeControl {
     }
 
     /** Blocks until the node should close, and returns the fault if that is why. */
-    Optional<Throwable> await() {
+    Optional<ConfigException> await() {
         return over.join();
     }
 
@@ -56,9 +57,19 @@ final class Shutdown implements NodeControl {
     }
 
     void onFatal(Throwable fault) {
-        if (over.complete(Optional.of(fault))) {
+        ConfigException told =
+                new ConfigException("the node stopped, leaving its jobs running: " + fault.getMessage(), fault);
+        if (over.complete(Optional.of(told))) {
             LOG.error("Stopping after a fault", fault);
         }
+    }
+
+    /** The tasks of a node that is revoked are being run again elsewhere, so their attempts here must end. */
+    void onShutOut(String reason, boolean isRevoked) {
+        stopping.set(true);
+        LOG.error("Stopping: {}", reason);
+        Future<?> ended = isRevoked ? drain(settings.killGrace().plus(KILL_MARGIN), true) : Future.succeededFuture();
+        ended.onComplete(done -> over.complete(Optional.of(new ConfigException(reason))));
     }
 
     @Override

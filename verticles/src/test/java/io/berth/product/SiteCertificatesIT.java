@@ -52,6 +52,25 @@ class SiteCertificatesIT extends OwnNode {
     }
 
     @Test
+    void renewedFilesAreTakenUpWithoutARestartAndBadOnesAreNot() {
+        machine.shell("cp ada.pem served.pem && cp ada.key served.key").succeeds();
+        machine.configure("tls: {cert_file: ../served.pem, key_file: ../served.key}")
+                .start();
+        String curl = "curl -sS --cacert site.pem https://127.0.0.1:"
+                + machine.endpoint().httpPort() + "/health";
+        assertThat(machine.shell(curl).exitCode())
+                .as("a certificate for another name")
+                .isNotZero();
+
+        machine.shell("cp node.pem served.pem").succeeds();
+        machine.berth("nodes", "renew").isRefused("served.key is not the key of");
+        machine.shell("cp node.key served.key").succeeds();
+        assertThat(machine.berth("nodes", "renew").succeeds().stdout()).contains("its tls.cert_file until");
+
+        machine.shell(curl).succeeds();
+    }
+
+    @Test
     void keyThatIsNotTheCertificatesStopsTheStart() {
         machine.configure("tls: {cert_file: ../node.pem}").berth("start").isRefused("config.yaml", "tls.key_file");
         machine.configure("tls: {cert_file: ../node.pem, key_file: ../ada.key}")

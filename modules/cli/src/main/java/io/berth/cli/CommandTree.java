@@ -19,9 +19,11 @@ import io.berth.cli.commands.PriorityCommand;
 import io.berth.cli.commands.ReleaseCommand;
 import io.berth.cli.commands.ReleaseGpusCommand;
 import io.berth.cli.commands.RemoveScheduleCommand;
+import io.berth.cli.commands.RenewCommand;
 import io.berth.cli.commands.ResumeCommand;
 import io.berth.cli.commands.ResumePoolCommand;
 import io.berth.cli.commands.RetryCommand;
+import io.berth.cli.commands.RevokeNodeCommand;
 import io.berth.cli.commands.RevokeTokenCommand;
 import io.berth.cli.commands.RunCommand;
 import io.berth.cli.commands.SchedulesCommand;
@@ -98,7 +100,7 @@ final class CommandTree {
                     "priority",
                     "update"),
             "berth nodes",
-            List.of("invite", "drain", "resume"),
+            List.of("invite", "drain", "resume", "renew", "revoke"),
             "berth token",
             List.of("create", "list", "revoke"),
             "berth gpus",
@@ -144,6 +146,8 @@ final class CommandTree {
             case "berth nodes" -> new NodesCommand();
             case "berth nodes drain" -> new DrainCommand();
             case "berth nodes resume" -> new ResumeCommand();
+            case "berth nodes renew" -> new RenewCommand();
+            case "berth nodes revoke" -> new RevokeNodeCommand();
             case "berth gpus" -> new GpusCommand();
             case "berth gpus release" -> new ReleaseGpusCommand();
             case "berth pools" -> new PoolsCommand();

@@ -4,11 +4,10 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
-import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
+import java.security.PublicKey;
 import java.security.SecureRandom;
 import java.security.cert.X509Certificate;
-import java.security.spec.ECGenParameterSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
@@ -41,8 +40,8 @@ final class Certificates {
     static Identity newAuthority(Instant now) {
         X500Principal subject = new X500Principal("CN=Berth CA " + UUID.randomUUID());
         try {
-            KeyPair keys = newKeyPair();
-            X509v3CertificateBuilder draft = draft(subject, subject, keys, now, AUTHORITY_LIFE)
+            KeyPair keys = Identity.newKeyPair();
+            X509v3CertificateBuilder draft = draft(subject, subject, keys.getPublic(), now, AUTHORITY_LIFE)
                     .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
                     .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign));
             return new Identity(keys.getPrivate(), sign(draft, keys.getPrivate()));
@@ -51,36 +50,34 @@ final class Certificates {
         }
     }
 
-    static Identity newNode(X500Principal subject, Identity authority, Instant now) {
+    static Identity newNode(Subject subject, Identity authority, Instant now) {
+        KeyPair keys = Identity.newKeyPair();
+        return new Identity(keys.getPrivate(), certify(subject, keys.getPublic(), authority, now));
+    }
+
+    static X509Certificate certify(Subject subject, PublicKey key, Identity authority, Instant now) {
         X500Principal issuer = authority.certificate().getSubjectX500Principal();
         KeyPurposeId[] bothEnds = {KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth};
         try {
-            KeyPair keys = newKeyPair();
-            X509v3CertificateBuilder draft = draft(issuer, subject, keys, now, NODE_LIFE)
+            X509v3CertificateBuilder draft = draft(issuer, subject.principal(), key, now, NODE_LIFE)
                     .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
                     .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))
                     .addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(bothEnds));
-            return new Identity(keys.getPrivate(), sign(draft, authority.key()));
+            return sign(draft, authority.key());
         } catch (GeneralSecurityException | IOException | OperatorCreationException e) {
             throw new IllegalStateException("This Java runtime cannot create a P-256 certificate", e);
         }
     }
 
-    private static KeyPair newKeyPair() throws GeneralSecurityException {
-        KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
-        generator.initialize(new ECGenParameterSpec("secp256r1"), RANDOM);
-        return generator.generateKeyPair();
-    }
-
     private static X509v3CertificateBuilder draft(
-            X500Principal issuer, X500Principal subject, KeyPair keys, Instant now, Duration life) {
+            X500Principal issuer, X500Principal subject, PublicKey key, Instant now, Duration life) {
         return new JcaX509v3CertificateBuilder(
                 issuer,
                 new BigInteger(SERIAL_BITS, RANDOM).add(BigInteger.ONE),
                 Date.from(now.minus(BACKDATING)),
                 Date.from(now.plus(life)),
                 subject,
-                keys.getPublic());
+                key);
     }
 
     private static X509Certificate sign(X509v3CertificateBuilder draft, PrivateKey issuerKey)

@@ -16,7 +16,6 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.eventbus.EventBusOptions;
 import io.vertx.core.file.FileSystemOptions;
-import io.vertx.core.http.ClientAuth;
 import io.vertx.core.spi.VertxMetricsFactory;
 import java.io.IOException;
 import java.net.BindException;
@@ -25,7 +24,6 @@ import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -115,11 +113,13 @@ public final class ClusterMember implements AutoCloseable {
         HazelcastInstance hazelcast = startHazelcast(options, roster.view().self(), others, tls);
         try {
             UnusedTimers.stop(hazelcast);
+            BusTls busTls = new BusTls(options.keys(), handshakeTimeout);
             Future<Vertx> starting = Vertx.builder()
-                    .with(vertxOptions(options, busPort, handshakeTimeout))
+                    .with(vertxOptions(options, busPort, busTls))
                     .withMetrics(metrics)
                     .withClusterManager(new DirectClusterManager(hazelcast))
-                    .buildClustered();
+                    .buildClustered()
+                    .compose(busTls::open);
             Rejoiner rejoiner = new Rejoiner(roster, others, probe, tls::mergeWithOtherClusters);
             ClusterMember member =
                     new ClusterMember(hazelcast, await(starting, START_TIMEOUT), roster, rejoiner, busPort);
@@ -207,17 +207,24 @@ public final class ClusterMember implements AutoCloseable {
         return new View(self, seats, List.of(self));
     }
 
-    /** A master that is away may come later. One of another cluster never will. */
+    /** A master that is away may come later. One that refuses this node never will. */
     private static void knockFirst(List<HostPort> masters, MasterProbe probe, Roster roster) {
         Map<HostPort, MasterProbe.Finding> findings =
                 masters.parallelStream().collect(toMap(master -> master, probe::knock));
         findings.forEach((master, finding) -> roster.noteTrouble(master.toString(), finding.clause));
+        if (findings.containsValue(MasterProbe.Finding.ANSWERS)) {
+            return;
+        }
         for (HostPort master : masters) {
-            if (findings.get(master) == MasterProbe.Finding.OTHER_CLUSTER
-                    && !findings.containsValue(MasterProbe.Finding.ANSWERS)) {
+            if (findings.get(master) == MasterProbe.Finding.OTHER_CLUSTER) {
                 throw new ConfigException(
                         "The master at " + master
                                 + " belongs to another cluster than this node's certificate does. Run `berth nodes invite` there and `berth setup --join` here, or correct master_addr.");
+            }
+            if (findings.get(master) == MasterProbe.Finding.REFUSES_CERTIFICATE) {
+                throw new ConfigException(
+                        "The master at " + master
+                                + " refuses this node's certificate: it was revoked, or its invite was withdrawn. Run `berth nodes invite` there and `berth setup --join` here.");
             }
         }
     }
@@ -256,23 +263,14 @@ public final class ClusterMember implements AutoCloseable {
         }
     }
 
-    private static VertxOptions vertxOptions(Options options, int busPort, Duration handshakeTimeout) {
-        EventBusOptions bus = new EventBusOptions()
+    private static VertxOptions vertxOptions(Options options, int busPort, BusTls tls) {
+        EventBusOptions bus = tls.closedOptions()
                 .setHost(options.location().bind())
                 .setPort(busPort)
                 // A connection that a cut has stalled is dropped, rather than left to TCP's back-off.
                 .setClusterPingInterval(PING_MS)
                 .setClusterPingReplyInterval(PONG_MS)
-                .setConnectTimeout(CONNECT_MS)
-                .setSsl(true)
-                .setEnabledSecureTransportProtocols(Set.of(NodeKeys.TLS_VERSION))
-                .setSslHandshakeTimeout(handshakeTimeout.toMillis())
-                .setSslHandshakeTimeoutUnit(TimeUnit.MILLISECONDS)
-                .setClientAuth(ClientAuth.REQUIRED)
-                .setKeyCertOptions(options.keys().keyCertOptions())
-                .setTrustOptions(options.keys().trustOptions())
-                // The default is true, whatever the trust options say.
-                .setTrustAll(false);
+                .setConnectTimeout(CONNECT_MS);
         // Either would leave a cache in the temporary directory after a crash.
         FileSystemOptions files =
                 new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false);

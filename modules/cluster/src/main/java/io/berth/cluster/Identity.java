@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.security.spec.ECGenParameterSpec;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
 
@@ -22,10 +25,24 @@ record Identity(PrivateKey key, X509Certificate certificate) {
 
     static Identity fromPem(String pem) throws GeneralSecurityException {
         PrivateKey key = KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(decode(KEY_LABEL, pem)));
-        X509Certificate certificate = certificateFromPem(pem);
-        Identity identity = new Identity(key, certificate);
-        identity.checkKeyFitsCertificate();
-        return identity;
+        return checked(key, certificateFromPem(pem));
+    }
+
+    static Identity checked(PrivateKey key, X509Certificate certificate) throws GeneralSecurityException {
+        if (!isSignedBy(certificate, new byte[0], sign(key, new byte[0]))) {
+            throw new GeneralSecurityException("the key does not belong to the certificate");
+        }
+        return new Identity(key, certificate);
+    }
+
+    static KeyPair newKeyPair() {
+        try {
+            KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
+            generator.initialize(new ECGenParameterSpec("secp256r1"));
+            return generator.generateKeyPair();
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("This Java runtime cannot create a P-256 key", e);
+        }
     }
 
     static X509Certificate certificateFromPem(String pem) throws GeneralSecurityException {
@@ -53,7 +70,15 @@ record Identity(PrivateKey key, X509Certificate certificate) {
         }
     }
 
-    byte[] sign(byte[] message) throws GeneralSecurityException {
+    byte[] sign(byte[] message) {
+        try {
+            return sign(key, message);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("This Java runtime cannot sign with a P-256 key", e);
+        }
+    }
+
+    private static byte[] sign(PrivateKey key, byte[] message) throws GeneralSecurityException {
         Signature signature = Signature.getInstance(SIGNATURE_ALGORITHM);
         signature.initSign(key);
         signature.update(message);
@@ -71,12 +96,6 @@ record Identity(PrivateKey key, X509Certificate certificate) {
     @Override
     public String toString() {
         return certificate.getSubjectX500Principal().getName();
-    }
-
-    private void checkKeyFitsCertificate() throws GeneralSecurityException {
-        if (!isSignedBy(certificate, new byte[0], sign(new byte[0]))) {
-            throw new GeneralSecurityException("the key does not belong to the certificate");
-        }
     }
 
     private static String encode(String label, byte[] der) {

@@ -5,30 +5,25 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
+import io.berth.api.UserToken;
 import io.berth.config.ConfigException;
 import io.berth.config.HostPort;
-import io.berth.config.PrivateFiles;
 import io.berth.config.Role;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.security.auth.x500.X500Principal;
 
 /**
  * The one line that lets a node join: {@code berth1+ROLE+MASTERS+KEYS+CHECKSUM}. A worker's holds a certificate and
  * its key; a master's holds the authority's key. Either is a secret.
  */
 public final class Invite {
-    static final String WORKER_UNIT = "OU=worker";
-
     private static final String FORMAT = "berth1";
     private static final Pattern LINE =
             Pattern.compile("(" + FORMAT + "\\+(\\w+)\\+([^+]+)\\+([\\w-]+))\\+(\\p{XDigit}{8})");
@@ -38,24 +33,26 @@ public final class Invite {
     private final List<HostPort> masters;
     private final String authorityPem;
     private final String nodePem;
+    private final List<String> formerAuthorities;
 
-    private Invite(Role role, List<HostPort> masters, String authorityPem, String nodePem) {
+    private Invite(
+            Role role, List<HostPort> masters, String authorityPem, String nodePem, List<String> formerAuthorities) {
         this.role = role;
         this.masters = masters;
         this.authorityPem = authorityPem;
         this.nodePem = nodePem;
+        this.formerAuthorities = formerAuthorities;
     }
 
     public static Invite issue(NodeKeys mastersKeys, Role role, List<HostPort> masters, Instant now) {
+        List<String> former = mastersKeys.files().formerAuthorities();
         if (role.isMaster()) {
-            return new Invite(role, masters, mastersKeys.signer().pem(), "");
+            return new Invite(role, masters, mastersKeys.signer().pem(), "", former);
         }
-        X500Principal subject = new X500Principal("CN=invite " + UUID.randomUUID() + "," + WORKER_UNIT);
-        return new Invite(
-                role,
-                masters,
-                mastersKeys.authorityPem(),
-                Certificates.newNode(subject, mastersKeys.signer(), now).pem());
+        Subject subject = Subject.newInvite(mastersKeys.revocations().generation());
+        String nodePem =
+                Certificates.newNode(subject, mastersKeys.signer(), now).pem();
+        return new Invite(role, masters, mastersKeys.authorityPem(), nodePem, former);
     }
 
     /** From the bytes of a file, as any editor or mail program may have saved, wrapped or quoted them. */
@@ -77,7 +74,8 @@ public final class Invite {
                     .toList();
             List<String> files = Splitter.on(BETWEEN_FILES)
                     .splitToList(new String(Base64.getUrlDecoder().decode(parts.group(4)), US_ASCII));
-            Invite invite = new Invite(Role.of(parts.group(2)), masters, files.get(0), files.get(1));
+            Invite invite = new Invite(
+                    Role.of(parts.group(2)), masters, files.get(0), files.get(1), files.subList(2, files.size()));
             Identity.certificateFromPem(invite.authorityPem);
             return invite;
         } catch (GeneralSecurityException | RuntimeException malformed) {
@@ -94,35 +92,36 @@ public final class Invite {
     }
 
     public String line() {
-        String keys = Base64.getUrlEncoder()
-                .withoutPadding()
-                .encodeToString((authorityPem + BETWEEN_FILES + nodePem).getBytes(US_ASCII));
+        String files =
+                Joiner.on(BETWEEN_FILES).join(Iterables.concat(List.of(authorityPem, nodePem), formerAuthorities));
+        String keys = Base64.getUrlEncoder().withoutPadding().encodeToString(files.getBytes(US_ASCII));
         String body = String.join("+", FORMAT, role.toString(), Joiner.on(',').join(masters), keys);
         return body + "+" + checksum(body);
     }
 
     /** Whether the directory holds the keys of some other cluster. */
     public boolean isForeignTo(Path keysDirectory) {
-        return NodeKeys.authorityIn(keysDirectory)
+        return new KeyFiles(keysDirectory)
+                .authority()
                 .filter(authority -> !authorityPem.startsWith(Identity.pemOf(authority)))
+                .filter(authority -> !formerAuthorities.contains(UserToken.fingerprint(authority)))
                 .isPresent();
     }
 
     public void install(Path keysDirectory) {
-        if (!role.isMaster() && NodeKeys.holdsAuthorityKey(keysDirectory)) {
+        KeyFiles files = new KeyFiles(keysDirectory);
+        if (!role.isMaster() && files.holdsAuthorityKey()) {
             throw new ConfigException(
                     "This node is a master of the cluster that made the invite, and joining would destroy its copy of the authority's key. Run this on the new machine.");
         }
-        Path nodeFile = keysDirectory.resolve(NodeKeys.NODE_FILE);
-        try {
-            PrivateFiles.createDirectory(keysDirectory);
-            Files.deleteIfExists(nodeFile);
-        } catch (IOException e) {
-            throw ConfigException.cannot("change " + keysDirectory, e, "Check the permissions of Berth's home.");
-        }
-        PrivateFiles.writeAtomically(keysDirectory.resolve(NodeKeys.AUTHORITY_FILE), authorityPem.getBytes(US_ASCII));
+        files.create();
+        files.delete(files.nodeFile());
+        files.write(files.authorityFile(), authorityPem);
         if (!nodePem.isEmpty()) {
-            PrivateFiles.writeAtomically(nodeFile, nodePem.getBytes(US_ASCII));
+            files.write(files.nodeFile(), nodePem);
+        }
+        if (!formerAuthorities.isEmpty()) {
+            files.writeFormerAuthorities(formerAuthorities);
         }
     }
 

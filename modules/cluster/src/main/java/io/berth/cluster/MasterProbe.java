@@ -13,6 +13,7 @@ import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 
 /** Knocks on a master's gossip port, because Hazelcast never says why it could not join. It blocks. */
@@ -22,12 +23,17 @@ final class MasterProbe {
     /** What a Hazelcast member says first, and answers with. */
     private static final byte[] GREETING = "HZC".getBytes(US_ASCII);
 
+    /** The JDK tells of an alert only in words. */
+    private static final Pattern CERTIFICATE_ALERT = Pattern.compile("Received fatal alert: \\w*certificate");
+
     enum Finding {
         ANSWERS("answers, and is being joined"),
         NO_SUCH_HOST("has a name that does not resolve (check master_addr)"),
         REFUSES("refuses connections (is Berth running there, with that port and a bind_addr?)"),
         SILENT("does not answer (check master_addr, the network and any firewall)"),
         OTHER_CLUSTER("belongs to another cluster than this node's certificate (join with an invite from it)"),
+        REFUSES_CERTIFICATE(
+                "refuses this node's certificate, which was revoked or has expired (join with a new invite)"),
         OTHER_SERVICE("is not a gossip port of Berth (check the port in master_addr)");
 
         final String clause;
@@ -67,6 +73,9 @@ final class MasterProbe {
             List<Throwable> causes = Throwables.getCausalChain(failure);
             if (causes.stream().anyMatch(CertificateException.class::isInstance)) {
                 return Finding.OTHER_CLUSTER;
+            }
+            if (CERTIFICATE_ALERT.matcher(String.valueOf(failure.getMessage())).find()) {
+                return Finding.REFUSES_CERTIFICATE;
             }
             return causes.stream().anyMatch(SocketTimeoutException.class::isInstance)
                     ? Finding.SILENT

@@ -4,7 +4,6 @@ import com.hazelcast.config.CacheDeserializedValues;
 import com.hazelcast.config.Config;
 import com.hazelcast.config.JavaSerializationFilterConfig;
 import com.hazelcast.config.JoinConfig;
-import com.hazelcast.config.MultiMapConfig;
 import com.hazelcast.config.NetworkConfig;
 import com.hazelcast.spi.merge.DiscardMergePolicy;
 import com.hazelcast.spi.properties.ClusterProperty;
@@ -40,10 +39,10 @@ final class MemberConfig {
         confineNetwork(config, location, port, seeds);
         noticeFailures(config);
         filterJavaSerialization(config);
-        prepareForVertx(config);
         stayLight(config);
         set(config, ClusterProperty.LOGGING_TYPE, "slf4j");
         set(config, ClusterProperty.LOGGING_ENABLE_DETAILS, false);
+        set(config, ClusterProperty.SHUTDOWNHOOK_ENABLED, false);
         set(config, ClusterProperty.GRACEFUL_SHUTDOWN_MAX_WAIT, LEAVE_SECONDS);
         return config;
     }
@@ -81,13 +80,6 @@ final class MemberConfig {
         JavaSerializationFilterConfig filter = new JavaSerializationFilterConfig();
         filter.getWhitelist().addPrefixes("io.vertx.spi.cluster.hazelcast.");
         config.getSerializationConfig().setJavaSerializationFilterConfig(filter);
-    }
-
-    // What Vert.x's cluster manager does for itself only when it creates the member.
-    private static void prepareForVertx(Config config) {
-
-        config.getMultiMapConfig("__vertx.subs").setValueCollectionType(MultiMapConfig.ValueCollectionType.SET);
-        set(config, ClusterProperty.SHUTDOWNHOOK_ENABLED, false);
     }
 
     // The defaults suit a data grid with a machine to itself. Here the machine belongs to the jobs.

@@ -12,7 +12,9 @@ import com.hazelcast.internal.networking.ChannelInitializer;
 import com.hazelcast.internal.server.ServerConnection;
 import com.hazelcast.internal.server.ServerContext;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -29,11 +31,17 @@ final class MemberTls extends DefaultNodeContext {
 
     private final SSLContext context;
     private final Handshakes handshakes;
+    private final Map<ServerConnection, SSLEngine> connections = new ConcurrentHashMap<>();
     private volatile @Nullable Node node;
 
     MemberTls(NodeKeys keys, Duration handshakeTimeout) {
         this.context = keys.sslContext();
         this.handshakes = new Handshakes(handshakeTimeout);
+        keys.onRevocations(() -> connections.forEach((connection, engine) -> {
+            if (!keys.trust().stillTrusts(engine)) {
+                connection.close("Its certificate is revoked", null);
+            }
+        }));
     }
 
     @Override
@@ -69,7 +77,11 @@ final class MemberTls extends DefaultNodeContext {
         ServerConnection connection =
                 (ServerConnection) Objects.requireNonNull(channel.attributeMap().get(ServerConnection.class));
         Runnable ended = handshakes.begin(reason -> connection.close(reason, null));
-        channel.addCloseListener(closed -> ended.run());
+        connections.put(connection, engine);
+        channel.addCloseListener(closed -> {
+            ended.run();
+            connections.remove(connection);
+        });
 
         TlsDecoder decoder = new TlsDecoder(engine, ended);
         channel.inboundPipeline().addLast(decoder);

@@ -1,135 +1,194 @@
 package io.berth.cluster;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.berth.config.ConfigException;
-import io.berth.config.PrivateFiles;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.net.PemKeyCertOptions;
-import io.vertx.core.net.PemTrustOptions;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import io.berth.config.PemFiles.KeyAndChain;
+import io.vertx.core.net.KeyCertOptions;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
-import javax.naming.ldap.Rdn;
-import javax.net.ssl.KeyManagerFactory;
+import java.util.concurrent.CopyOnWriteArrayList;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
-import javax.security.auth.x500.X500Principal;
+import javax.net.ssl.TrustManager;
 
 /**
- * What a node proves itself with, and the one authority that it trusts. The certificate's subject is
- * {@code CN=name,OU=role}. A master holds the authority's key, and a worker only its certificate. Immutable.
+ * What a node proves itself with, and whom it trusts: one authority, less what has been revoked. A master holds the
+ * authority's key, and a worker only its certificate. A change is on disk before it applies. Safe on any thread.
  */
 public final class NodeKeys {
     static final String TLS_VERSION = "TLSv1.3";
 
-    static final String AUTHORITY_FILE = "ca.pem";
-    static final String NODE_FILE = "node.pem";
-
-    /** Present from the making of the authority until its cluster's first database exists. */
-    private static final String FOUNDER_FILE = "founder";
-
-    private static final String ROLE = "both";
-    private static final int MAX_FILE_BYTES = 64 << 10;
-
-    /** A certificate is renewed only at a start, so this has to exceed any daemon's uptime. */
+    /** A worker that is switched off for less than this long is never shut out. */
     private static final Duration RENEWAL_MARGIN = Duration.ofDays(3 * 365);
 
-    private final Identity node;
+    private static final String JOIN_AGAIN = " Run `berth nodes invite` on a master, and `berth setup --join` here.";
+
+    private final KeyFiles files;
     private final X509Certificate authority;
     private final Optional<Identity> signer;
+    private final RenewableKey presented;
+    private final MemberTrust trust;
+    private final List<Runnable> revocationListeners = new CopyOnWriteArrayList<>();
+    private volatile Identity node;
+    private volatile Revocations revocations;
 
-    private NodeKeys(Identity node, X509Certificate authority, Optional<Identity> signer) {
+    private NodeKeys(KeyFiles files, Identity node, X509Certificate authority, Optional<Identity> signer) {
+        this.files = files;
         this.node = node;
         this.authority = authority;
         this.signer = signer;
+        this.revocations = files.revocations();
+        this.presented = new RenewableKey(withAuthority(node));
+        this.trust = new MemberTrust(authority, this::shuns);
     }
 
-    /** For a worker, which can neither make nor renew its own. */
+    /** For a worker, which cannot make its own. */
     public static NodeKeys load(Path directory) {
-        Path authorityFile = directory.resolve(AUTHORITY_FILE);
-        Path nodeFile = directory.resolve(NODE_FILE);
-        Identity node = read(nodeFile, Identity::fromPem)
+        KeyFiles files = new KeyFiles(directory);
+        Identity node = files.identity(files.nodeFile())
                 .orElseThrow(
                         () -> new ConfigException(
                                 "A worker needs a certificate from its cluster, and " + directory
                                         + " has none. Give the master a bind_addr, run `berth nodes invite` there, and `berth setup --join` here."));
-        X509Certificate authority = read(authorityFile, Identity::certificateFromPem)
-                .orElseThrow(() -> unusable(authorityFile, "is missing"));
-        checkIssued(node, authority, nodeFile);
-        return new NodeKeys(node, authority, Optional.empty());
-    }
-
-    /** Whether this home made its own authority, and has yet to make the cluster's first database. */
-    public static boolean isFounding(Path directory) {
-        return Files.exists(directory.resolve(FOUNDER_FILE));
-    }
-
-    public static void markFounding(Path directory) {
-        PrivateFiles.writeAtomically(directory.resolve(FOUNDER_FILE), new byte[0]);
-    }
-
-    public static boolean holdsAuthorityKey(Path directory) {
-        return read(directory.resolve(AUTHORITY_FILE), pem -> pem.contains("PRIVATE KEY"))
-                .orElse(false);
-    }
-
-    public static void markFounded(Path directory) {
-        try {
-            Files.deleteIfExists(directory.resolve(FOUNDER_FILE));
-        } catch (IOException e) {
-            throw ConfigException.cannot("change " + directory, e, "Check its permissions.");
-        }
+        X509Certificate authority =
+                files.authority().orElseThrow(() -> files.unusable(files.authorityFile(), "is missing"));
+        checkIssued(node, authority, files, files.nodeFile());
+        return new NodeKeys(files, node, authority, Optional.empty());
     }
 
     /**
-     * For a master. Creates what is missing, and reissues the node's certificate if it has another name or is near its end. A damaged
-     * file is a {@link ConfigException} and is left as it is. The caller holds the node's lock.
+     * For a master. Creates what is missing, and reissues the node's certificate if it has another name or is near its end.
+     * The caller holds the node's lock.
      */
-    public static NodeKeys loadOrCreate(Path keysDirectory, String nodeName) {
-        return loadOrCreate(keysDirectory, nodeName, Instant.now());
+    public static NodeKeys loadOrCreate(Path directory, String nodeName) {
+        return loadOrCreate(directory, nodeName, Instant.now());
     }
 
     static NodeKeys loadOrCreate(Path directory, String nodeName, Instant now) {
-        try {
-            PrivateFiles.createDirectory(directory);
-        } catch (IOException e) {
-            throw ConfigException.cannot("create " + directory, e, "Check the permissions of Berth's home.");
-        }
-        Path authorityFile = directory.resolve(AUTHORITY_FILE);
-        Path nodeFile = directory.resolve(NODE_FILE);
-        Optional<Identity> existing = read(nodeFile, Identity::fromPem);
-        if (existing.filter(identity -> identity.toString().endsWith(Invite.WORKER_UNIT))
+        KeyFiles files = new KeyFiles(directory);
+        files.create();
+        Optional<Identity> existing = files.identity(files.nodeFile());
+        if (existing.filter(identity -> Subject.of(identity.certificate()).kind() != Subject.Kind.MASTER)
                 .isPresent()) {
             throw new ConfigException(
                     "This node's certificate is a worker's, which does not make it a master. Set role: worker, or join with the line from `berth nodes invite --role master`.");
         }
-        Identity authority = read(authorityFile, Identity::fromPem).orElseGet(() -> {
+        Identity authority = files.identity(files.authorityFile()).orElseGet(() -> {
             // The authority is written first, so this is no interrupted first start.
             if (existing.isPresent()) {
-                throw unusable(authorityFile, "is missing");
+                throw files.unusable(files.authorityFile(), "is missing");
             }
-            markFounding(directory);
-            return write(authorityFile, Certificates.newAuthority(now));
+            files.markFounding();
+            return files.write(files.authorityFile(), Certificates.newAuthority(now));
         });
-        checkIssued(authority, authority.certificate(), authorityFile);
-        existing.ifPresent(identity -> checkIssued(identity, authority.certificate(), nodeFile));
+        checkIssued(authority, authority.certificate(), files, files.authorityFile());
+        existing.ifPresent(identity -> checkIssued(identity, authority.certificate(), files, files.nodeFile()));
 
-        X500Principal subject = new X500Principal("CN=" + Rdn.escapeValue(nodeName) + ",OU=" + ROLE);
-        Identity node = existing.filter(identity -> isCurrent(identity.certificate(), subject, now))
-                .orElseGet(() -> write(nodeFile, Certificates.newNode(subject, authority, now)));
-        return new NodeKeys(node, authority.certificate(), Optional.of(authority));
+        Identity node = existing.filter(identity -> isCurrent(identity.certificate(), nodeName, now))
+                .orElseGet(() ->
+                        files.write(files.nodeFile(), Certificates.newNode(Subject.master(nodeName), authority, now)));
+        return new NodeKeys(files, node, authority.certificate(), Optional.of(authority));
+    }
+
+    /** Why no member would let this node in, and what to do, as far as it can tell alone. */
+    public Optional<String> refusal(Instant now) {
+        if (expiry().isBefore(now)) {
+            return Optional.of(
+                    "This node's certificate expired on " + expiry() + ", unless its clock is wrong." + JOIN_AGAIN);
+        }
+        if (isRevoked()) {
+            return Optional.of("This node's certificate was revoked." + JOIN_AGAIN);
+        }
+        return revocations.cover(Subject.of(certificate()))
+                ? Optional.of("This node's invite was withdrawn when a worker was revoked." + JOIN_AGAIN)
+                : Optional.empty();
+    }
+
+    /** By its own name, and not along with an invite. */
+    public boolean isRevoked() {
+        Subject own = Subject.of(certificate());
+        return own.kind() == Subject.Kind.WORKER && revocations.cover(own);
+    }
+
+    /** An invite's certificate does, since it has no node's name. */
+    public boolean needsRenewal(String nodeName, Instant now) {
+        return !isCurrent(certificate(), nodeName, now);
+    }
+
+    public Instant expiry() {
+        return certificate().getNotAfter().toInstant();
+    }
+
+    public Revocations revocations() {
+        return revocations;
+    }
+
+    /** Returns whether any was news. Connections that rest on them are then being closed. It blocks. */
+    public synchronized boolean learn(Revocations others) {
+        Revocations merged = revocations.merge(others);
+        if (merged.equals(revocations)) {
+            return false;
+        }
+        files.write(merged);
+        revocations = merged;
+        revocationListeners.forEach(Runnable::run);
+        return true;
+    }
+
+    public String authorityPem() {
+        return Identity.pemOf(authority);
+    }
+
+    public X509Certificate authority() {
+        return authority;
+    }
+
+    /** They follow a renewal, and include the authority's certificate, of which a client has only the fingerprint. */
+    public KeyCertOptions keyCertOptions() {
+        return KeyCertOptions.wrap(presented);
+    }
+
+    /** For new connections. Those that are open go on. */
+    synchronized void adopt(Identity renewed) {
+        checkIssued(renewed, authority, files, files.nodeFile());
+        node = files.write(files.nodeFile(), renewed);
+        presented.replace(withAuthority(renewed));
+    }
+
+    void onRevocations(Runnable listener) {
+        revocationListeners.add(listener);
+    }
+
+    /** A node that knows itself revoked shuns everyone, so that it says nothing more. */
+    boolean shuns(X509Certificate peer) {
+        return revocations.cover(Subject.of(peer)) || isRevoked();
+    }
+
+    KeyFiles files() {
+        return files;
+    }
+
+    Identity identity() {
+        return node;
+    }
+
+    X509Certificate certificate() {
+        return node.certificate();
+    }
+
+    MemberTrust trust() {
+        return trust;
+    }
+
+    boolean isMaster() {
+        return signer.isPresent();
     }
 
     Identity signer() {
@@ -137,11 +196,7 @@ public final class NodeKeys {
     }
 
     String proveMaster(String claim) {
-        try {
-            return Base64.getEncoder().encodeToString(signer().sign(claim.getBytes(UTF_8)));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("This Java runtime cannot sign with the authority's key", e);
-        }
+        return Base64.getEncoder().encodeToString(signer().sign(claim.getBytes(UTF_8)));
     }
 
     boolean provesMaster(String claim, String proof) {
@@ -156,91 +211,34 @@ public final class NodeKeys {
         }
     }
 
-    public String authorityPem() {
-        return Identity.pemOf(authority);
-    }
-
-    public X509Certificate authority() {
-        return authority;
-    }
-
-    X509Certificate certificate() {
-        return node.certificate();
-    }
-
-    // PEM, because Vert.x copies the bus's options through JSON, which drops key and trust managers.
-    public PemKeyCertOptions keyCertOptions() {
-        return new PemKeyCertOptions()
-                .addKeyValue(Buffer.buffer(node.keyPem()))
-                .addCertValue(Buffer.buffer(node.certificatePem()));
-    }
-
-    PemTrustOptions trustOptions() {
-        return new PemTrustOptions().addCertValue(Buffer.buffer(authorityPem()));
-    }
-
     SSLContext sslContext() {
         try {
-            // The store never leaves memory, and PKCS12 would spend start-up time on deriving a key to protect it.
-            KeyStore store = KeyStore.getInstance("JKS");
-            char[] noPassword = {};
-            store.load(null, null);
-            store.setCertificateEntry("authority", authority);
-            TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-            trust.init(store);
-            store.setKeyEntry("node", node.key(), noPassword, new Certificate[] {node.certificate()});
-            KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-            keys.init(store, noPassword);
             SSLContext context = SSLContext.getInstance(TLS_VERSION);
-            context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+            context.init(new KeyManager[] {presented}, new TrustManager[] {trust}, null);
             return context;
-        } catch (GeneralSecurityException | IOException e) {
+        } catch (GeneralSecurityException e) {
             throw new IllegalStateException("This Java runtime cannot do " + TLS_VERSION, e);
         }
     }
 
-    private static boolean isCurrent(X509Certificate certificate, X500Principal subject, Instant now) {
-        return certificate.getSubjectX500Principal().getName().equals(subject.getName())
+    private KeyAndChain withAuthority(Identity identity) {
+        return new KeyAndChain(identity.key(), List.of(identity.certificate(), authority));
+    }
+
+    private static boolean isCurrent(X509Certificate certificate, String nodeName, Instant now) {
+        return Subject.of(certificate).name().equals(nodeName)
                 && certificate.getNotBefore().toInstant().isBefore(now)
                 && certificate.getNotAfter().toInstant().isAfter(now.plus(RENEWAL_MARGIN));
     }
 
-    private static void checkIssued(Identity identity, X509Certificate authority, Path file) {
+    private static void checkIssued(Identity identity, X509Certificate authority, KeyFiles files, Path file) {
         try {
             identity.certificate().verify(authority.getPublicKey());
         } catch (GeneralSecurityException e) {
-            throw unusable(file, "is damaged: its certificate was not signed by the key in " + AUTHORITY_FILE);
+            throw files.unusable(
+                    file,
+                    "is damaged: its certificate was not signed by the key in "
+                            + files.authorityFile().getFileName());
         }
-    }
-
-    private interface PemParser<T> {
-        T parse(String pem) throws GeneralSecurityException;
-    }
-
-    static Optional<X509Certificate> authorityIn(Path directory) {
-        return read(directory.resolve(AUTHORITY_FILE), Identity::certificateFromPem);
-    }
-
-    private static <T> Optional<T> read(Path file, PemParser<T> parser) {
-        try (InputStream content = Files.newInputStream(file)) {
-            return Optional.of(parser.parse(new String(content.readNBytes(MAX_FILE_BYTES), US_ASCII)));
-        } catch (NoSuchFileException e) {
-            return Optional.empty();
-        } catch (IOException e) {
-            throw ConfigException.cannot("read " + file, e, "Start Berth as the account that owns it.");
-        } catch (GeneralSecurityException e) {
-            throw unusable(file, "is damaged: " + e.getMessage());
-        }
-    }
-
-    private static Identity write(Path file, Identity identity) {
-        PrivateFiles.writeAtomically(file, identity.pem().getBytes(US_ASCII));
-        return identity;
-    }
-
-    private static ConfigException unusable(Path file, String fault) {
-        return new ConfigException(
-                file + " " + fault + ". Restore it from a backup, or move " + file.getParent()
-                        + " away. A node that is alone then makes new keys and loses no job; one in a cluster must join again with an invite.");
     }
 }

@@ -9,6 +9,7 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLHandshakeException;
 
 /**
  * The first handler of a channel's input: Hazelcast's own see only what it has decrypted, and so nothing from a peer
@@ -45,6 +46,8 @@ final class TlsDecoder extends InboundHandler<ByteBuffer, ByteBuffer> {
                 }
             } while (decryptRecord());
             return HandlerStatus.CLEAN;
+        } catch (SSLHandshakeException refusal) {
+            throw TlsAlert.sendFor(refusal, engine, channel);
         } finally {
             src.compact();
         }

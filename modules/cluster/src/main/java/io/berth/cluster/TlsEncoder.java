@@ -9,6 +9,7 @@ import java.util.function.BooleanSupplier;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
+import javax.net.ssl.SSLHandshakeException;
 
 /**
  * The last handler of a channel's output: it encrypts whatever Hazelcast's own have written. Hazelcast runs it on one
@@ -48,6 +49,8 @@ final class TlsEncoder extends OutboundHandler<ByteBuffer, ByteBuffer> {
                     return HandlerStatus.DIRTY;
                 }
             }
+        } catch (SSLHandshakeException refusal) {
+            throw TlsAlert.sendFor(refusal, engine, channel);
         } finally {
             dst.flip();
         }

@@ -77,8 +77,8 @@ class InviteTest {
         invite.install(second);
 
         assertThat(NodeKeys.loadOrCreate(second, "second").authority()).isEqualTo(keys.authority());
-        assertThat(NodeKeys.isFounding(second)).isFalse();
-        assertThat(NodeKeys.isFounding(directory.resolve("first"))).isTrue();
+        assertThat(new KeyFiles(second).isFounding()).isFalse();
+        assertThat(new KeyFiles(directory.resolve("first")).isFounding()).isTrue();
         assertThat(invite.isForeignTo(second)).isFalse();
         NodeKeys.loadOrCreate(directory.resolve("other"), "other");
         assertThat(invite.isForeignTo(directory.resolve("other"))).isTrue();

@@ -3,6 +3,7 @@ package io.berth.cluster;
 import io.berth.config.HostPort;
 import io.berth.config.Role;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -27,5 +28,15 @@ final class Members {
         Invite.issue(mastersKeys, Role.WORKER, List.of(new HostPort(HOST, 1)), Instant.now())
                 .install(directory);
         return NodeKeys.load(directory);
+    }
+
+    static NodeKeys renew(NodeKeys workersKeys, String name, NodeKeys mastersKeys) {
+        Renewal renewal = new Renewal(workersKeys, name);
+        try {
+            renewal.complete(Renewal.issue(mastersKeys, renewal.request(), Instant.now()));
+        } catch (GeneralSecurityException e) {
+            throw new AssertionError(e);
+        }
+        return workersKeys;
     }
 }

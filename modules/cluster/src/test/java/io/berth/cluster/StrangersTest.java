@@ -10,23 +10,19 @@ import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.instance.impl.HazelcastInstanceFactory;
 import com.hazelcast.spi.properties.ClusterProperty;
+import io.berth.config.TlsManagers;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.KeyCertOptions;
 import io.vertx.core.net.PemKeyCertOptions;
-import java.io.IOException;
-import java.net.InetAddress;
 import java.net.Socket;
-import java.net.SocketException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -39,7 +35,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 class StrangersTest {
     private static final String HOST = "127.0.0.1";
     private static final Duration HANDSHAKE_TIMEOUT = Duration.ofSeconds(3);
-    private static final int PATIENCE_MILLIS = 30_000;
 
     @TempDir
     static Path directory;
@@ -47,25 +42,6 @@ class StrangersTest {
     private static NodeKeys ours;
     private static NodeKeys theirs;
     private static ClusterMember member;
-
-    /** Each port, with the shortest greeting that it answers. */
-    enum Door {
-        GOSSIP("485a43", "485a43"),
-        // A ping: length, wire version 2, codec 1 (ping), send, address "x", no reply address, sender "x", no headers.
-        BUS("00000015" + "02" + "01" + "00" + "0000000178" + "00000000" + "0000000178" + "00000004", "01");
-
-        final String greeting;
-        final String answer;
-
-        Door(String greeting, String answer) {
-            this.greeting = greeting;
-            this.answer = answer;
-        }
-
-        int port() {
-            return this == GOSSIP ? member.gossipPort() : member.busPort();
-        }
-    }
 
     @BeforeAll
     static void startMember() {
@@ -84,20 +60,20 @@ class StrangersTest {
     void ourCertificateIsAnsweredEvenAfterTheHandshakeTimeoutHasDroppedASilentPeer(Door door) throws Exception {
         try (SSLSocket friend = connect(door, ours.keyCertOptions())) {
             friend.startHandshake();
-            try (Socket silent = connectInPlaintext(door)) {
+            try (Socket silent = door.connectInPlaintext(member)) {
                 assertThat(silent.getInputStream().readAllBytes()).hasSizeLessThan(32);
             }
 
-            assertThat(greet(door, friend)).isEqualTo(door.answer);
+            assertThat(door.greet(friend)).isEqualTo(door.answer);
         }
     }
 
     @ParameterizedTest
     @EnumSource
     void plaintextIsRefused(Door door) throws Exception {
-        try (Socket socket = connectInPlaintext(door)) {
+        try (Socket socket = door.connectInPlaintext(member)) {
             String tlsAlert = "15.*";
-            assertThat(greet(door, socket)).matches("|" + tlsAlert);
+            assertThat(door.greet(socket)).matches("|" + tlsAlert);
         }
     }
 
@@ -105,7 +81,7 @@ class StrangersTest {
     @EnumSource
     void tlsWithoutACertificateIsRefused(Door door) throws Exception {
         try (Socket socket = connect(door, null)) {
-            assertThat(greet(door, socket)).isEmpty();
+            assertThat(door.greet(socket)).isEmpty();
         }
     }
 
@@ -113,7 +89,7 @@ class StrangersTest {
     @EnumSource
     void certificateOfAnotherAuthorityIsRefused(Door door) throws Exception {
         try (Socket socket = connect(door, forgery())) {
-            assertThat(greet(door, socket)).isEmpty();
+            assertThat(door.greet(socket)).isEmpty();
         }
     }
 
@@ -122,7 +98,7 @@ class StrangersTest {
     void olderTlsIsRefused(Door door) throws Exception {
         try (SSLSocket socket = connect(door, ours.keyCertOptions())) {
             socket.setEnabledProtocols(new String[] {"TLSv1.2"});
-            assertThat(greet(door, socket)).isEmpty();
+            assertThat(door.greet(socket)).isEmpty();
         }
     }
 
@@ -163,26 +139,10 @@ class StrangersTest {
         Identity authority = Identity.fromPem(Files.readString(directory.resolve("ours/ca.pem")));
         Instant now = Instant.now();
         Identity impostor = new Identity(Certificates.newAuthority(now).key(), authority.certificate());
-        Identity forged = Certificates.newNode(ours.certificate().getSubjectX500Principal(), impostor, now);
+        Identity forged = Certificates.newNode(Subject.of(ours.certificate()), impostor, now);
         return new PemKeyCertOptions()
                 .addKeyValue(Buffer.buffer(forged.keyPem()))
                 .addCertValue(Buffer.buffer(forged.certificatePem()));
-    }
-
-    /** What came back, in hexadecimal; empty if the connection was closed instead. */
-    private static String greet(Door door, Socket socket) throws IOException {
-        try {
-            socket.getOutputStream().write(HexFormat.of().parseHex(door.greeting));
-            return HexFormat.of().formatHex(socket.getInputStream().readNBytes(door.answer.length() / 2));
-        } catch (SSLException | SocketException closed) {
-            return "";
-        }
-    }
-
-    private static Socket connectInPlaintext(Door door) throws IOException {
-        Socket socket = new Socket(InetAddress.getLoopbackAddress(), door.port());
-        socket.setSoTimeout(PATIENCE_MILLIS);
-        return socket;
     }
 
     /** Always trusts the member, so that a refusal is the member's. */
@@ -191,8 +151,7 @@ class StrangersTest {
                 ? null
                 : identity.getKeyManagerFactory(member.vertx()).getKeyManagers();
         SSLContext context = SSLContext.getInstance("TLS");
-        context.init(
-                keys, ours.trustOptions().getTrustManagerFactory(member.vertx()).getTrustManagers(), null);
-        return (SSLSocket) context.getSocketFactory().createSocket(connectInPlaintext(door), HOST, door.port(), true);
+        context.init(keys, TlsManagers.trusting(List.of(ours.authority())).getTrustManagers(), null);
+        return door.connect(member, context);
     }
 }

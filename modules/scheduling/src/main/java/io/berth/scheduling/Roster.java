@@ -73,6 +73,19 @@ final class Roster {
                 .build();
     }
 
+    int expel(String name) {
+        Node node = state.nodes().find(name);
+        if (node == null) {
+            return 0;
+        }
+        int running = (int) node.ledger().attempts().stream()
+                .filter(id -> state.runningTask(node, id) != null)
+                .count();
+        outcomes.writeOff(node, "its certificate was revoked");
+        remove(node);
+        return running;
+    }
+
     /** Its pool has done with it. */
     void retire(Node pilot) {
         outcomes.endWithPilot(pilot);

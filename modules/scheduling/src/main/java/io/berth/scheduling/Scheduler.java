@@ -185,6 +185,12 @@ public final class Scheduler {
         return roster.setDrained(command);
     }
 
+    /** Forgets a worker that can never report again. Returns how many attempts that ended. */
+    public int expel(String node, long now) {
+        state.advanceTo(now);
+        return roster.expel(node);
+    }
+
     /** The only master is stopping, so nothing more starts on any node. This is not stored: it ends with the epoch. */
     public void stopStarting() {
         state.nodes().closeAll();

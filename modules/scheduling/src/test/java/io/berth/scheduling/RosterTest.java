@@ -43,6 +43,23 @@ class RosterTest {
     }
 
     @Test
+    void expelledNodeIsForgottenAndItsTaskIsRetriedElsewhere() {
+        long job = cluster.submit(gpus(2).retries(1));
+        FakeWorker other = cluster.join("b", 2);
+        a.cutOff = true;
+
+        assertThat(cluster.scheduler.expel("a", cluster.now)).isEqualTo(1);
+        cluster.commit();
+        cluster.advance(ofSeconds(30));
+
+        assertThat(cluster.disk.nodes).containsOnlyKeys("b");
+        assertThat(cluster.attempts(job).get(0).getExit().getDetail())
+                .isEqualTo("worker lost, as its certificate was revoked");
+        assertThat(other.isRunning(Ids.attempt(job, 0, 2))).isTrue();
+        assertThat(cluster.scheduler.expel("a", cluster.now)).isZero();
+    }
+
+    @Test
     void anOfferThatChangesBetweenRegistrationsIsStored() {
         a.offer.setMemoryMb(1024);
         cluster.report(a, false);

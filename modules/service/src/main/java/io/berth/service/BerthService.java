@@ -33,9 +33,11 @@ import io.berth.api.v1.MatchNodesRequest;
 import io.berth.api.v1.PingNodesRequest;
 import io.berth.api.v1.RemoveScheduleRequest;
 import io.berth.api.v1.RemoveScheduleResponse;
+import io.berth.api.v1.RenewCertificateRequest;
 import io.berth.api.v1.ResumeNodeRequest;
 import io.berth.api.v1.ResumePoolRequest;
 import io.berth.api.v1.RetryJobRequest;
+import io.berth.api.v1.RevokeNodeRequest;
 import io.berth.api.v1.RevokeTokenRequest;
 import io.berth.api.v1.SettleTaskRequest;
 import io.berth.api.v1.SignInCode;
@@ -82,7 +84,7 @@ public final class BerthService {
         this.presenter = new JobPresenter(bus);
         this.jobs = new JobMethods(vertx, bus, finder, watch, presenter);
         this.lists = new JobLists(vertx, bus, node.live(), presenter);
-        this.nodes = new NodeMethods(vertx, bus, node.live(), node.control());
+        this.nodes = new NodeMethods(vertx, node);
         this.pings = new Pings(bus, node.name(), Clock.systemUTC());
         this.feed = new ChangeFeed(vertx, new ClusterChanges(bus, presenter, nodes));
     }
@@ -182,6 +184,16 @@ public final class BerthService {
                         ResumeNodeRequest.getDefaultInstance(),
                         nodes::resume,
                         (request, answer) -> "resumed " + request.getName()),
+                Method.audited(
+                        "RenewCertificate",
+                        RenewCertificateRequest.getDefaultInstance(),
+                        nodes::renew,
+                        (request, answer) -> "renewed the certificate of " + request.getNode()),
+                Method.audited(
+                        "RevokeNode",
+                        RevokeNodeRequest.getDefaultInstance(),
+                        nodes::revoke,
+                        (request, answer) -> "revoked the node " + request.getName()),
                 Method.unary("ListPools", ListPoolsRequest.getDefaultInstance(), asking(PoolAddresses.LIST)),
                 Method.audited(
                         "ResumePool",

@@ -11,7 +11,6 @@ import io.berth.service.transport.BrowserGuard;
 import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.KeyCertOptions;
-import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.TrustOptions;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
@@ -34,19 +33,25 @@ public record Entrance(
         LocalCredentials local,
         X509Certificate authority,
         Optional<HttpServerOptions> tls,
+        Optional<SiteCertificate> siteCertificate,
         BrowserGuard browsers,
         boolean identifiesPeers) {
 
     public static Entrance prepare(Home home, Settings settings, NodeKeys keys, String account) {
         ApiAccess access = settings.access();
-
+        boolean encrypts = access.encrypts(settings.membership());
+        Optional<SiteCertificate> site = encrypts && !access.certFile().isEmpty()
+                ? Optional.of(new SiteCertificate(beside(home, access.certFile()), beside(home, access.keyFile())))
+                : Optional.empty();
+        KeyCertOptions presented = site.map(SiteCertificate::keyCertOptions).orElseGet(keys::keyCertOptions);
         return new Entrance(
                 home,
                 access,
                 OwnerToken.open(home.tokenFile(), account),
                 new LocalCredentials(System::nanoTime),
                 keys.authority(),
-                access.encrypts(settings.membership()) ? Optional.of(tls(home, access, keys)) : Optional.empty(),
+                encrypts ? Optional.of(tls(home, access, presented)) : Optional.empty(),
+                site,
                 new BrowserGuard(names(settings)),
                 PeerSocket.isOfferedBy(account));
     }
@@ -63,31 +68,18 @@ public record Entrance(
         return names;
     }
 
-    private static HttpServerOptions tls(Home home, ApiAccess access, NodeKeys keys) {
+    private static HttpServerOptions tls(Home home, ApiAccess access, KeyCertOptions presented) {
         HttpServerOptions options = new HttpServerOptions()
                 .setSsl(true)
                 .setUseAlpn(true)
                 .setEnabledSecureTransportProtocols(Set.of("TLSv1.2", "TLSv1.3"))
-                .setKeyCertOptions(access.certFile().isEmpty() ? clusters(keys) : sites(home, access));
+                .setKeyCertOptions(presented);
         if (!access.caFile().isEmpty()) {
             List<X509Certificate> authorities = PemFiles.certificates(beside(home, access.caFile()));
             options.setTrustOptions(TrustOptions.wrap(TlsManagers.trusting(authorities)))
                     .setClientAuth(ClientAuth.REQUIRED);
         }
         return options;
-    }
-
-    /** With the authority's certificate too, of which a client has only the fingerprint. */
-    private static KeyCertOptions clusters(NodeKeys keys) {
-        PemKeyCertOptions own = keys.keyCertOptions();
-        return new PemKeyCertOptions()
-                .setKeyValue(own.getKeyValue())
-                .setCertValue(own.getCertValue().copy().appendString(keys.authorityPem()));
-    }
-
-    private static KeyCertOptions sites(Home home, ApiAccess access) {
-        return KeyCertOptions.wrap(TlsManagers.presenting(
-                PemFiles.keyAndChain(beside(home, access.certFile()), beside(home, access.keyFile()))));
     }
 
     private static Path beside(Home home, String file) {

@@ -3,6 +3,8 @@ package io.berth.service;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.api.Limits;
+import io.berth.api.Pilots;
+import io.berth.api.bus.RevokeCertificate;
 import io.berth.api.bus.SetDrained;
 import io.berth.api.v1.DrainNodeRequest;
 import io.berth.api.v1.DrainNodeResponse;
@@ -10,21 +12,28 @@ import io.berth.api.v1.ListNodesResponse;
 import io.berth.api.v1.MatchNodesRequest;
 import io.berth.api.v1.MatchNodesResponse;
 import io.berth.api.v1.Node;
+import io.berth.api.v1.RenewCertificateRequest;
+import io.berth.api.v1.RenewCertificateResponse;
 import io.berth.api.v1.ResumeNodeRequest;
 import io.berth.api.v1.ResumeNodeResponse;
 import io.berth.api.v1.ResumePoolRequest;
 import io.berth.api.v1.ResumePoolResponse;
+import io.berth.api.v1.RevokeNodeRequest;
+import io.berth.api.v1.RevokeNodeResponse;
 import io.berth.api.v1.StopNodeRequest;
 import io.berth.api.v1.StopNodeResponse;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.KeyAddresses;
 import io.berth.cluster.bus.PoolAddresses;
+import io.berth.config.Role;
 import io.berth.scheduling.requirement.Requirement;
 import io.berth.scheduling.requirement.Requirements;
 import io.berth.store.LiveView;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
+import java.util.Optional;
 
 /** The methods about nodes and pools. Anyone may list them; only an admin changes one. */
 final class NodeMethods {
@@ -32,12 +41,14 @@ final class NodeMethods {
     private final Bus bus;
     private final LiveView live;
     private final NodeControl node;
+    private final String ownName;
 
-    NodeMethods(Vertx vertx, Bus bus, LiveView live, NodeControl node) {
+    NodeMethods(Vertx vertx, ServingNode own) {
         this.vertx = vertx;
-        this.bus = bus;
-        this.live = live;
-        this.node = node;
+        this.bus = own.bus();
+        this.live = own.live();
+        this.node = own.control();
+        this.ownName = own.name();
     }
 
     Future<ListNodesResponse> list() {
@@ -82,6 +93,42 @@ final class NodeMethods {
                 .map(ResumeNodeResponse.getDefaultInstance());
     }
 
+    Future<RenewCertificateResponse> renew(Caller caller, RenewCertificateRequest request) {
+        caller.requireAdmin("renew a certificate");
+        String name = nodeName(request.getNode());
+        return findMember(name).compose(found -> {
+            if (found.isEmpty()) {
+                throw new BerthException(
+                        ErrorCode.NOT_FOUND, "no node is named '" + name + "'; `berth nodes` lists them.");
+            }
+            return bus.request(KeyAddresses.renew(name), Addresses.NOTHING);
+        });
+    }
+
+    /** The worker is cut off first, or its next report would bring it back. */
+    Future<RevokeNodeResponse> revoke(Caller caller, RevokeNodeRequest request) {
+        caller.requireAdmin("revoke a node");
+        String name = nodeName(request.getName());
+        return findMember(name)
+                .compose(found -> {
+                    if (found.filter(member -> Role.of(member.getRole()).isMaster())
+                            .isPresent()) {
+                        throw new BerthException(
+                                ErrorCode.WRONG_STATE,
+                                name
+                                        + " is a master, and could issue itself another certificate. To shut it out, replace the authority with `berth setup --new-authority` on another master.");
+                    }
+                    if (name.equals(ownName)) {
+                        throw new BerthException(
+                                ErrorCode.WRONG_STATE, "a node cannot revoke itself. Run this on another.");
+                    }
+                    RevokeCertificate.Builder command =
+                            RevokeCertificate.newBuilder().setNode(name).setIsListed(found.isPresent());
+                    return bus.request(KeyAddresses.REVOKE, command.build());
+                })
+                .compose(revoked -> bus.request(KeyAddresses.EXPEL, request));
+    }
+
     Future<ResumePoolResponse> resumePool(Caller caller, ResumePoolRequest request) {
         caller.requireAdmin("resume a pool");
         String name = Checks.label(request.getName(), "pool's name");
@@ -100,10 +147,24 @@ final class NodeMethods {
         return node.beginStop(request);
     }
 
+    private Future<Optional<Node>> findMember(String name) {
+        return list().map(listed -> {
+            Optional<Node> found = listed.getNodesList().stream()
+                    .filter(any -> any.getName().equals(name))
+                    .findFirst();
+            Checks.require(
+                    found.filter(any -> any.getRole().equals(Pilots.ROLE)).isEmpty(),
+                    name + " is a pilot, which has no certificate. `berth nodes drain` closes it.");
+            return found;
+        });
+    }
+
     private static SetDrained.Builder command(Caller caller, String name) {
-        Checks.require(!name.isBlank(), "name the node; `berth nodes` lists them.");
-        return SetDrained.newBuilder()
-                .setNode(Checks.label(name, "node's name"))
-                .setBy(caller.account());
+        return SetDrained.newBuilder().setNode(nodeName(name)).setBy(caller.account());
+    }
+
+    private static String nodeName(String given) {
+        Checks.require(!given.isBlank(), "name the node; `berth nodes` lists them.");
+        return Checks.label(given, "node's name");
     }
 }

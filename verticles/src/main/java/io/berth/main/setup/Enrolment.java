@@ -1,6 +1,7 @@
 package io.berth.main.setup;
 
 import io.berth.cluster.Invite;
+import io.berth.cluster.KeyFiles;
 import io.berth.config.ConfigException;
 import io.berth.config.Home;
 import io.berth.config.NodeLock;
@@ -15,11 +16,12 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Gives a home the keys of the cluster that invited it. */
+/** Gives a home the keys of the cluster that invited it, or new ones of its own. */
 final class Enrolment {
     private static final int LONGEST_INVITE_BYTES = 64 << 10;
 
@@ -51,6 +53,13 @@ final class Enrolment {
             Optional<Path> archive = hasOtherPast ? Optional.of(setAside(home)) : Optional.empty();
             invite.install(home.keys());
             return archive;
+        }
+    }
+
+    static void replaceAuthority(Home home) {
+        NodeLock lock = NodeLock.acquire(home);
+        try (lock) {
+            new KeyFiles(home.keys()).replaceAuthority(Instant.now());
         }
     }
 

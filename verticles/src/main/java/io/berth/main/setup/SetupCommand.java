@@ -5,10 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Joiner;
 import io.berth.cli.commands.BerthCommand;
 import io.berth.cli.commands.Invocation;
+import io.berth.cli.commands.UsageException;
 import io.berth.cli.output.Terminal;
 import io.berth.cluster.Invite;
+import io.berth.cluster.KeyFiles;
 import io.berth.cluster.Location;
-import io.berth.cluster.NodeKeys;
 import io.berth.config.ConfigException;
 import io.berth.config.Home;
 import io.berth.config.HostPort;
@@ -26,7 +27,9 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(
         description = {
@@ -104,8 +107,37 @@ public final class SetupCommand implements BerthCommand {
     @Nullable
     String metricsPort;
 
+    @Option(
+            names = "--new-authority",
+            description =
+                    "Alone, on a stopped master: replace the cluster's certificate authority, which shuts out every other node until it joins again.")
+    boolean newAuthority;
+
+    @Spec
+    @Nullable
+    CommandSpec spec;
+
     @Override
     public int run(Invocation invocation) {
+        return newAuthority ? replaceAuthority(invocation) : configure(invocation);
+    }
+
+    private int replaceAuthority(Invocation invocation) {
+        if (Objects.requireNonNull(spec).commandLine().getParseResult().matchedOptionsSet().stream()
+                        .filter(option -> !option.inherited())
+                        .count()
+                > 1) {
+            throw new UsageException("--new-authority takes no other option.");
+        }
+        Enrolment.replaceAuthority(invocation.home());
+        invocation
+                .terminal()
+                .say(
+                        "this master has a new authority. Give each other node a new `berth nodes invite`; it keeps its jobs when it joins. Users need new tokens to log in.");
+        return OK;
+    }
+
+    private int configure(Invocation invocation) {
         Home home = invocation.home();
         Terminal terminal = invocation.terminal();
         Optional<Invite> invite = Optional.ofNullable(join).map(Enrolment::read);
@@ -127,9 +159,10 @@ public final class SetupCommand implements BerthCommand {
                 .ifPresent(archive -> terminal.say("this home's earlier jobs, logs and keys were moved to " + archive));
         boolean grows =
                 invite.isEmpty() && mastersBefore == 1 && settings.membership().masterCount() > 1;
-        if (grows && NodeKeys.holdsAuthorityKey(home.keys()) && !Files.exists(home.database())) {
+        KeyFiles keys = new KeyFiles(home.keys());
+        if (grows && keys.holdsAuthorityKey() && !Files.exists(home.database())) {
             // Its database was removed since it ran alone, and some master has to make the first.
-            NodeKeys.markFounding(home.keys());
+            keys.markFounding();
         }
         save(draft, home);
         terminal.print(Summary.of(settings, draft.file()).stripTrailing());

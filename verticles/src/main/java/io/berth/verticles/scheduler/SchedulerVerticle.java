@@ -21,9 +21,12 @@ import io.berth.api.v1.Explanation;
 import io.berth.api.v1.ListPoolsResponse;
 import io.berth.api.v1.ListSchedulesResponse;
 import io.berth.api.v1.ListUsageResponse;
+import io.berth.api.v1.RevokeNodeRequest;
+import io.berth.api.v1.RevokeNodeResponse;
 import io.berth.cluster.Roster;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
+import io.berth.cluster.bus.KeyAddresses;
 import io.berth.cluster.bus.PoolAddresses;
 import io.berth.cluster.bus.Reads;
 import io.berth.config.Retention;
@@ -97,6 +100,7 @@ public final class SchedulerVerticle extends VerticleBase {
                                 command -> leadership
                                         .term()
                                         .execute((scheduler, now) -> scheduler.setDrained(command, now))),
+                        bus.serve(KeyAddresses.EXPEL, command -> expel(leadership.term(), command)),
                         bus.serve(Addresses.REFUSE_NEW_JOBS, nothing -> stopTakingWork(leadership, admission))))
                 .compose(serving -> leadership.start());
     }
@@ -125,6 +129,12 @@ public final class SchedulerVerticle extends VerticleBase {
     private static Future<JobCancelled> cancel(Term term, CancelJob command) {
         return term.execute((scheduler, now) -> JobCancelled.newBuilder()
                 .setWasLive(scheduler.cancel(command, now))
+                .build());
+    }
+
+    private static Future<RevokeNodeResponse> expel(Term term, RevokeNodeRequest command) {
+        return term.execute((scheduler, now) -> RevokeNodeResponse.newBuilder()
+                .setInterruptedTasks(scheduler.expel(command.getName(), now))
                 .build());
     }
 

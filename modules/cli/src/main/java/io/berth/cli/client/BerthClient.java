@@ -38,12 +38,16 @@ import io.berth.api.v1.Node;
 import io.berth.api.v1.Pool;
 import io.berth.api.v1.RemoveScheduleRequest;
 import io.berth.api.v1.RemoveScheduleResponse;
+import io.berth.api.v1.RenewCertificateRequest;
+import io.berth.api.v1.RenewCertificateResponse;
 import io.berth.api.v1.ResumeNodeRequest;
 import io.berth.api.v1.ResumeNodeResponse;
 import io.berth.api.v1.ResumePoolRequest;
 import io.berth.api.v1.ResumePoolResponse;
 import io.berth.api.v1.RetryJobRequest;
 import io.berth.api.v1.RetryJobResponse;
+import io.berth.api.v1.RevokeNodeRequest;
+import io.berth.api.v1.RevokeNodeResponse;
 import io.berth.api.v1.RevokeTokenRequest;
 import io.berth.api.v1.Schedule;
 import io.berth.api.v1.SignInCode;
@@ -164,6 +168,18 @@ public final class BerthClient {
 
     public void resumeNode(String name) {
         repeatable("ResumeNode", ResumeNodeRequest.newBuilder().setName(name).build(), ResumeNodeResponse.parser());
+    }
+
+    public RenewCertificateResponse renewCertificate(String node) {
+        return unary(
+                "RenewCertificate",
+                RenewCertificateRequest.newBuilder().setNode(node).build(),
+                RenewCertificateResponse.parser());
+    }
+
+    public RevokeNodeResponse revokeNode(String name) {
+        return repeatable(
+                "RevokeNode", RevokeNodeRequest.newBuilder().setName(name).build(), RevokeNodeResponse.parser());
     }
 
     public List<Pool> listPools() {
