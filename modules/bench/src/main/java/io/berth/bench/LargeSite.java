@@ -115,7 +115,7 @@ final class LargeSite {
     private static NodeRecord node(int number) {
         int rack = number / NODES_A_RACK;
         Server server = SERVERS.get(rack % SERVERS.size());
-        NodeRecord.Builder node = new Machine(
+        NodeRecord.Builder node = new NodeHardware(
                         server.cpus() * Units.WHOLE_CPU, server.memoryGib() * GIB, GPUS_A_NODE, server.model())
                 .offer(SimulatedCluster.nodeName(number)).toBuilder();
         node.getAdBuilder().putLabels("zone", "zone" + rack % 4).putLabels("rack", "rack" + rack);

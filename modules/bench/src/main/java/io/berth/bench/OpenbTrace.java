@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** The nodes and pods of Alibaba's openb trace. */
-record OpenbTrace(List<Machine> machines, List<Pod> pods) {
+record OpenbTrace(List<NodeHardware> machines, List<Pod> pods) {
     static final String NODE_LIST = "openb_node_list_gpu_node.csv";
     static final String POD_LIST = "openb_pod_list_default.csv";
 
@@ -16,7 +16,7 @@ record OpenbTrace(List<Machine> machines, List<Pod> pods) {
     private static final Pattern MODELS = Pattern.compile("[\\w .|-]{0,200}");
 
     static OpenbTrace read(Path nodeList, Path podList) {
-        List<Machine> machines = CsvRow.readAll(nodeList, OpenbTrace::machine);
+        List<NodeHardware> machines = CsvRow.readAll(nodeList, OpenbTrace::machine);
         if (machines.stream().allMatch(machine -> machine.gpus() == 0)) {
             throw new TraceException("no node in " + nodeList + " has a GPU, so there is nothing to pack.");
         }
@@ -28,11 +28,11 @@ record OpenbTrace(List<Machine> machines, List<Pod> pods) {
     }
 
     int gpus() {
-        return machines.stream().mapToInt(Machine::gpus).sum();
+        return machines.stream().mapToInt(NodeHardware::gpus).sum();
     }
 
-    private static Machine machine(CsvRow row) {
-        return new Machine(
+    private static NodeHardware machine(CsvRow row) {
+        return new NodeHardware(
                 row.get("cpu_milli").wholeNumber(0, Integer.MAX_VALUE),
                 row.get("memory_mib").wholeNumber(0, Integer.MAX_VALUE),
                 row.get("gpu").wholeNumber(0, MOST_GPUS),

@@ -21,7 +21,7 @@ final class Report {
                 Text.count(trace.machines().size(), "node"),
                 Text.count(trace.gpus(), "GPU"),
                 Text.count(trace.pods().size(), "pod"),
-                Packing.DEMAND_PERCENT);
+                PackingExperiment.DEMAND_PERCENT);
         for (int turn = 0; turn < shares.length; turn++) {
             out.printf("%-12s%s%n", "seed " + (firstSeed + turn), percent(shares[turn]));
         }

@@ -75,11 +75,12 @@ public final class Simulate {
             @Option(
                             names = "--seed",
                             paramLabel = "N",
-                            defaultValue = "" + Packing.FIRST_SEED,
-                            description = "The first of the " + Packing.SEEDS + " seeds. Default: ${DEFAULT-VALUE}")
+                            defaultValue = "" + PackingExperiment.FIRST_SEED,
+                            description =
+                                    "The first of the " + PackingExperiment.SEEDS + " seeds. Default: ${DEFAULT-VALUE}")
                     long firstSeed) {
         OpenbTrace trace = OpenbTrace.read(folder.resolve(nodeList), folder.resolve(podList));
-        report().packing(trace, firstSeed, Packing.allocatedShares(trace, policy(environment), firstSeed));
+        report().packing(trace, firstSeed, PackingExperiment.allocatedShares(trace, policy(environment), firstSeed));
     }
 
     @Command(description = "Backfill and fair share: jobs with users and time limits, on the CPUs of one node.")

@@ -53,7 +53,7 @@ final class SimulatedCluster {
         }
     }
 
-    SimulatedCluster(Policy policy, List<Machine> machines) {
+    SimulatedCluster(Policy policy, List<NodeHardware> machines) {
         this(
                 policy,
                 IntStream.range(0, machines.size())

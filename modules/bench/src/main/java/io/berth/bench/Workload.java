@@ -23,10 +23,10 @@ record Workload(Unit unit, int nodes, int unitsPerNode, List<TraceJob> jobs, int
                 .toList();
     }
 
-    List<Machine> machines() {
-        Machine machine = switch (unit) {
-            case CPU -> new Machine(unitsPerNode * Units.WHOLE_CPU, 0, 0, "");
-            case GPU -> new Machine(0, 0, unitsPerNode, "GPU");
+    List<NodeHardware> machines() {
+        NodeHardware machine = switch (unit) {
+            case CPU -> new NodeHardware(unitsPerNode * Units.WHOLE_CPU, 0, 0, "");
+            case GPU -> new NodeHardware(0, 0, unitsPerNode, "GPU");
         };
         return Collections.nCopies(nodes, machine);
     }

@@ -43,7 +43,7 @@ class FairnessTest {
     @ValueSource(ints = {0, 1})
     void aNewcomerGetsTheNextGpuFromAnOldArray(int maxRunning) {
         SimulatedCluster cluster =
-                new SimulatedCluster(Simulate.policy(Map.of()), List.of(new Machine(0, 0, 1, "GPU")));
+                new SimulatedCluster(Simulate.policy(Map.of()), List.of(new NodeHardware(0, 0, 1, "GPU")));
         JobSpec oneGpu = new TraceJob(0, 0, 0, "", 1, 1).spec(Unit.GPU);
         cluster.submit(
                 oneGpu.toBuilder()

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PackingTest {
-    private static final Machine TWO_T4S = new Machine(4000, 1024, 2, "T4");
+    private static final NodeHardware TWO_T4S = new NodeHardware(4000, 1024, 2, "T4");
     private static final List<Pod> DISTINCT_PODS = IntStream.range(0, 20)
             .mapToObj(cpuMillis -> pod(cpuMillis, 500_000))
             .toList();
@@ -37,16 +37,18 @@ class PackingTest {
 
     @Test
     void aSampleHasEveryPodOnceAndThenMoreUpToTheDemand() {
-        List<Pod> sample = Packing.sample(DISTINCT_PODS, 13_200_000, 1);
+        List<Pod> sample = PackingExperiment.sample(DISTINCT_PODS, 13_200_000, 1);
 
-        assertThat(sample).hasSize(26).isEqualTo(Packing.sample(DISTINCT_PODS, 13_200_000, 1));
-        assertThat(sample).isNotEqualTo(Packing.sample(DISTINCT_PODS, 13_200_000, 2));
+        assertThat(sample).hasSize(26).isEqualTo(PackingExperiment.sample(DISTINCT_PODS, 13_200_000, 1));
+        assertThat(sample).isNotEqualTo(PackingExperiment.sample(DISTINCT_PODS, 13_200_000, 2));
         assertThat(sample.subList(0, 20)).containsAll(DISTINCT_PODS).isNotEqualTo(DISTINCT_PODS);
     }
 
     @Test
     void aListThatExceedsTheDemandIsCutShort() {
-        assertThat(Packing.sample(DISTINCT_PODS, 2_000_000, 1)).hasSize(4).doesNotHaveDuplicates();
+        assertThat(PackingExperiment.sample(DISTINCT_PODS, 2_000_000, 1))
+                .hasSize(4)
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -66,7 +68,7 @@ class PackingTest {
     }
 
     private static long allocated(Pod... pods) {
-        return Packing.allocatedMillionths(List.of(TWO_T4S), List.of(pods), Simulate.policy(Map.of()));
+        return PackingExperiment.allocatedMillionths(List.of(TWO_T4S), List.of(pods), Simulate.policy(Map.of()));
     }
 
     private static Launch launch(Pod pod, String gpu, int millionths) {

@@ -25,7 +25,7 @@ class PublicTracesTest {
         OpenbTrace trace =
                 OpenbTrace.read(trace("openb/" + OpenbTrace.NODE_LIST), trace("openb/" + OpenbTrace.POD_LIST));
 
-        double[] shares = Packing.allocatedShares(trace, DEFAULTS, Packing.FIRST_SEED);
+        double[] shares = PackingExperiment.allocatedShares(trace, DEFAULTS, PackingExperiment.FIRST_SEED);
 
         assertThat(Arrays.stream(shares).average().orElseThrow()).isGreaterThanOrEqualTo(0.954);
     }

@@ -12,12 +12,12 @@ import java.util.stream.LongStream;
  * The experiment of Weng et al., "Beware of Fragmentation" (USENIX ATC 2023): more pods than the cluster can hold are
  * offered one by one, none ever ends, and one that does not start at once is dropped.
  */
-final class Packing {
+final class PackingExperiment {
     static final int DEMAND_PERCENT = 130;
     static final int SEEDS = 10;
     static final long FIRST_SEED = 42;
 
-    private Packing() {}
+    private PackingExperiment() {}
 
     /** The share of GPU capacity that ends up allocated, for each seed in turn. */
     static double[] allocatedShares(OpenbTrace trace, Policy policy, long firstSeed) {
@@ -46,7 +46,7 @@ final class Packing {
         }
     }
 
-    static long allocatedMillionths(List<Machine> machines, List<Pod> pods, Policy policy) {
+    static long allocatedMillionths(List<NodeHardware> machines, List<Pod> pods, Policy policy) {
         SimulatedCluster cluster = new SimulatedCluster(policy, machines);
         for (Pod pod : pods) {
             long job = cluster.submit(pod.spec(), "user", 0);

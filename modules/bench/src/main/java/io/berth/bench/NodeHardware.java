@@ -6,7 +6,7 @@ import io.berth.api.records.NodeRecord;
 import io.berth.api.v1.Ad;
 
 /** The hardware of one simulated node. */
-record Machine(int cpuMillis, int memoryMb, int gpus, String gpuModel) {
+record NodeHardware(int cpuMillis, int memoryMb, int gpus, String gpuModel) {
     NodeRecord offer(String name) {
         NodeRecord.Builder offer = NodeRecord.newBuilder()
                 .setName(name)
