@@ -20,6 +20,10 @@ import io.berth.config.Policy;
 import io.berth.scheduling.fairshare.Account;
 import io.berth.scheduling.fairshare.Accounts;
 import io.berth.scheduling.fairshare.Backlog;
+import io.berth.scheduling.jobs.CommonParts;
+import io.berth.scheduling.jobs.DependencyGraph;
+import io.berth.scheduling.jobs.Environments;
+import io.berth.scheduling.jobs.ListedCommands;
 import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.placement.Packing;
@@ -52,7 +56,7 @@ final class ClusterState {
     private final WaitQueue queue = new WaitQueue(line -> new Prospects(this).isOnlyBusy(line));
     private final Alarms alarms = new Alarms();
     private final Queue<Job> unseen = new ArrayDeque<>();
-    private final Lineage lineage = new Lineage();
+    private final DependencyGraph lineage = new DependencyGraph();
     private final Packing packing = new Packing();
     private final Multiset<String> waitingJobsByUser = HashMultiset.create();
     private final ListeningClock listening = new ListeningClock();
@@ -173,7 +177,7 @@ final class ClusterState {
         return accounts;
     }
 
-    Lineage lineage() {
+    DependencyGraph lineage() {
         return lineage;
     }
 

@@ -6,6 +6,7 @@ import io.berth.api.JobStates;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.JobSpec;
 import io.berth.api.v1.JobState;
+import io.berth.scheduling.jobs.DependencyGraph;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -44,7 +45,7 @@ final class Dependencies {
 
     /** A loop and not a recursion, since a failure can run down a chain of any length. */
     void tellChildren() {
-        for (Lineage.End end = state.lineage().takeUntold();
+        for (DependencyGraph.End end = state.lineage().takeUntold();
                 end != null;
                 end = state.lineage().takeUntold()) {
             for (long id : end.children()) {

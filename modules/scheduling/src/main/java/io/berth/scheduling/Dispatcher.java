@@ -1,5 +1,7 @@
 package io.berth.scheduling;
 
+import io.berth.scheduling.backfill.KeptIdle;
+import io.berth.scheduling.backfill.Room;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.queue.Line;
 import java.util.LinkedHashSet;

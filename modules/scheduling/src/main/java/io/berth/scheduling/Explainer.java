@@ -14,6 +14,7 @@ import io.berth.config.Durations;
 import io.berth.scheduling.Obstacles.Obstacle;
 import io.berth.scheduling.explain.Misfit;
 import io.berth.scheduling.explain.Shortfalls;
+import io.berth.scheduling.jobs.ListedCommands;
 import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.pools.PoolWords;

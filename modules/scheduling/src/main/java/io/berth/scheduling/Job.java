@@ -8,6 +8,8 @@ import io.berth.api.records.JobRecord;
 import io.berth.api.records.JobSpec;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
+import io.berth.scheduling.jobs.Exclusions;
+import io.berth.scheduling.jobs.ListedCommands;
 import io.berth.scheduling.queue.Shape;
 import io.berth.scheduling.queue.Ticket;
 import io.berth.scheduling.requirement.Requirement;

@@ -41,10 +41,10 @@ final class NodeViews {
             Gpu.Builder gpu = held.toBuilder();
             // Its last readings would pass for present ones.
             if (view.getState() != NodeState.UNREACHABLE) {
-                addMeasures(node.sampleOf(gpu.getId()), gpu);
+                addMeasures(node.cards().sampleOf(gpu.getId()), gpu);
             }
 
-            node.judge(gpu, held.getHoldersList(), state.now());
+            node.cards().judge(gpu, held.getHoldersList(), view.getState(), state.now());
             view.addGpus(gpu);
         }
         return view;

@@ -50,7 +50,7 @@ final class Outcomes {
             TaskRecord task = state.runningTask(node, id);
             if (task != null && !state.liveJob(id.getJob()).isStopping(task)) {
                 AttemptRecord attempt = Tasks.lastAttempt(task);
-                node.faultIn(attempt.getGrant()).ifPresent(fault -> {
+                node.cards().faultIn(attempt.getGrant()).ifPresent(fault -> {
                     state.write(
                             state.liveJob(id.getJob()),
                             Tasks.withLastAttempt(task, attempt.toBuilder().setGpuFault(fault)));
@@ -102,7 +102,7 @@ final class Outcomes {
     private static AttemptStatus blamingItsCard(Node node, AttemptRecord attempt, AttemptStatus status) {
         Exit exit = status.getExit();
         String fault = attempt.getGpuFault().isEmpty() && exit.getStopCause() == StopCause.NOT_STOPPED
-                ? node.faultIn(attempt.getGrant()).orElse("")
+                ? node.cards().faultIn(attempt.getGrant()).orElse("")
                 : attempt.getGpuFault();
         boolean hasStatus = exit.getKind() == Exit.Kind.EXITED || exit.getKind() == Exit.Kind.SIGNALLED;
         return fault.isEmpty() || !hasStatus || Exits.succeeded(exit)

@@ -3,8 +3,10 @@ package io.berth.scheduling;
 import static java.util.Objects.requireNonNull;
 
 import io.berth.api.records.Grant;
+import io.berth.scheduling.backfill.KeptIdle;
 import io.berth.scheduling.backfill.Leeway;
 import io.berth.scheduling.backfill.Reservation;
+import io.berth.scheduling.backfill.Room;
 import io.berth.scheduling.backfill.SoonestNodes;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.placement.Placer;

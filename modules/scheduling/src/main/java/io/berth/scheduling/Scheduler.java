@@ -27,6 +27,7 @@ import io.berth.api.v1.Schedule;
 import io.berth.api.v1.SubmitResponse;
 import io.berth.api.v1.Usage;
 import io.berth.config.Policy;
+import io.berth.scheduling.jobs.ListedCommands;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.pools.KnownPool;
 import java.util.HashMap;
@@ -87,7 +88,7 @@ public final class Scheduler {
         JobRecord.Builder record = intake.prepare(command.getDraft(), command.getByAdmin());
         SubmitResponse.Builder response = SubmitResponse.newBuilder();
         if (Schedules.isSchedule(command)) {
-            response.setSchedule(Views.of(schedules.add(command)));
+            response.setSchedule(ScheduleViews.of(schedules.add(command)));
         }
         Explainer explainer = new Explainer(state);
         if (command.getDryRun()) {
@@ -256,7 +257,7 @@ public final class Scheduler {
         return state.accounts().all().stream()
                 .filter(account -> account.record().getTime() != 0
                         || state.waitingJobsByUser().contains(account.user()))
-                .map(account -> Views.of(account, state))
+                .map(account -> UsageViews.of(account, state))
                 .toList();
     }
 
@@ -267,7 +268,7 @@ public final class Scheduler {
     }
 
     public List<Schedule> schedules() {
-        return schedules.all().stream().map(Views::of).toList();
+        return schedules.all().stream().map(ScheduleViews::of).toList();
     }
 
     public ClusterLoad census(long now) {

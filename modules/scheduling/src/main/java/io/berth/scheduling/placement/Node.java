@@ -1,32 +1,22 @@
 package io.berth.scheduling.placement;
 
-import io.berth.api.GpuHealth;
 import io.berth.api.Text;
 import io.berth.api.bus.WorkerReport;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.Drain;
-import io.berth.api.records.GpuSample;
-import io.berth.api.records.GpuShare;
-import io.berth.api.records.Grant;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.records.NodeSample;
 import io.berth.api.records.PilotTerms;
 import io.berth.api.records.Resources;
 import io.berth.api.v1.Ad;
-import io.berth.api.v1.Gpu;
-import io.berth.api.v1.GpuHolder;
 import io.berth.api.v1.NodeState;
 import io.berth.scheduling.requirement.Requirement;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** A worker as the leader knows it: its ledger, and what it last said about its health. */
 public final class Node {
-    private static final int REMEMBERED_VERDICTS = 1000;
 
     private enum Presence {
         /** It is known from the disk, and has not yet reported to this leader. */
@@ -40,15 +30,12 @@ public final class Node {
     private final CircuitBreaker breaker = new CircuitBreaker();
     private final OrderStream orders = new OrderStream();
     private final Set<AttemptId> replaced = new HashSet<>();
-    private final Map<String, GpuWatch> gpuWatches = new HashMap<>();
-    private final Map<String, GpuSample> samplesByGpu = new HashMap<>();
-    private final Map<Requirement, Boolean> verdicts = new HashMap<>();
+    private final CardReadings cards = new CardReadings();
+    private NodeAd ad;
     private NodeLedger ledger;
     private NodeLedger idle;
     private NodeLedger vacated;
     private NodeSample sample = NodeSample.getDefaultInstance();
-    private Ad.Builder adDraft;
-    private Ad ad;
     private Presence presence = Presence.AWAITED;
     private long offerEdition;
     private long silentSince;
@@ -62,8 +49,7 @@ public final class Node {
         this.ledger = new NodeLedger(new Hardware(offer), Withheld.NOTHING, List.of());
         this.idle = ledger.copy();
         this.vacated = idle;
-        this.ad = offer.getAd();
-        this.adDraft = ad.toBuilder();
+        this.ad = new NodeAd(ledger.hardware());
     }
 
     public String name() {
@@ -82,10 +68,9 @@ public final class Node {
         if (!offer.equals(ledger.offer())) {
             idle = new NodeLedger(new Hardware(offer), Withheld.NOTHING, List.of());
             rebuild(idle.hardware(), ledger.withheld());
-            adDraft = offer.getAd().toBuilder();
-            ad = adWithSample();
-            verdicts.clear();
-            gpuWatches.keySet().removeIf(id -> idle.hardware().card(id) == null);
+            ad = new NodeAd(idle.hardware());
+            ad.onSample(sample);
+            cards.keepOnly(idle.hardware());
         }
     }
 
@@ -149,43 +134,8 @@ public final class Node {
         return ranAJob;
     }
 
-    /** Such as "GPU 1 has disappeared", if a card of the grant is lost or broken. */
-    public Optional<String> faultIn(Grant grant) {
-        for (GpuShare share : grant.getGpusList()) {
-            GpuSample gpu = samplesByGpu.get(share.getGpuId());
-            if (gpu != null && !gpu.getFault().isEmpty()) {
-                return Optional.of(GpuHealth.sentence(share.getIndex(), gpu.getFault()));
-            }
-        }
-        return Optional.empty();
-    }
-
     public boolean fitsIfIdle(Resources needs) {
         return Fit.exists(needs, idle);
-    }
-
-    /** A node with cards of several vendors shows the job the one that it asks for, if any. */
-    public boolean meets(Requirement requirement, String vendor) {
-        if (requirement.text().isEmpty()) {
-            return true;
-        }
-        if (!vendor.isEmpty()
-                && !vendor.equals(ad.getGpuVendor())
-                && ledger.hardware().vendors().contains(vendor)) {
-            return requirement.matches(ad.toBuilder().setGpuVendor(vendor).build());
-        }
-        if (requirement.readsSamples()) {
-            return requirement.matches(ad);
-        }
-        Boolean verdict = verdicts.get(requirement);
-        if (verdict == null) {
-            if (verdicts.size() >= REMEMBERED_VERDICTS) {
-                verdicts.clear();
-            }
-            verdict = requirement.matches(ad);
-            verdicts.put(requirement, verdict);
-        }
-        return verdict;
     }
 
     public CircuitBreaker breaker() {
@@ -206,7 +156,15 @@ public final class Node {
     }
 
     public Ad ad() {
-        return ad;
+        return ad.current();
+    }
+
+    public boolean meets(Requirement requirement, String vendor) {
+        return ad.meets(requirement, vendor);
+    }
+
+    public CardReadings cards() {
+        return cards;
     }
 
     public boolean isRegistered() {
@@ -248,30 +206,13 @@ public final class Node {
             return false;
         }
         sample = report.getSample();
-        samplesByGpu.clear();
-        sample.getGpusList().forEach(gpu -> samplesByGpu.putIfAbsent(gpu.getGpuId(), gpu));
+        cards.onSample(sample);
         Withheld withheld = Withheld.in(sample);
         if (!withheld.equals(ledger.withheld())) {
             rebuild(ledger.hardware(), withheld);
         }
-        ad = adWithSample();
+        ad.onSample(sample);
         return true;
-    }
-
-    /** Empty if the latest sample says nothing of the card. */
-    public GpuSample sampleOf(String gpuId) {
-        return samplesByGpu.getOrDefault(gpuId, GpuSample.getDefaultInstance());
-    }
-
-    /** Gives a card, which must have its holders and measures, a condition. Call it after every change of either. */
-    public void judge(Gpu.Builder gpu, List<GpuHolder> holders, long now) {
-        GpuWatch watch = gpuWatches.computeIfAbsent(gpu.getId(), unseen -> new GpuWatch());
-        if (state() != NodeState.UNREACHABLE) {
-            watch.judge(gpu, holders, sampleOf(gpu.getId()), sample, now);
-        } else {
-            watch.startOver();
-            gpu.setCondition(GpuWatch.byHoldersAlone(gpu));
-        }
     }
 
     public NodeState state() {
@@ -303,12 +244,6 @@ public final class Node {
         return "it was drained by " + drain.getBy()
                 + (drain.getReason().isEmpty() ? "" : " (" + drain.getReason() + ")")
                 + (ailment.isEmpty() ? "" : ", and " + ailment);
-    }
-
-    private Ad adWithSample() {
-        return adDraft.setAvailableMemMb(sample.getAvailableMemoryMb())
-                .setTimestamp(sample.getTime() / 1000)
-                .build();
     }
 
     private void rebuild(Hardware hardware, Withheld withheld) {

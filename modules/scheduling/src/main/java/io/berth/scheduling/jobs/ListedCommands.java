@@ -1,11 +1,11 @@
-package io.berth.scheduling;
+package io.berth.scheduling.jobs;
 
 import com.google.protobuf.ByteString;
 import java.util.stream.IntStream;
 
 /** The lines of a {@code --from} list, held as they came, at four bytes more for each. */
-final class ListedCommands {
-    static final ListedCommands NONE = new ListedCommands(ByteString.EMPTY);
+public final class ListedCommands {
+    public static final ListedCommands NONE = new ListedCommands(ByteString.EMPTY);
 
     private final ByteString lines;
     private final int[] ends;
@@ -17,16 +17,16 @@ final class ListedCommands {
                 .toArray();
     }
 
-    static ListedCommands of(ByteString lines) {
+    public static ListedCommands of(ByteString lines) {
         return lines.isEmpty() ? NONE : new ListedCommands(lines);
     }
 
     /** Of a job with a script, this is the script. */
-    ByteString whole() {
+    public ByteString whole() {
         return lines;
     }
 
-    ByteString line(int index) {
+    public ByteString line(int index) {
         return lines.substring(index == 0 ? 0 : ends[index - 1] + 1, ends[index]);
     }
 }

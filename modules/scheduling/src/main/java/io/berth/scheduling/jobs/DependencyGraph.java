@@ -1,4 +1,4 @@
-package io.berth.scheduling;
+package io.berth.scheduling.jobs;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
@@ -12,22 +12,22 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Which jobs wait for which, and how the latest jobs ended. */
-final class Lineage {
+public final class DependencyGraph {
     /** A submission looks its parents up on the disk first. This covers those that end while it does. */
     private static final int REMEMBERED_ENDS = 20_000;
 
-    record End(long parent, JobState state, Set<Long> children) {}
+    public record End(long parent, JobState state, Set<Long> children) {}
 
     private final SetMultimap<Long, Long> childrenByParent = LinkedHashMultimap.create();
     private final Map<Long, JobState> recentEnds = new LinkedHashMap<>();
     private final Deque<End> untold = new ArrayDeque<>();
 
-    void onLive(JobRecord job) {
+    public void onLive(JobRecord job) {
         recentEnds.remove(job.getId());
         job.getAwaitedList().forEach(parent -> childrenByParent.put(parent, job.getId()));
     }
 
-    void onEnded(JobRecord job) {
+    public void onEnded(JobRecord job) {
         job.getSpec().getAfterList().forEach(parent -> childrenByParent.remove(parent, job.getId()));
         job.getSpec().getAfterAnyList().forEach(parent -> childrenByParent.remove(parent, job.getId()));
         if (childrenByParent.containsKey(job.getId())) {
@@ -39,14 +39,12 @@ final class Lineage {
         }
     }
 
-    @Nullable
-    JobState recentEnd(long job) {
+    public @Nullable JobState recentEnd(long job) {
         return recentEnds.get(job);
     }
 
     /** The next end that its children have yet to hear of. */
-    @Nullable
-    End takeUntold() {
+    public @Nullable End takeUntold() {
         return untold.poll();
     }
 }

@@ -1,4 +1,4 @@
-package io.berth.scheduling;
+package io.berth.scheduling.jobs;
 
 import io.berth.api.Exits;
 import io.berth.api.records.Exit;
@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** The nodes that have turned one job away as unsuitable. A new leader learns them afresh, which costs no retry. */
-final class Exclusions {
+public final class Exclusions {
     /** Then the node is asked again, so that a fix is noticed. */
     private static final Duration TERM = Duration.ofMinutes(5);
 
@@ -24,7 +24,7 @@ final class Exclusions {
     /** This never lapses, or a job whose nodes are free only now and then might never have asked them all. */
     private Set<String> lackingDirectory = Set.of();
 
-    void add(Node node, Exit exit, long now) {
+    public void add(Node node, Exit exit, long now) {
         long termMs = exit.getUnsuitableMs() > 0 ? exit.getUnsuitableMs() : TERM.toMillis();
         if (byKinId.isEmpty()) {
             byKinId = new LinkedHashMap<>();
@@ -40,42 +40,42 @@ final class Exclusions {
     }
 
     /** Readmits the nodes where a fresh directory will do. */
-    void forgiveMissingDirectories() {
+    public void forgiveMissingDirectories() {
         byKinId.values().removeIf(Exclusion::lacksDirectory);
     }
 
-    void lapse(long now) {
+    public void lapse(long now) {
         if (!byKinId.isEmpty()) {
             byKinId.values().removeIf(exclusion -> exclusion.endTime() <= now);
         }
     }
 
-    long nextLapse() {
+    public long nextLapse() {
         return byKinId.isEmpty()
-                ? Job.NEVER
+                ? Long.MAX_VALUE
                 : byKinId.values().stream().mapToLong(Exclusion::endTime).min().orElseThrow();
     }
 
-    Set<String> kinIds() {
+    public Set<String> kinIds() {
         return byKinId.isEmpty() ? Set.of() : Set.copyOf(byKinId.keySet());
     }
 
-    boolean lacksDirectory(Node node) {
+    public boolean lacksDirectory(Node node) {
         return lackingDirectory.contains(node.kinId());
     }
 
-    boolean anyLacksDirectory() {
+    public boolean anyLacksDirectory() {
         return !lackingDirectory.isEmpty();
     }
 
     /** Whether the node will not have the job even in a fresh directory. */
-    boolean refusesOutright(Node node) {
+    public boolean refusesOutright(Node node) {
         Exclusion exclusion = byKinId.get(node.kinId());
         return exclusion != null && !exclusion.lacksDirectory();
     }
 
     /** Clauses such as "did not start on a: ...". */
-    List<String> reasons() {
+    public List<String> reasons() {
         return byKinId.values().stream().map(Exclusion::why).toList();
     }
 }

@@ -1,7 +1,6 @@
-package io.berth.scheduling;
+package io.berth.scheduling.backfill;
 
 import com.google.common.collect.Lists;
-import io.berth.scheduling.backfill.Leeway;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.queue.Kind;
 import io.berth.scheduling.queue.Line;
@@ -16,7 +15,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** The nodes where a line that was tried before may now start. It serves one round, during which they only fill. */
-final class Room {
+public final class Room {
     /** With no more nodes than this, asking each is quicker than any bookkeeping. */
     private static final int HANDFUL = 8;
 
@@ -46,17 +45,17 @@ final class Room {
     /** The places after each position are known not to take the kind. */
     private final Map<Kind, Integer> lastPositions = new HashMap<>();
 
-    Room(WaitQueue queue, Collection<Node> nodes) {
+    public Room(WaitQueue queue, Collection<Node> nodes) {
         this.queue = queue;
         nodes.forEach(node -> places.add(new Place(node)));
     }
 
-    List<Node> nodes() {
+    public List<Node> nodes() {
         return Lists.transform(places, place -> place.node);
     }
 
     /** Narrows each node to its leeway, and drops those that have none. */
-    void narrow(Function<Node, Optional<Leeway>> leeways) {
+    public void narrow(Function<Node, Optional<Leeway>> leeways) {
         for (Iterator<Place> each = places.iterator(); each.hasNext(); ) {
             Place place = each.next();
             leeways.apply(place.node).ifPresentOrElse(leeway -> place.leeway = leeway, each::remove);
@@ -64,7 +63,7 @@ final class Room {
         lastPositions.clear();
     }
 
-    boolean mayTakeAny() {
+    public boolean mayTakeAny() {
         while (places.size() > HANDFUL && takesNothing(places.get(places.size() - 1))) {
             places.remove(places.size() - 1);
         }
@@ -74,7 +73,7 @@ final class Room {
         return !places.isEmpty();
     }
 
-    boolean mayTake(Line line) {
+    public boolean mayTake(Line line) {
         if (places.size() > HANDFUL) {
             return lastPositionFor(line.kind()) >= 0;
         }
@@ -87,7 +86,7 @@ final class Room {
     }
 
     /** No node has more GPU free. */
-    long mostGpuMillionths() {
+    public long mostGpuMillionths() {
         if (places.size() > HANDFUL) {
             return Long.MAX_VALUE;
         }

@@ -1,6 +1,5 @@
-package io.berth.scheduling;
+package io.berth.scheduling.backfill;
 
-import io.berth.scheduling.backfill.Reservation;
 import io.berth.scheduling.placement.Node;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -8,7 +7,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes where one round turned away a job that fits. The next must come back to them. */
-final class KeptIdle {
+public final class KeptIdle {
     private final Set<Node> all = new LinkedHashSet<>();
 
     /** Those where the reservation was not the only cause, or that have changed since. */
@@ -16,28 +15,28 @@ final class KeptIdle {
 
     private @Nullable Reservation reservation;
 
-    Set<Node> all() {
+    public Set<Node> all() {
         return all;
     }
 
-    void addFor(Reservation cause, Node node) {
+    public void addFor(Reservation cause, Node node) {
         reservation = cause;
         all.add(node);
     }
 
-    void addForCaps(Node node) {
+    public void addForCaps(Node node) {
         all.add(node);
         inDoubt.add(node);
     }
 
-    void onChange(Node node) {
+    public void onChange(Node node) {
         if (all.contains(node)) {
             inDoubt.add(node);
         }
     }
 
     /** Whether the later reservation would again turn away every job that was tried on the node. */
-    boolean isStillKeptBy(Reservation later, Node node) {
+    public boolean isStillKeptBy(Reservation later, Node node) {
         return reservation != null
                 && all.contains(node)
                 && !inDoubt.contains(node)

@@ -1,4 +1,4 @@
-package io.berth.scheduling;
+package io.berth.scheduling.jobs;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -8,24 +8,24 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** The environments of live jobs, each held once. */
-final class Environments {
+public final class Environments {
     private final Map<ByteString, Environment> byDigest = new HashMap<>();
     private final Multiset<ByteString> users = HashMultiset.create();
 
     /** Returns whether it is new here, and so may be missing from the disk. */
-    boolean offer(Environment environment) {
+    public boolean offer(Environment environment) {
         return !environment.getDigest().isEmpty() && byDigest.putIfAbsent(environment.getDigest(), environment) == null;
     }
 
-    Environment get(ByteString digest) {
+    public Environment get(ByteString digest) {
         return byDigest.getOrDefault(digest, Environment.getDefaultInstance());
     }
 
-    void retain(ByteString digest) {
+    public void retain(ByteString digest) {
         users.add(digest);
     }
 
-    void release(ByteString digest) {
+    public void release(ByteString digest) {
         if (users.remove(digest, 1) == 1) {
             byDigest.remove(digest);
         }

@@ -1,4 +1,4 @@
-package io.berth.scheduling;
+package io.berth.scheduling.jobs;
 
 import com.google.protobuf.ByteString;
 import io.berth.api.records.JobRecord;
@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Each record comes off the wire or the disk with its own copy of what most jobs have in common. This keeps one. */
-final class CommonParts {
+public final class CommonParts {
     /** Then it starts afresh, which costs only another copy of each. */
     private static final int MOST_KEPT = 2000;
 
@@ -22,7 +22,7 @@ final class CommonParts {
     private final Map<Resources, Resources> needs = new HashMap<>();
 
     /** An equal record. */
-    JobRecord sharedIn(JobRecord job) {
+    public JobRecord sharedIn(JobRecord job) {
         JobSpec spec = job.getSpec();
         JobSpec.Builder shared = spec.toBuilder()
                 .setName(one(spec.getName(), texts))

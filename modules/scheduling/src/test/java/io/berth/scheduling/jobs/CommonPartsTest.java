@@ -1,4 +1,4 @@
-package io.berth.scheduling;
+package io.berth.scheduling.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
