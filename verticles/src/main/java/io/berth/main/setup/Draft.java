@@ -35,12 +35,15 @@ record Draft(Path file, Map<String, String> changes, Settings settings) {
         List<String> before = Stream.of(ports.gossip(), ports.bus(), ports.grpc(), ports.metrics())
                 .map(port -> Integer.toString(port.number()))
                 .toList();
+        String pilots =
+                ports.pilots().configured() ? ", pilots: " + ports.pilots().number() : "";
         // Defaults that are left unwritten can give way to another program.
         return before.equals(List.of(gossip, bus, grpc, metrics))
                 ? this
                 : withYaml(
                         "ports",
-                        "{gossip: " + gossip + ", bus: " + bus + ", grpc: " + grpc + ", metrics: " + metrics + "}");
+                        "{gossip: " + gossip + ", bus: " + bus + ", grpc: " + grpc + ", metrics: " + metrics + pilots
+                                + "}");
     }
 
     static String checkPort(String text) {
