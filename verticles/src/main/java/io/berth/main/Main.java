@@ -9,6 +9,7 @@ import io.berth.config.Settings;
 import io.berth.main.backup.BackupCommand;
 import io.berth.main.backup.RestoreCommand;
 import io.berth.main.doctor.DoctorCommand;
+import io.berth.main.hardware.HardwareCommand;
 import io.berth.main.setup.InviteCommand;
 import io.berth.main.setup.SetupCommand;
 

@@ -56,6 +56,25 @@ import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.cluster.bus.PoolAddresses;
 import io.berth.cluster.bus.Reads;
+import io.berth.service.access.TokenMethods;
+import io.berth.service.access.TokenStore;
+import io.berth.service.calls.Caller;
+import io.berth.service.calls.Method;
+import io.berth.service.calls.Service;
+import io.berth.service.jobs.HereMethods;
+import io.berth.service.jobs.JobChanges;
+import io.berth.service.jobs.JobFinder;
+import io.berth.service.jobs.JobLists;
+import io.berth.service.jobs.JobMethods;
+import io.berth.service.jobs.JobOrTask;
+import io.berth.service.jobs.JobPresenter;
+import io.berth.service.jobs.JobWatch;
+import io.berth.service.logs.LogMethod;
+import io.berth.service.submission.Batches;
+import io.berth.service.submission.ScriptRequests;
+import io.berth.service.submission.Submissions;
+import io.berth.service.watch.ChangeFeed;
+import io.berth.service.watch.Watcher;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
@@ -71,6 +90,7 @@ public final class BerthService {
     private final JobWatch watch;
     private final JobPresenter presenter;
     private final JobMethods jobs;
+    private final LogMethod logs;
     private final JobLists lists;
     private final NodeMethods nodes;
     private final ChangeFeed feed;
@@ -82,7 +102,8 @@ public final class BerthService {
         this.finder = new JobFinder(vertx, bus, node.live());
         this.watch = new JobWatch(vertx, finder);
         this.presenter = new JobPresenter(bus);
-        this.jobs = new JobMethods(vertx, bus, finder, watch, presenter);
+        this.jobs = new JobMethods(bus, finder, watch, presenter);
+        this.logs = new LogMethod(vertx, bus, finder, watch);
         this.lists = new JobLists(vertx, bus, node.live(), presenter);
         this.nodes = new NodeMethods(vertx, node);
         this.pings = new Pings(bus, node.name(), Clock.systemUTC());
@@ -138,7 +159,7 @@ public final class BerthService {
                         (caller, request) -> jobs.explain(request)),
                 Method.unary("WaitJob", WaitJobRequest.getDefaultInstance(), (caller, request) -> jobs.await(request)),
                 new Method<StreamLogsRequest, LogChunk>(
-                        "StreamLogs", StreamLogsRequest.getDefaultInstance(), jobs::streamLogs),
+                        "StreamLogs", StreamLogsRequest.getDefaultInstance(), logs::stream),
                 Method.unary(
                         "ListJobs", ListJobsRequest.getDefaultInstance(), (caller, request) -> lists.jobs(request)),
                 new Method<ListJobsRequest, ListJobsResponse>(

@@ -10,6 +10,8 @@ import io.berth.api.v1.WatchEvent;
 import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.cluster.bus.Reads;
+import io.berth.service.jobs.JobPresenter;
+import io.berth.service.watch.ChangeFeed;
 import io.vertx.core.Future;
 import java.util.List;
 

@@ -29,6 +29,8 @@ import io.berth.cluster.bus.PoolAddresses;
 import io.berth.config.Role;
 import io.berth.scheduling.requirement.Requirement;
 import io.berth.scheduling.requirement.Requirements;
+import io.berth.service.calls.Caller;
+import io.berth.service.calls.Checks;
 import io.berth.store.LiveView;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;

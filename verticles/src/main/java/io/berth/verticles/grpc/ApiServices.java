@@ -1,8 +1,8 @@
 package io.berth.verticles.grpc;
 
 import io.berth.service.BerthService;
-import io.berth.service.Service;
 import io.berth.service.ServingNode;
+import io.berth.service.calls.Service;
 import io.berth.service.tasch.TaschService;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;

@@ -4,7 +4,7 @@ import io.berth.config.ConfigException;
 import io.berth.config.Endpoint;
 import io.berth.config.Home;
 import io.berth.config.PeerSocket;
-import io.berth.service.LocalCredentials;
+import io.berth.service.access.LocalCredentials;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;

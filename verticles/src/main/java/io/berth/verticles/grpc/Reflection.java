@@ -6,7 +6,7 @@ import com.google.protobuf.Descriptors.GenericDescriptor;
 import com.google.protobuf.Descriptors.ServiceDescriptor;
 import io.berth.api.ErrorCode;
 import io.berth.api.Limits;
-import io.berth.service.Service;
+import io.berth.service.calls.Service;
 import io.grpc.reflection.v1.ServerReflectionProto;
 import io.grpc.reflection.v1.ServerReflectionRequest;
 import io.grpc.reflection.v1.ServerReflectionResponse;
@@ -22,7 +22,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** gRPC's reflection service, from which a client such as grpcurl learns the others without a proto file. */
+/**
+ * gRPC's reflection service, from which a client such as grpcurl learns the others without a proto file. It is written
+ * here so that its calls pass the same credential check and bounds as all others.
+ */
 final class Reflection {
     static final String METHOD = "ServerReflectionInfo";
 

@@ -14,7 +14,7 @@ import io.berth.cluster.bus.Addresses;
 import io.berth.cluster.bus.Bus;
 import io.berth.cluster.bus.KeyAddresses;
 import io.berth.config.ConfigException;
-import io.berth.service.SiteCertificate;
+import io.berth.service.access.SiteCertificate;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.time.Clock;

@@ -32,7 +32,7 @@ final class Admission {
     private final Leadership leadership;
     private final Screening screening;
     private final Map<FindByKey, Future<SubmitResponse>> inFlight = new HashMap<>();
-    private boolean draining;
+    private boolean stopping;
 
     Admission(Context context, Bus bus, Leadership leadership, DiskSpace disk) {
         this.context = context;
@@ -42,11 +42,11 @@ final class Admission {
     }
 
     void refuseNewJobs() {
-        draining = true;
+        stopping = true;
     }
 
-    boolean isDraining() {
-        return draining;
+    boolean isStopping() {
+        return stopping;
     }
 
     Future<SubmitResponse> submit(SubmitJob command) {
@@ -112,7 +112,7 @@ final class Admission {
     }
 
     void requireOpen() {
-        if (draining) {
+        if (stopping) {
             throw new BerthException(
                     ErrorCode.DRAINING,
                     "the node is stopping and takes no new jobs. Submit again once it has restarted.");

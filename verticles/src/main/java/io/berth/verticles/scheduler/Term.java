@@ -11,7 +11,7 @@ import io.berth.cluster.bus.Bus;
 import io.berth.cluster.bus.Events;
 import io.berth.scheduling.Decision;
 import io.berth.scheduling.Scheduler;
-import io.berth.service.JobViews;
+import io.berth.service.jobs.JobViews;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;

@@ -50,7 +50,7 @@ record Vitals(Context context, Roster roster, Leadership leadership, Admission a
         return SchedulerStatus.newBuilder()
                 .setMembers(roster.view().peers().size())
                 .setQueueDepth(term.scheduler().waitingJobs())
-                .setDraining(admission.isDraining())
+                .setDraining(admission.isStopping())
                 .build();
     }
 }

@@ -8,7 +8,7 @@ import io.berth.api.tasch.ListJobsRequest;
 import io.berth.api.tasch.ListJobsResponse;
 import io.berth.api.v1.Job;
 import io.berth.api.v1.JobState;
-import io.berth.service.Loop;
+import io.berth.service.calls.Loop;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.Iterator;

@@ -7,7 +7,7 @@ import io.berth.api.tasch.SubmitJobRequest;
 import io.berth.api.tasch.SubmitJobResponse;
 import io.berth.api.v1.JobState;
 import io.berth.api.v1.SubmitRequest;
-import io.berth.service.Caller;
+import io.berth.service.calls.Caller;
 import io.vertx.core.Future;
 
 /** The two ways to submit, with the meanings that Tasch gives to zero values. */

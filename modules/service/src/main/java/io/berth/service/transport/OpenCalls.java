@@ -21,7 +21,7 @@ public final class OpenCalls {
         return Future.succeededFuture().compose(ready -> call.get()).andThen(done -> open--);
     }
 
-    /** What a {@link io.berth.service.Sink} fails with once nobody reads it. */
+    /** What a {@link io.berth.service.calls.Sink} fails with once nobody reads it. */
     public static Future<Void> clientHasGone() {
         return Future.failedFuture(new BerthException(ErrorCode.UNAVAILABLE, "the client has gone."));
     }
