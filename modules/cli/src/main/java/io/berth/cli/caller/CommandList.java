@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.function.Consumer;
 
 /**
  * The file of {@code --from}, however an editor saved it. Line ends, byte order marks and UTF-16 make no difference;
@@ -17,19 +18,24 @@ public final class CommandList {
     /** Leaves room for what is dropped, and for the second byte of each character of UTF-16. */
     private static final int MAX_FILE_BYTES = 2 * Limits.COMMAND_LIST_BYTES;
 
+    private static final byte ESCAPE = 0x1B;
+    private static final byte[] NO_BREAK_SPACE = {(byte) 0xC2, (byte) 0xA0};
     private static final byte[] UTF_8_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
     private static final byte[] UTF_16_LITTLE_ENDIAN_MARK = {(byte) 0xFF, (byte) 0xFE};
     private static final byte[] UTF_16_BIG_ENDIAN_MARK = {(byte) 0xFE, (byte) 0xFF};
 
     private final InputFile source;
+    private final Consumer<String> warn;
+    private boolean warned;
 
-    private CommandList(InputFile source) {
+    private CommandList(InputFile source, Consumer<String> warn) {
         this.source = source;
+        this.warn = warn;
     }
 
     /** The commands, each ended by a line feed. {@code file} is "-" for stdin. */
-    public static ByteString read(String file, String directory) {
-        CommandList list = new CommandList(InputFile.named("the command list", file));
+    public static ByteString read(String file, String directory, Consumer<String> warn) {
+        CommandList list = new CommandList(InputFile.named("the command list", file), warn);
         ByteString bytes = list.source.read(directory, MAX_FILE_BYTES);
         if (bytes.size() > MAX_FILE_BYTES) {
             throw list.tooLarge();
@@ -63,7 +69,9 @@ public final class CommandList {
                 throw source.refusal(
                         "has a NUL byte in line " + number + ", which no command can hold. Save it as UTF-8 text.");
             }
-            addIfCommand(text, start, end, commands);
+            if (addIfCommand(text, start, end, commands)) {
+                warnOfHiddenCharacters(text, start, end, number);
+            }
             start = end + 1;
         }
         if (commands.size() == 0) {
@@ -72,7 +80,7 @@ public final class CommandList {
         return commands.toByteString();
     }
 
-    private void addIfCommand(byte[] text, int start, int end, ByteString.Output commands) {
+    private boolean addIfCommand(byte[] text, int start, int end, ByteString.Output commands) {
         // On any line, since files get joined.
         while (startsWith(text, start, UTF_8_MARK)) {
             start += UTF_8_MARK.length;
@@ -85,13 +93,26 @@ public final class CommandList {
             firstWord++;
         }
         if (firstWord == end || text[firstWord] == '#') {
-            return;
+            return false;
         }
         if (commands.size() + end - start + 1 > Limits.COMMAND_LIST_BYTES) {
             throw tooLarge();
         }
         commands.write(text, start, end - start);
         commands.write('\n');
+        return true;
+    }
+
+    /** They come with text that was copied from a web page or a terminal, but may be meant. Once is enough. */
+    private void warnOfHiddenCharacters(byte[] text, int start, int end, int number) {
+        for (int at = start; at < end && !warned; at++) {
+            if (text[at] == ESCAPE || (text[at] == NO_BREAK_SPACE[0] && startsWith(text, at, NO_BREAK_SPACE))) {
+                warned = true;
+                warn.accept(source.title() + " has "
+                        + (text[at] == ESCAPE ? "a terminal's escape code" : "a no-break space") + " in line " + number
+                        + ", which the shell takes for part of a word. Retype it unless you meant that.");
+            }
+        }
     }
 
     /** Gives {@code end} if there is none. */

@@ -58,7 +58,7 @@ final class JobArguments {
     List<SubmitRequest.Builder> toRequests(Invocation invocation) {
         SubmitRequest.Builder request = options.toRequest(invocation.caller()).setRequire(requirement);
         if (script == null) {
-            return List.of(withCommand(request, invocation.caller()));
+            return List.of(withCommand(request, invocation));
         }
         if (commandList != null) {
             throw new UsageException("--script and --from exclude each other");
@@ -67,7 +67,8 @@ final class JobArguments {
         return new ScriptSubmission(options, invocation, scriptWarnings::add).read(script, request);
     }
 
-    private SubmitRequest.Builder withCommand(SubmitRequest.Builder request, Caller caller) {
+    private SubmitRequest.Builder withCommand(SubmitRequest.Builder request, Invocation invocation) {
+        Caller caller = invocation.caller();
         if (commandList == null) {
             options.array.requireRangeIfCapped();
             addCommand(request, caller);
@@ -82,7 +83,7 @@ final class JobArguments {
         if (request.hasArray()) {
             throw new UsageException("--from and --array exclude each other; --max-running caps the tasks of either");
         }
-        return request.setCommandLines(CommandList.read(commandList, caller.directory()));
+        return request.setCommandLines(CommandList.read(commandList, caller.directory(), invocation.terminal()::warn));
     }
 
     private void addCommand(SubmitRequest.Builder request, Caller caller) {

@@ -11,6 +11,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -20,6 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandListTest {
     private static final String MARK = "\uFEFF";
+
+    private final List<String> warnings = new ArrayList<>();
 
     @TempDir
     Path directory;
@@ -44,6 +47,21 @@ class CommandListTest {
     }
 
     @Test
+    void aCharacterThatNobodyCanSeeIsKeptAndPointedOutOnce() throws IOException {
+        String commands = "echo à\necho\u00A0b\necho\u00A0c\n";
+
+        assertThat(read(("#\u00A0a\n" + commands).getBytes(StandardCharsets.UTF_8))
+                        .toStringUtf8())
+                .isEqualTo(commands);
+        read("\033[1mtrue".getBytes(ISO_8859_1));
+
+        assertThat(warnings)
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("a no-break space in line 3"),
+                        second -> assertThat(second).contains("escape code in line 1"));
+    }
+
+    @Test
     void aListThatCannotBeRunIsRefusedWithItsCause() {
         assertThatThrownBy(() -> read("a\n\n# b\nc\0\n".getBytes(ISO_8859_1)))
                 .hasMessageContaining("NUL byte in line 4");
@@ -51,7 +69,7 @@ class CommandListTest {
         assertThatThrownBy(() -> read(new byte[0])).hasMessageContaining("holds no commands");
         assertThatThrownBy(() -> read(Arrays.copyOf("true".getBytes(StandardCharsets.UTF_16), 5)))
                 .hasMessageContaining("begins as UTF-16");
-        assertThatThrownBy(() -> CommandList.read("absent", directory.toString()))
+        assertThatThrownBy(() -> CommandList.read("absent", directory.toString(), warnings::add))
                 .hasMessage("BAD_REQUEST: the command list 'absent' does not exist.");
     }
 
@@ -65,6 +83,6 @@ class CommandListTest {
 
     private ByteString read(byte[] content) throws IOException {
         Files.write(directory.resolve("list"), content);
-        return CommandList.read("list", directory.toString());
+        return CommandList.read("list", directory.toString(), warnings::add);
     }
 }

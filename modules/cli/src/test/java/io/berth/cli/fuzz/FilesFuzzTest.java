@@ -45,7 +45,7 @@ class FilesFuzzTest {
     @Property(seed = "1")
     void commandListHoldsOnlyCommands(@ForAll("lists") byte[] content) {
         Fuzz.write("list", content);
-        valueOrRefusal(BerthException.class, () -> CommandList.read("list", FOLDER.toString()))
+        valueOrRefusal(BerthException.class, () -> CommandList.read("list", FOLDER.toString(), warning -> {}))
                 .ifPresent(commands -> {
                     String text = commands.toString(ISO_8859_1);
                     assertThat(text).endsWith("\n").doesNotContain("\0", "\r\n");
