@@ -51,16 +51,3 @@ export function gpuMatches(gpu: Gpu, node: Node, search: string, jobNames: Reado
   const words = search.toLowerCase().split(/\s+/);
   return words.every((word) => text.includes(word) || gpu.holders.some((holder) => holder.job === word));
 }
-
-export function nodeStatus(node: Node): Status {
-  switch (node.state) {
-    case "READY":
-      return { label: "Ready", tone: "good", icon: "check" };
-    case "DRAINING":
-      return { label: "Draining", tone: "warn", icon: "pause" };
-    case "BLOCKED":
-      return { label: "Blocked", tone: "bad", icon: "ban" };
-    default:
-      return { label: "Unreachable", tone: "bad", icon: "alert" };
-  }
-}

@@ -2,6 +2,7 @@
 import type { ArrayRange } from "berth-api";
 
 const UINT32_MAX = 2 ** 32 - 1;
+const MAX_LISTED = 10_000;
 const MEBIBYTES: Record<string, number> = { k: 1 / 1024, m: 1, g: 1024, t: 1024 ** 2 };
 
 export function parseDecimal(text: string): number {
@@ -38,13 +39,21 @@ export function parseMebibytes(text: string): number {
 }
 
 export function parseRange(text: string): ArrayRange {
-  if (/^\d+(?: *, *\d+)+$/.test(text)) {
-    const indices = new Set(text.split(",").map((index) => bounded(Number(index))));
-    return { first: 0, last: 0, step: 0, indices: [...indices].sort((a, b) => a - b) };
+  if (!text.includes(",")) return parseRun(text);
+  const indices = new Set<number>();
+  for (const { first, last, step } of text.split(",").map((part) => parseRun(part.trim()))) {
+    for (let index = first; index <= last; index += step) {
+      if (indices.add(index).size > MAX_LISTED) throw new Error(`A list may name at most ${MAX_LISTED} indices.`);
+    }
   }
+  return { first: 0, last: 0, step: 0, indices: [...indices].sort((a, b) => a - b) };
+}
+
+function parseRun(text: string): ArrayRange {
   const parts = /^(\d+)(?:-(\d+)(?::([1-9]\d*))?)?$/.exec(text);
-  if (!parts) throw new Error("Expected FIRST-LAST, FIRST-LAST:STEP or a list, such as 0-99 or 1,4,9.");
+  if (!parts) throw new Error("Expected FIRST-LAST, FIRST-LAST:STEP or a list, such as 0-99 or 1,4-6.");
   const [, first, last = first, step = "1"] = parts;
+  if (Number(last) < Number(first)) throw new Error("Expected the lower index first.");
   return { first: bounded(Number(first)), last: bounded(Number(last)), step: bounded(Number(step)), indices: [] };
 }
 

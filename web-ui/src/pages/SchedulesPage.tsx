@@ -2,8 +2,8 @@ import type { Schedule } from "berth-api";
 import { useState } from "preact/hooks";
 import { brief, duration } from "../model/format";
 import { isOwn } from "../model/jobs";
-import { changedJobs } from "../state/cluster";
-import { call, useCaller } from "../state/link";
+import { readListsAgain } from "../state/cluster";
+import { call, useCaller, useLive } from "../state/link";
 import { useQuery } from "../state/query";
 import { href } from "../state/route";
 import { Button } from "../ui/Button";
@@ -50,12 +50,13 @@ export function SchedulesPage() {
 function Row({ schedule }: { schedule: Schedule }) {
   const { name, cron, nextTime, lastJob, skipped } = schedule;
   const [asking, setAsking] = useState(false);
+  const own = isOwn(schedule, useCaller());
+  const live = useLive();
 
   async function remove() {
     await call("RemoveSchedule", { name });
     toast("good", `Removed the schedule ${name}`);
-    // Watch does not tell of schedules, so the cue to read them again must come from here.
-    changedJobs.set([]);
+    readListsAgain();
   }
 
   return (
@@ -83,7 +84,11 @@ function Row({ schedule }: { schedule: Schedule }) {
       </td>
       <td>
         <div class="actions">
-          {isOwn(schedule, useCaller()) && <Button onClick={() => setAsking(true)}>Remove</Button>}
+          {own && (
+            <Button disabled={!live} onClick={() => setAsking(true)}>
+              Remove
+            </Button>
+          )}
         </div>
         {asking && (
           <Confirm title={`Remove ${name}?`} verb="Remove" danger onConfirm={remove} onClose={() => setAsking(false)}>

@@ -10,6 +10,8 @@ const KEYS: [string, string[]][] = [
   ["Next or previous job", ["j", "k"]],
   ["Select the job", ["x"]],
   ["Open the job", ["Enter"]],
+  ["Clear the selection", ["Esc"]],
+  ["Submit the form", ["Ctrl", "Enter"]],
   ["In a log: follow again", ["End"]],
   ["Show these keys", ["?"]],
 ];

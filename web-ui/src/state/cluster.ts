@@ -34,6 +34,11 @@ export function readWatch(): (event: WatchEvent) => void {
   };
 }
 
+/** Watch does not tell of schedules and pools, so whoever changes one gives the cue. */
+export function readListsAgain(): void {
+  changedJobs.set([]);
+}
+
 export function forgetCluster(): void {
   clearTimeout(redraw);
   nodes.set(undefined);

@@ -50,6 +50,10 @@ export function useCaller(): Caller {
   return useStore(caller) ?? { user: "", admin: false, node: "" };
 }
 
+export function useLive(): boolean {
+  return useStore(link).state === "live";
+}
+
 async function keepConnected(signal: AbortSignal): Promise<void> {
   for (let pause = FIRST_RETRY_MS; ; pause = Math.min(pause * 2, LAST_RETRY_MS)) {
     try {

@@ -2,8 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { ApiError } from "../api/errors";
 import { sentence } from "../model/format";
 import type { Tone } from "../model/status";
-import { link } from "../state/link";
-import { useStore } from "../state/store";
+import { useLive } from "../state/link";
 import { Icon, type IconName } from "./Icon";
 import { Prose } from "./Prose";
 
@@ -49,7 +48,7 @@ export function Pending({ error }: { error?: ApiError }) {
 
 /** Above data that could not be read again. When the whole link is down, the page's banner says so instead. */
 export function Outdated({ query }: { query: { data?: unknown; error?: ApiError } }) {
-  const live = useStore(link).state === "live";
+  const live = useLive();
   if (!live || !query.data || !query.error) return null;
   return <Note tone="warn">This may be out of date. {sentence(query.error.message)} The page keeps trying.</Note>;
 }

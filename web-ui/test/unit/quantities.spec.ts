@@ -15,6 +15,7 @@ test("durations, sizes and ranges are read as the command line reads them", () =
   expect(parseRange("7")).toEqual({ first: 7, last: 7, step: 1, indices: [] });
   expect(parseRange("0-99:5")).toEqual({ first: 0, last: 99, step: 5, indices: [] });
   expect(writeRange(parseRange("10, 9,1,9"))).toBe("1,9,10");
+  expect(parseRange("0,4-6,10-14:2").indices).toEqual([0, 4, 5, 6, 10, 12, 14]);
   expect(parsePriority("-5")).toBe(-5);
 });
 
@@ -23,7 +24,8 @@ test("a bad amount is refused, never read as another", () => {
     expect(() => parseSeconds(text), text).toThrow("Expected");
   for (const text of ["", "G", "8X", "-1"]) expect(() => parseMebibytes(text), text).toThrow("Expected");
   for (const text of ["", "1e3", "0x10", "1,5", "Infinity"]) expect(() => parseDecimal(text), text).toThrow("Expected");
-  expect(() => parseRange("0-9:0")).toThrow("Expected");
+  for (const text of ["0-9:0", "1,", "1,6-4"]) expect(() => parseRange(text), text).toThrow("Expected");
+  expect(() => parseRange("0,1-999999999")).toThrow("at most");
   expect(() => parseSeconds("99999d")).toThrow("too large");
 });
 

@@ -1,6 +1,7 @@
 import type { Gpu, Node } from "berth-api";
 import { number, sizeOf } from "../../model/format";
-import { describeGpus, nodeStatus } from "../../model/gpus";
+import { describeGpus } from "../../model/gpus";
+import { nodeStatus } from "../../model/nodes";
 import { Badge } from "../../ui/Badge";
 import { NodeLink } from "../../ui/Links";
 import { Gpus } from "./Gpus";

@@ -1,5 +1,5 @@
 import type { Attempt, Job } from "berth-api";
-import { instant } from "../../model/format";
+import { count, instant } from "../../model/format";
 import { attemptStatus, jobStatus, kindOf } from "../../model/jobs";
 import type { Status } from "../../model/status";
 
@@ -28,7 +28,11 @@ export function eventsOf(job: Job): JobEvent[] {
         add(attempt.endTime, { ...attemptStatus(attempt), label: `${name}:` }, attempt.outcome);
     }
   } else {
-    add(job.startTime, started(job.array ? "First task started" : "Started"), job.array ? "" : `on ${job.nodes} nodes`);
+    add(
+      job.startTime,
+      started(job.array ? "First task started" : "Started"),
+      job.array ? "" : `on ${count(job.nodes, "node")}`,
+    );
   }
   add(job.endTime, jobStatus(job));
   return events;

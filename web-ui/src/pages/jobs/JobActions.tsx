@@ -3,8 +3,7 @@ import { useState } from "preact/hooks";
 import { count, number, sum } from "../../model/format";
 import { actionsOn, isTask, type JobAction } from "../../model/jobs";
 import { parsePriority } from "../../model/quantities";
-import { link, useCaller } from "../../state/link";
-import { useStore } from "../../state/store";
+import { useCaller, useLive } from "../../state/link";
 import { Button } from "../../ui/Button";
 import { Confirm } from "../../ui/Dialog";
 import { Field } from "../../ui/Field";
@@ -22,7 +21,7 @@ const BUTTONS: [JobAction, string, IconName][] = [
 /** A button for each thing that the caller may do to any of the jobs. It applies to those that allow it. */
 export function JobActions({ jobs, onDone }: { jobs: Job[]; onDone?: () => void }) {
   const caller = useCaller();
-  const live = useStore(link).state === "live";
+  const live = useLive();
   const [busy, setBusy] = useState(false);
   const [asking, setAsking] = useState<{ action: JobAction; targets: Job[] }>();
   const [priority, setPriority] = useState("");

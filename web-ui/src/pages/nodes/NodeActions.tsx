@@ -1,8 +1,7 @@
 import type { Node } from "berth-api";
 import { useState } from "preact/hooks";
 import { count } from "../../model/format";
-import { call, link, useCaller } from "../../state/link";
-import { useStore } from "../../state/store";
+import { call, useCaller, useLive } from "../../state/link";
 import { Button } from "../../ui/Button";
 import { Confirm } from "../../ui/Dialog";
 import { Field } from "../../ui/Field";
@@ -10,7 +9,7 @@ import { toast, toastFailure } from "../../ui/Toasts";
 
 export function NodeActions({ node: { name, role, state } }: { node: Node }) {
   const { admin } = useCaller();
-  const live = useStore(link).state === "live";
+  const live = useLive();
   const [reason, setReason] = useState<string>();
   if (!admin || role === "master") return null;
 

@@ -1,7 +1,8 @@
 import type { Ad, Node } from "berth-api";
 import { useMemo } from "preact/hooks";
 import { number, ranges, sentence } from "../../model/format";
-import { conditionOf, CONDITIONS, describeGpus, isWithheld, nodeStatus } from "../../model/gpus";
+import { conditionOf, CONDITIONS, describeGpus, isWithheld } from "../../model/gpus";
+import { LEADER, nodeStatus, roleOf } from "../../model/nodes";
 import { nodes } from "../../state/cluster";
 import { href } from "../../state/route";
 import { useStore } from "../../state/store";
@@ -14,8 +15,8 @@ import { MAX_TILES } from "../cluster/GpuBoard";
 import { Gpus } from "../cluster/Gpus";
 import { useJobNames } from "../cluster/jobNames";
 import { Enforcement } from "./Enforcement";
+import { gaugesOf } from "./gauges";
 import { NodeActions } from "./NodeActions";
-import { gaugesOf, Leader, roleOf } from "./parts";
 
 export function NodePage({ name }: { name: string }) {
   const all = useStore(nodes);
@@ -25,7 +26,7 @@ export function NodePage({ name }: { name: string }) {
       <PageHeader
         title={name}
         parents={[{ label: "Nodes", href: href(["nodes"]) }]}
-        beside={node && [<Badge status={nodeStatus(node)} />, node.leader && <Leader />]}
+        beside={node && [<Badge status={nodeStatus(node)} />, node.leader && <Badge status={LEADER} />]}
       >
         {node && <NodeActions node={node} />}
       </PageHeader>

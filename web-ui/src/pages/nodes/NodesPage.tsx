@@ -1,7 +1,8 @@
 import type { Node } from "berth-api";
 import { Fragment } from "preact";
 import { number } from "../../model/format";
-import { CONDITIONS, countConditions, describeGpus, nodeStatus } from "../../model/gpus";
+import { CONDITIONS, countConditions, describeGpus } from "../../model/gpus";
+import { LEADER, nodeStatus, roleOf } from "../../model/nodes";
 import { nodes } from "../../state/cluster";
 import { href } from "../../state/route";
 import { useStore } from "../../state/store";
@@ -11,8 +12,8 @@ import { SearchBox } from "../../ui/Filters";
 import { NodeLink } from "../../ui/Links";
 import { PageHeader, Table } from "../../ui/Page";
 import { Empty, Pending } from "../../ui/States";
+import { gaugesOf } from "./gauges";
 import { NodeActions } from "./NodeActions";
-import { gaugesOf, Leader, roleOf } from "./parts";
 
 export function NodesPage({ query }: { query: URLSearchParams }) {
   const words = (query.get("q") ?? "").toLowerCase().split(/\s+/);
@@ -70,7 +71,7 @@ function Row({ node }: { node: Node }) {
         <b>
           <NodeLink name={node.name} />
         </b>{" "}
-        {node.leader && <Leader />}
+        {node.leader && <Badge status={LEADER} />}
         <small>{roleOf(node)}</small>
       </td>
       <td class="prose">

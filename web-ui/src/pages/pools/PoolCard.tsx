@@ -1,9 +1,8 @@
 import type { Pool } from "berth-api";
 import { number, sentence } from "../../model/format";
 import { batchSystemOf, describePilotSize, POOL_STATES } from "../../model/pools";
-import { changedJobs } from "../../state/cluster";
-import { call, link, useCaller } from "../../state/link";
-import { useStore } from "../../state/store";
+import { readListsAgain } from "../../state/cluster";
+import { call, useCaller, useLive } from "../../state/link";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import { NodeLink } from "../../ui/Links";
@@ -51,14 +50,13 @@ function LastError({ pool: { lastError, lastErrorTime } }: { pool: Pool }) {
 
 function Resume({ pool: { name, state } }: { pool: Pool }) {
   const { admin } = useCaller();
-  const live = useStore(link).state === "live";
+  const live = useLive();
   if (!admin || (state !== "PAUSED" && state !== "BACKING_OFF")) return null;
 
   async function resume() {
     await call("ResumePool", { name });
     toast("good", `Resumed the pool ${name}`);
-    // The cue to read the pools again.
-    changedJobs.set([]);
+    readListsAgain();
   }
 
   return (

@@ -2,10 +2,9 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { asApiError } from "../../api/errors";
 import { sentence } from "../../model/format";
 import { useSettled } from "../../state/hooks";
-import { call, link, useCaller } from "../../state/link";
+import { call, useCaller, useLive } from "../../state/link";
 import { useQuery } from "../../state/query";
 import { go, href } from "../../state/route";
-import { useStore } from "../../state/store";
 import { Button } from "../../ui/Button";
 import { Note } from "../../ui/States";
 import { toast } from "../../ui/Toasts";
@@ -18,7 +17,7 @@ let left: { address: string; user: string; draft: Draft } | undefined;
 
 export function SubmitForm({ origin, repeating }: { origin: Origin; repeating: boolean }) {
   const form = useRef<HTMLFormElement>(null);
-  const live = useStore(link).state === "live";
+  const live = useLive();
   const { user } = useCaller();
   const [address] = useState(location.hash);
   const [draft, setDraft] = useState(() =>

@@ -1,16 +1,6 @@
 import type { Node } from "berth-api";
 import { number, sizeOf, sum } from "../../model/format";
-import { Badge } from "../../ui/Badge";
 import { Gauge } from "../../ui/Meter";
-
-export function Leader() {
-  return <Badge status={{ label: "Leader", tone: "info", icon: "star" }} />;
-}
-
-export function roleOf(node: Node): string {
-  if (node.ad?.pool) return `pilot of ${node.ad.pool}`;
-  return node.role === "both" ? "master and worker" : node.role;
-}
 
 /** How much of each resource is reserved. */
 export function gaugesOf(node: Node) {
