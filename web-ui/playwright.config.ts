@@ -12,5 +12,6 @@ export default defineConfig({
     { name: "unit", testDir: "test/unit" },
     { name: "e2e", testDir: "test/e2e" },
     { name: "measure", testDir: "test/measure" },
+    { name: "screenshot", testDir: "test/screenshot" },
   ],
 });

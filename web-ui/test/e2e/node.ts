@@ -11,7 +11,11 @@ export interface Card {
   utilization: number;
   usedMebibytes: number;
   celsius?: number;
+  /** By default an A100 of 80 GiB. */
+  model?: { name: string; gibibytes: number };
 }
+
+const A100 = { name: "NVIDIA A100", gibibytes: 80 };
 
 /** A real node in a home of its own, used through scripts/berth and the HTTP API. */
 export class TestNode {
@@ -33,11 +37,11 @@ export class TestNode {
     return Number(this.endpoint("pid"));
   }
 
-  /** Puts a stand-in for nvidia-smi on the node's PATH, which reports these cards of 80 GiB, or fails. */
+  /** Puts a stand-in for nvidia-smi on the node's PATH, which reports these cards, or fails. */
   reportGpus(cards: Card[] | "failure"): void {
-    const describe = ({ utilization, usedMebibytes, celsius }: Card, index: number) =>
-      `<gpu id="0:${index}:0.0"><product_name>NVIDIA A100</product_name><uuid>GPU-${index}</uuid>
-      <fb_memory_usage><total>81920 MiB</total><used>${usedMebibytes} MiB</used></fb_memory_usage>
+    const describe = ({ utilization, usedMebibytes, celsius, model = A100 }: Card, index: number) =>
+      `<gpu id="0:${index}:0.0"><product_name>${model.name}</product_name><uuid>GPU-${index}</uuid>
+      <fb_memory_usage><total>${model.gibibytes * 1024} MiB</total><used>${usedMebibytes} MiB</used></fb_memory_usage>
       <utilization><gpu_util>${utilization} %</gpu_util></utilization>
       <temperature><gpu_temp>${celsius === undefined ? "N/A" : `${celsius} C`}</gpu_temp></temperature></gpu>`;
     const body =
