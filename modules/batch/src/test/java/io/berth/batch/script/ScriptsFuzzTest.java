@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 
 /** A node reads these for anyone who may submit, so each gives a sane job or a refusal, and soon. */
 @PropertyDefaults(tries = 300, shrinking = ShrinkingMode.OFF)
-class DamagedScriptsTest {
+class ScriptsFuzzTest {
     @Provide
     Arbitrary<String> scripts() {
         return Damage.to(
@@ -45,7 +45,7 @@ class DamagedScriptsTest {
             try {
                 ByteString bytes = ByteString.copyFromUtf8(script);
                 ScriptJobs jobs = Submitted.read(bytes, "");
-                assertThat(jobs.requests()).isNotEmpty().allSatisfy(DamagedScriptsTest::assertIsSane);
+                assertThat(jobs.requests()).isNotEmpty().allSatisfy(ScriptsFuzzTest::assertIsSane);
                 assertThat(jobs.warnings()).hasSizeLessThan(100);
                 assertThat(ScriptText.of(bytes).interpreter())
                         .hasSizeLessThan(3)

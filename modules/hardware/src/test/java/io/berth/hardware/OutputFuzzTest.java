@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** Whatever a vendor's tool prints gives sane cards, or a {@link ProbeException}. */
 @PropertyDefaults(tries = 300, shrinking = ShrinkingMode.OFF)
-class DamagedOutputTest {
+class OutputFuzzTest {
     private static final String PROCESS =
             "<process_info><gpu_instance_id>1</gpu_instance_id><pid>7</pid><type>%s</type><process_name>a</process_name><used_memory>900 MiB</used_memory></process_info>";
     private static final String SLICE =
@@ -134,7 +134,7 @@ class DamagedOutputTest {
                 inventory.update(0, new GpuSource.Outcome("tool", Optional.of(reading), List.of()));
                 assertThat(inventory.entries())
                         .map(Inventory.Entry::card)
-                        .allSatisfy(DamagedOutputTest::assertIsSane)
+                        .allSatisfy(OutputFuzzTest::assertIsSane)
                         .map(Card::id)
                         .doesNotHaveDuplicates()
                         .doesNotContain("");

@@ -19,7 +19,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
 
 @PropertyDefaults(tries = 300, shrinking = ShrinkingMode.OFF)
-class DamagedStepsTest {
+class StepsFuzzTest {
     @Provide
     Arbitrary<String> calls() {
         String job = "SLURM_JOB_NODELIST=n[1-3] SLURM_NTASKS=6 SLURM_CPUS_ON_NODE=4 SLURM_GPUS_ON_NODE=2 srun ";

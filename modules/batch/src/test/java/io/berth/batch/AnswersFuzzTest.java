@@ -19,7 +19,7 @@ import org.junit.jupiter.api.function.Executable;
 
 /** Whatever a batch system or a host prints is a sane answer, or a {@link BatchException} that quotes it. */
 @PropertyDefaults(tries = 150, shrinking = ShrinkingMode.OFF)
-class DamagedAnswersTest {
+class AnswersFuzzTest {
     private static final List<BatchKind> KINDS = List.of(BatchKind.SLURM, BatchKind.PBS, BatchKind.TORQUE);
     private static final PoolSettings SSH_POOL = Pools.of("kind: ssh, hosts: [gpu1]");
 

@@ -19,7 +19,7 @@ import net.jqwik.api.lifecycle.BeforeProperty;
 
 /** Sandboxes imitate these files, some of them badly, and a node must start all the same. */
 @PropertyDefaults(tries = 300, shrinking = ShrinkingMode.OFF)
-class DamagedCgroupsTest {
+class CgroupsFuzzTest {
     private static final List<String> FILES = List.of(
             "proc/self/cgroup",
             "proc/self/mountinfo",
