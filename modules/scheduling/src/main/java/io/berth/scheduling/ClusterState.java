@@ -63,6 +63,7 @@ final class ClusterState {
     private final GangDeadlines gangDeadlines;
     private final NavigableSet<Long> avoidedJobIds = new TreeSet<>();
     private final Accounts accounts;
+    private final Restoration restoration;
     private Outbox outbox;
     private long nextJobId;
     private long now;
@@ -76,6 +77,7 @@ final class ClusterState {
         this.nextJobId = Math.max(policy.firstJobId(), stored.getNextJobId());
         this.accounts = new Accounts(policy, stored.getUsagesList());
         stored.getNodesList().forEach(nodes::install);
+        this.restoration = new Restoration(epoch, nodes);
         stored.getEnvironmentsList().forEach(environments::offer);
         Map<Long, ByteString> commandLines = new HashMap<>();
         stored.getCommandListsList().forEach(list -> commandLines.put(list.getJob(), list.getLines()));
@@ -93,6 +95,17 @@ final class ClusterState {
 
     long now() {
         return now;
+    }
+
+    Restoration restoration() {
+        return restoration;
+    }
+
+    /** Lets the restored jobs into the queue once every worker has reported, or has been given up. */
+    void reviewRestoration() {
+        if (restoration.endsWait()) {
+            jobs.values().forEach(this::updateTicket);
+        }
     }
 
     ListeningClock listening() {
@@ -350,7 +363,7 @@ final class ClusterState {
     }
 
     private void updateTicket(Job job) {
-        long eligibleTime = job.eligibleTime();
+        long eligibleTime = restoration.holdsBack(job.record()) ? Job.NEVER : job.eligibleTime();
         job.exclusions().lapse(now);
         long lapseTime = JobStates.hasEnded(job.record().getState())
                 ? Job.NEVER

@@ -50,7 +50,7 @@ final class Dependencies {
                 end = state.lineage().takeUntold()) {
             for (long id : end.children()) {
                 Job child = state.job(id);
-                if (child != null) {
+                if (child != null && child.record().getAwaitedList().contains(end.parent())) {
                     tell(child, end.parent(), end.state());
                 }
             }

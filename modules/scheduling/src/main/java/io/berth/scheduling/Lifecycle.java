@@ -7,6 +7,7 @@ import io.berth.api.TaskIndices;
 import io.berth.api.Text;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.AttemptStatus;
+import io.berth.api.records.Grant;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.JobRecordOrBuilder;
 import io.berth.api.records.TaskRecord;
@@ -45,17 +46,32 @@ final class Lifecycle {
         if (job.ticket != null && state.queue().isOldestOfItsUser(job.ticket)) {
             account.markServed(now);
         }
+        TaskRecord waiting = job.nextTask(now);
+        int number = state.restoration().nextAttemptNumber(job.record(), waiting);
+        return begin(job, job.record().toBuilder(), waiting, number, node, placement.grant());
+    }
+
+    /** Records an attempt that the node has already. That it started shows that the job's parents had ended. */
+    void adopt(Job job, TaskRecord waiting, Node node, AttemptStatus status) {
+        state.accounts().toChange(job.record().getUser(), state.now());
+        JobRecord.Builder record = job.record().toBuilder().clearAwaited();
+        begin(job, record, waiting, status.getId().getNumber(), node, status.getGrant());
+    }
+
+    private TaskRecord begin(
+            Job job, JobRecord.Builder record, TaskRecord waiting, int number, Node node, Grant grant) {
+        long now = state.now();
         TaskRecord task = Tasks.started(
-                job.nextTask(now),
+                waiting,
                 AttemptRecord.newBuilder()
+                        .setNumber(number)
                         .setEpoch(state.epoch())
                         .setNode(node.name())
                         .setNodeId(node.id())
                         .setNodeAddress(job.spec().getGang() ? Ranks.addressOf(node) : "")
                         .setNodeBootId(node.ledger().offer().getBootId())
-                        .setGrant(placement.grant())
+                        .setGrant(grant)
                         .setStartTime(now));
-        JobRecord.Builder record = job.record().toBuilder();
         if (record.getStartTime() == 0) {
             record.setStartTime(now);
         }

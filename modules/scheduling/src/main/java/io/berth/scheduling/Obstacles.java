@@ -58,6 +58,9 @@ final class Obstacles {
         if (record.getAwaitedCount() > 0) {
             return Optional.of(new Obstacle(Verdict.DEPENDENCY, parents(record.getAwaitedList())));
         }
+        if (state.restoration().holdsBack(record)) {
+            return Optional.of(new Obstacle(Verdict.DELAYED, state.restoration().reasonToWait()));
+        }
         if (job.delayEnd() > state.now()) {
             return Optional.of(new Obstacle(Verdict.DELAYED, "delayed until " + Text.time(job.delayEnd())));
         }

@@ -25,13 +25,18 @@ final class Reconciler {
         this.orders = orders;
     }
 
-    /** Processes that the records do not account for still hold their GPUs until the worker says otherwise. */
-    void trackStray(Node node, AttemptStatus status) {
+    /**
+     * Processes that the records do not account for still hold their GPUs until the worker says otherwise.
+     *
+     * @param spared whether it is known that no other attempt has replaced this one
+     */
+    void trackStray(Node node, AttemptStatus status, boolean spared) {
         AttemptId id = status.getId();
         if (status.hasExit()) {
             releaseStray(node, id);
             return;
         }
+        boolean sparedBefore = node.ledger().holds(id) && !node.replaced().contains(id);
         if (!node.ledger().holds(id)) {
             if (node.isPilot() && node.replaced().size() >= Pilots.TASKS) {
                 // It is closed meanwhile, and names the rest when it next registers.
@@ -41,7 +46,7 @@ final class Reconciler {
         }
         // A job that these records have never had was not replaced by anything, so it may finish.
         // A pilot is not trusted with that, since it could use up the ids.
-        if (id.getJob() < state.nextJobId() || node.isPilot()) {
+        if (node.isPilot() || (id.getJob() < state.nextJobId() && !spared && !sparedBefore)) {
             node.replaced().add(id);
             orders.stop(node, id);
         } else {
@@ -88,7 +93,9 @@ final class Reconciler {
         }
         AttemptRecord attempt = Tasks.lastAttempt(task);
         boolean rebooted = !attempt.getNodeBootId().equals(node.ledger().offer().getBootId());
-        if (rebooted || attempt.getPid() != 0) {
+        if (state.restoration().broughtBack(attempt)) {
+            Survivors.endUnseen(outcomes, task);
+        } else if (rebooted || attempt.getPid() != 0) {
             // It may have run, so it must not start again.
             String why = rebooted ? "the machine was restarted" : "the node has lost its record of the attempt";
             AttemptStatus lost = AttemptStatus.newBuilder()

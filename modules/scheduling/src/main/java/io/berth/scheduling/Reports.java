@@ -5,6 +5,7 @@ import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.TaskRecord;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.placement.Withheld;
+import java.util.Set;
 
 /** Brings the leader's picture of a node into line with what its worker says. Any report may arrive twice, or late. */
 final class Reports {
@@ -13,8 +14,16 @@ final class Reports {
     private final Silences silences;
     private final Outcomes outcomes;
     private final Reconciler reconciler;
+    private final Survivors survivors;
 
-    Reports(ClusterState state, Roster roster, Silences silences, Outcomes outcomes, Orders orders) {
+    Reports(
+            ClusterState state,
+            Roster roster,
+            Silences silences,
+            Outcomes outcomes,
+            Orders orders,
+            Survivors survivors) {
+        this.survivors = survivors;
         this.state = state;
         this.roster = roster;
         this.silences = silences;
@@ -23,7 +32,7 @@ final class Reports {
     }
 
     /** Returns false, having taken no result from it, if the worker must first send a complete report. */
-    boolean accept(WorkerReport report) {
+    boolean accept(WorkerReport report, Set<Long> unrecordedJobs) {
         if (report.getNode().hasPilot()) {
             state.pools().requireListed(report.getNode());
         }
@@ -37,9 +46,9 @@ final class Reports {
         boolean accepted =
                 report.getComplete() || node.orders().acknowledge(report.getObeyedOrders(), state.listenedMs());
         if (report.getComplete()) {
-            register(node, report);
+            register(node, report, unrecordedJobs);
         } else if (accepted) {
-            takeAttempts(node, report);
+            takeAttempts(node, report, unrecordedJobs);
         }
         outcomes.stopWhatIsOnFaultyCards(node);
         if (!trouble.equals(node.trouble()) || !withheld.equals(node.ledger().withheld())) {
@@ -85,20 +94,24 @@ final class Reports {
         silences.onHeard(node);
     }
 
-    private void register(Node node, WorkerReport report) {
+    private void register(Node node, WorkerReport report, Set<Long> unrecordedJobs) {
         boolean fenced = node.orders().register(report.getRegistration(), state.listenedMs());
         if (fenced) {
             state.outbox().dropOrdersFor(node.name());
         }
-        takeAttempts(node, report);
+        takeAttempts(node, report, unrecordedJobs);
         reconciler.reconcile(node, report.getAttemptsList(), fenced);
     }
 
-    private void takeAttempts(Node node, WorkerReport report) {
+    private void takeAttempts(Node node, WorkerReport report, Set<Long> unrecordedJobs) {
         for (AttemptStatus status : report.getAttemptsList()) {
+            boolean kept = state.restoration().hasHappened() && survivors.keep(node, status);
             TaskRecord task = state.runningTask(node, status.getId());
             if (task == null) {
-                reconciler.trackStray(node, status);
+                reconciler.trackStray(
+                        node,
+                        status,
+                        kept || unrecordedJobs.contains(status.getId().getJob()));
             } else {
                 // The worker's clock may be off by any amount; only the age of an event means anything.
                 long age = Math.max(0, report.getSentTime() - status.getEndTime());

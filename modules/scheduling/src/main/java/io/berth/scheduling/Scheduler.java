@@ -34,6 +34,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The scheduler core: no threads, I/O or clock. One thread owns it. Times are Unix milliseconds.
@@ -73,7 +74,8 @@ public final class Scheduler {
         Outcomes outcomes = new Outcomes(state, lifecycle, orders);
         this.silences = new Silences(state, outcomes);
         this.roster = new Roster(state, outcomes, silences);
-        this.reports = new Reports(state, roster, silences, outcomes, orders);
+        this.reports =
+                new Reports(state, roster, silences, outcomes, orders, new Survivors(state, lifecycle, outcomes));
         this.poolReports = new PoolReports(state, roster);
         this.dispatcher = new Dispatcher(state, lifecycle);
     }
@@ -162,8 +164,26 @@ public final class Scheduler {
 
     /** Returns false if the worker must first send a complete report. A name that is another's is refused. */
     public boolean report(WorkerReport report, long now) {
+        return report(report, Set.of(), now);
+    }
+
+    /** The attempts of jobs that the disk has no record of were submitted after a backup, and are left to finish. */
+    public boolean report(WorkerReport report, Set<Long> unrecordedJobs, long now) {
         state.advanceTo(now);
-        return reports.accept(report);
+        return reports.accept(report, unrecordedJobs);
+    }
+
+    /** The jobs to look for on the disk before the report is taken. There are none unless the cluster was restored. */
+    public List<Long> doubtfulJobs(WorkerReport report) {
+        if (!report.getComplete() || !state.restoration().hasHappened()) {
+            return List.of();
+        }
+        return report.getAttemptsList().stream()
+                .filter(status -> !status.hasExit())
+                .map(status -> status.getId().getJob())
+                .filter(id -> state.job(id) == null)
+                .distinct()
+                .toList();
     }
 
     /** The answer is ready after the next decision. A name that is another node's pool's is refused. */
@@ -214,6 +234,7 @@ public final class Scheduler {
         state.listening().onDecision(now);
         silences.judge();
         poolReports.judge();
+        state.reviewRestoration();
         state.gangDeadlines().expired(now).forEach(expiry -> lifecycle.fail(expiry.gang(), expiry.reason()));
         dependencies.tellChildren();
         schedules.takeDueTurns();

@@ -24,6 +24,11 @@ final class Tasks {
         return task.getAttempts(task.getAttemptsCount() - 1);
     }
 
+    /** 0 if it has had no attempt. */
+    static int lastNumber(TaskRecord task) {
+        return task.getAttemptsCount() == 0 ? 0 : lastAttempt(task).getNumber();
+    }
+
     static AttemptId lastAttemptId(TaskRecord task) {
         return Ids.attempt(task.getJob(), task.getIndex(), lastAttempt(task).getNumber());
     }
@@ -56,8 +61,7 @@ final class Tasks {
         if (next.getAttemptsCount() >= KEPT_ATTEMPTS) {
             next.removeAttempts(0);
         }
-        int number = count == 0 ? 1 : lastAttempt(task).getNumber() + 1;
-        return next.addAttempts(attempt.setNumber(number)).build();
+        return next.addAttempts(attempt).build();
     }
 
     static TaskRecord withLastAttempt(TaskRecord task, AttemptRecord.Builder attempt) {

@@ -10,9 +10,11 @@ import io.berth.api.bus.SettleTask;
 import io.berth.api.bus.SubmitJob;
 import io.berth.api.bus.UpdateJob;
 import io.berth.api.bus.WorkerOrders;
+import io.berth.api.bus.WorkerReport;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.AttemptStatus;
+import io.berth.api.records.Changes;
 import io.berth.api.records.Exit;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.JobRecord;
@@ -29,8 +31,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -228,8 +232,8 @@ final class FakeCluster {
         if (worker.cutOff) {
             return;
         }
-        if (!scheduler.report(worker.report(complete, now), now)) {
-            scheduler.report(worker.report(true, now), now);
+        if (!deliver(worker.report(complete, now))) {
+            deliver(worker.report(true, now));
         }
         worker.forgetEnded();
         commit();
@@ -258,6 +262,16 @@ final class FakeCluster {
         }
         wakeTime = Long.MAX_VALUE;
         afterCrash.run();
+    }
+
+    /** Puts the disk back to these records, as {@code berth restore} does. No worker has reported yet. */
+    void restore(Changes backup) {
+        List.of(disk.jobs, disk.tasks, disk.nodes).forEach(Map::clear);
+        disk.commit(backup.toBuilder().setNextJobId(1_000_000).build());
+        epoch = Restoration.epochAt(now, epoch);
+        now += 1000;
+        crash();
+        commit();
     }
 
     void restart() {
@@ -359,6 +373,12 @@ final class FakeCluster {
 
     List<Long> runningJobs() {
         return running().stream().map(AttemptId::getJob).toList();
+    }
+
+    private boolean deliver(WorkerReport report) {
+        Set<Long> unrecorded = new HashSet<>(scheduler.doubtfulJobs(report));
+        unrecorded.removeIf(disk.jobs::containsKey);
+        return scheduler.report(report, unrecorded, now);
     }
 
     private SubmitResponse send(SubmitJob command) {

@@ -2,6 +2,7 @@ package io.berth.verticles.scheduler;
 
 import static io.berth.cluster.bus.Addresses.NOTHING;
 
+import com.google.common.collect.Sets;
 import com.google.protobuf.Empty;
 import io.berth.api.bus.Batch;
 import io.berth.api.bus.CancelJob;
@@ -37,6 +38,7 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.time.Clock;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -145,10 +147,25 @@ public final class SchedulerVerticle extends VerticleBase {
         });
     }
 
-    private static Future<ReportAccepted> report(Term term, WorkerReport report) {
+    private Future<ReportAccepted> report(Term term, WorkerReport report) {
+        List<Long> doubtful = term.scheduler().doubtfulJobs(report);
+        if (doubtful.isEmpty()) {
+            return report(term, report, Set.of());
+        }
+        return bus.request(
+                        Addresses.FIND_STATES,
+                        JobIds.newBuilder().addAllIds(doubtful).build())
+                .compose(recorded -> report(
+                        term,
+                        report,
+                        Sets.difference(
+                                Set.copyOf(doubtful), recorded.getByJobMap().keySet())));
+    }
+
+    private static Future<ReportAccepted> report(Term term, WorkerReport report, Set<Long> unrecordedJobs) {
         return term.executeUnawaited((scheduler, now) -> ReportAccepted.newBuilder()
                 .setEpoch(term.epoch())
-                .setRegisterAgain(!scheduler.report(report, now))
+                .setRegisterAgain(!scheduler.report(report, unrecordedJobs, now))
                 .build());
     }
 
