@@ -41,8 +41,7 @@ final class ChangedJobs {
     }
 
     ChangePage since(ChangeQuery query) throws SQLException, IOException {
-        ChangeCursor present =
-                cursor(sql.numbers("SELECT applied_batch FROM disk").get(0) + 1, 0);
+        ChangeCursor present = cursor(sql.number("SELECT applied_batch FROM disk") + 1, 0);
         if (!query.hasFrom()) {
             return ChangePage.newBuilder().setNext(present).build();
         }

@@ -1,18 +1,16 @@
 package io.berth.store;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -22,9 +20,6 @@ import org.sqlite.SQLiteErrorCode;
 
 /** A database that is known to be Berth's, whole and of a format that this release reads. One that is not is left as it is. */
 public final class DatabaseFile {
-    private static final String MAGIC = "SQLite format 3\0";
-    private static final int HEADER_BYTES = 100;
-    private static final int APPLICATION_ID_OFFSET = 68;
     private static final int BUSY_TIMEOUT_MS = 10_000;
 
     /** Reading every page of a larger file would delay each start; damage there is reported when it is reached. */
@@ -52,12 +47,38 @@ public final class DatabaseFile {
             if (!Files.exists(path)) {
                 file.create(firstJobId.getAsLong(), founder);
             }
+        } catch (IOException | SQLException failure) {
+            throw file.explain(failure);
+        }
+        return open(path);
+    }
+
+    public static DatabaseFile open(Path path) {
+        DatabaseFile file = new DatabaseFile(path.toAbsolutePath());
+        try {
             file.checkHeader();
-            file.checkContents();
+            file.checkPages();
         } catch (IOException | SQLException failure) {
             throw file.explain(failure);
         }
         return file;
+    }
+
+    /** In one read transaction. The copy has no log, and no free pages with what was deleted. */
+    void copyTo(Path copy) {
+        try (Connection connection = connectToRead();
+                PreparedStatement vacuum = connection.prepareStatement("VACUUM INTO ?")) {
+            vacuum.setString(1, copy.toAbsolutePath().toString());
+            vacuum.execute();
+        } catch (SQLException failure) {
+            boolean targetIsFull = (failure.getErrorCode() & 0xff) == SQLiteErrorCode.SQLITE_FULL.code;
+            throw (targetIsFull ? new DatabaseFile(copy.toAbsolutePath()) : this).explain(failure);
+        }
+    }
+
+    /** With no write-ahead log, so that the file alone holds everything, and may lie on a network's disk. */
+    Connection connectAlone() throws SQLException {
+        return config().createConnection(url(path));
     }
 
     Connection connectToWrite() throws SQLException {
@@ -134,31 +155,30 @@ public final class DatabaseFile {
         }
     }
 
-    /** Before SQLite sees it, since SQLite takes an empty file for a new database and deletes its log. */
     private void checkHeader() throws IOException {
-        byte[] header;
-        try (InputStream input = Files.newInputStream(path)) {
-            header = input.readNBytes(HEADER_BYTES);
-        }
-        if (header.length < HEADER_BYTES || !new String(header, US_ASCII).startsWith(MAGIC)) {
-            throw damaged("it does not begin as a SQLite database does");
-        }
-        if (ByteBuffer.wrap(header).getInt(APPLICATION_ID_OFFSET) != Schema.APPLICATION_ID) {
+        Header header = Header.of(path, sibling("-wal"))
+                .orElseThrow(() -> damaged("it does not begin as a SQLite database does"));
+        if (header.applicationId() != Schema.APPLICATION_ID) {
             throw damaged("it was not made by Berth");
+        }
+        if (header.format() > Schema.FORMAT_VERSION) {
+            throw new StoreException(
+                    "the database " + path + " has format " + header.format() + ", and this Berth reads up to format "
+                            + Schema.FORMAT_VERSION + ". It was left as it is; run the newer Berth that wrote it.",
+                    false,
+                    null);
         }
     }
 
-    private void checkContents() throws IOException, SQLException {
-        try (Connection connection = connectToRead()) {
-            int format = Integer.parseInt(pragma(connection, "user_version"));
-            if (format > Schema.FORMAT_VERSION) {
-                throw new StoreException(
-                        "the database " + path + " has format " + format + ", and this Berth reads up to format "
-                                + Schema.FORMAT_VERSION + ". It was left as it is; run the newer Berth that wrote it.",
-                        false,
-                        null);
-            }
-            String verdict = Files.size(path) > LARGEST_CHECKED_BYTES ? "ok" : pragma(connection, "quick_check(1)");
+    private void checkPages() throws IOException, SQLException {
+        if (Files.size(path) > LARGEST_CHECKED_BYTES) {
+            return;
+        }
+        try (Connection connection = connectToRead();
+                Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery("PRAGMA quick_check(1)")) {
+            result.next();
+            String verdict = result.getString(1);
             if (!verdict.equals("ok")) {
                 throw damaged(verdict.replace('\n', ' '));
             }
@@ -168,7 +188,7 @@ public final class DatabaseFile {
     private StoreException damaged(String evidence) {
         return new StoreException(
                 "the database " + path + " is damaged (" + evidence
-                        + "). It was left as it is. Restore it from a backup,"
+                        + "). It was left as it is. Bring a backup back with `berth restore`,"
                         + " salvage it with sqlite3's .recover, or move " + path.getFileName()
                         + "* aside to start with an empty queue.",
                 false,
@@ -181,14 +201,6 @@ public final class DatabaseFile {
 
     private Path sibling(String suffix) {
         return path.resolveSibling(path.getFileName() + suffix);
-    }
-
-    private static String pragma(Connection connection, String name) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery("PRAGMA " + name)) {
-            result.next();
-            return result.getString(1);
-        }
     }
 
     private static SQLiteConfig config() {

@@ -75,11 +75,15 @@ final class Rows {
 
     /** The newest batch whose tombstones are gone. */
     long forgottenBatch() throws SQLException, IOException {
-        return sql.numbers("SELECT forgotten_batch FROM disk").get(0);
+        return sql.number("SELECT forgotten_batch FROM disk");
+    }
+
+    long appliedBatch() throws SQLException, IOException {
+        return sql.number("SELECT applied_batch FROM disk");
     }
 
     long nextJobId() throws SQLException, IOException {
-        return sql.numbers("SELECT next_job_id FROM disk").get(0);
+        return sql.number("SELECT next_job_id FROM disk");
     }
 
     Changes liveRecords() throws SQLException, IOException {

@@ -34,9 +34,13 @@ final class Sql implements AutoCloseable {
     }
 
     static Sql open(DatabaseFile file, boolean writable) {
+        return open(file, writable ? file::connectToWrite : file::connectToRead);
+    }
+
+    static Sql open(DatabaseFile file, Work<Connection> connect) {
         try {
-            return new Sql(file, writable ? file.connectToWrite() : file.connectToRead());
-        } catch (SQLException failure) {
+            return new Sql(file, connect.run());
+        } catch (SQLException | IOException failure) {
             throw file.explain(failure);
         }
     }
@@ -91,6 +95,11 @@ final class Sql implements AutoCloseable {
         List<Long> numbers = new ArrayList<>();
         forEachRow(sql, List.of(values), row -> numbers.add(row.getLong(1)));
         return numbers;
+    }
+
+    /** For a query that always has one row. */
+    long number(String sql, Object... values) throws SQLException, IOException {
+        return numbers(sql, values).get(0);
     }
 
     @Override

@@ -6,8 +6,11 @@ import static io.berth.store.Records.soleMaster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
 import io.berth.api.records.Changes;
 import io.berth.api.v1.JobState;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -15,6 +18,9 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -80,6 +86,26 @@ class DatabaseFileTest {
         execute("PRAGMA user_version = 999");
 
         assertRefusedUntouched("has format 999");
+        assertThat(files()).containsOnlyKeys(path);
+    }
+
+    @Test
+    void newerFormatThatACrashLeftInTheLogIsRefusedUntouched(@TempDir Path crashed) throws Exception {
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + path);
+                Statement statement = connection.createStatement()) {
+            statement.execute("UPDATE disk SET next_job_id = 43");
+            statement.execute("PRAGMA user_version = 2");
+            statement.execute("UPDATE disk SET next_job_id = 44");
+            for (String name : List.of("berth.db", "berth.db-wal", "berth.db-shm")) {
+                Files.copy(path.resolveSibling(name), crashed.resolve(name));
+            }
+        }
+        path = crashed.resolve("berth.db");
+
+        Map<Path, ByteString> before = files();
+
+        assertRefusedUntouched("has format 2");
+        assertThat(files()).isEqualTo(before);
     }
 
     @Test
@@ -107,6 +133,16 @@ class DatabaseFileTest {
                 .isInstanceOf(StoreException.class)
                 .hasMessageContainingAll(path.toString(), cause, "left as it is");
         assertThat(path).hasBinaryContent(before);
+    }
+
+    private Map<Path, ByteString> files() throws IOException {
+        Map<Path, ByteString> files = new HashMap<>();
+        try (DirectoryStream<Path> all = Files.newDirectoryStream(path.getParent())) {
+            for (Path file : all) {
+                files.put(file, ByteString.copyFrom(Files.readAllBytes(file)));
+            }
+        }
+        return files;
     }
 
     private void execute(String sql) throws Exception {
