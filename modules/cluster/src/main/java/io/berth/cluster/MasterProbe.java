@@ -4,20 +4,23 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.common.base.Throwables;
 import io.berth.config.HostPort;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
+import java.security.cert.CertificateExpiredException;
+import java.security.cert.CertificateNotYetValidException;
 import java.util.Arrays;
-import java.util.List;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 
 /** Knocks on a master's gossip port, because Hazelcast never says why it could not join. It blocks. */
-final class MasterProbe {
+public final class MasterProbe {
     private static final int TIMEOUT_MS = 3000;
 
     /** What a Hazelcast member says first, and answers with. */
@@ -26,17 +29,20 @@ final class MasterProbe {
     /** The JDK tells of an alert only in words. */
     private static final Pattern CERTIFICATE_ALERT = Pattern.compile("Received fatal alert: \\w*certificate");
 
-    enum Finding {
+    public enum Finding {
         ANSWERS("answers, and is being joined"),
         NO_SUCH_HOST("has a name that does not resolve (check master_addr)"),
         REFUSES("refuses connections (is Berth running there, with that port and a bind_addr?)"),
         SILENT("does not answer (check master_addr, the network and any firewall)"),
+        HANGS_UP(
+                "closes the connection without a word (it may be stopping; if that lasts, check the port in master_addr)"),
+        OUT_OF_DATE("has a certificate that has expired or is not valid yet (check both machines' clocks)"),
         OTHER_CLUSTER("belongs to another cluster than this node's certificate (join with an invite from it)"),
         REFUSES_CERTIFICATE(
                 "refuses this node's certificate, which was revoked or has expired (join with a new invite)"),
         OTHER_SERVICE("is not a gossip port of Berth (check the port in master_addr)");
 
-        final String clause;
+        public final String clause;
 
         Finding(String clause) {
             this.clause = clause;
@@ -45,11 +51,11 @@ final class MasterProbe {
 
     private final SSLContext context;
 
-    MasterProbe(NodeKeys keys) {
+    public MasterProbe(NodeKeys keys) {
         this.context = keys.sslContext();
     }
 
-    Finding knock(HostPort master) {
+    public Finding knock(HostPort master) {
         try (Socket socket = new Socket()) {
             socket.connect(new InetSocketAddress(master.host(), master.port()), TIMEOUT_MS);
             socket.setSoTimeout(TIMEOUT_MS);
@@ -59,27 +65,43 @@ final class MasterProbe {
         } catch (ConnectException e) {
             return Finding.REFUSES;
         } catch (IOException e) {
-            return Finding.SILENT;
+            // A reset can overtake the connection itself, and has no class of its own.
+            return String.valueOf(e.getMessage()).contains("reset") ? Finding.HANGS_UP : Finding.SILENT;
         }
     }
 
     private Finding greet(Socket plain, HostPort master) {
         try (Socket socket = context.getSocketFactory().createSocket(plain, master.host(), master.port(), true)) {
             socket.getOutputStream().write(GREETING);
-            return Arrays.equals(socket.getInputStream().readNBytes(GREETING.length), GREETING)
-                    ? Finding.ANSWERS
-                    : Finding.OTHER_SERVICE;
+            byte[] answer = socket.getInputStream().readNBytes(GREETING.length);
+            if (answer.length == 0) {
+                return Finding.HANGS_UP;
+            }
+            return Arrays.equals(answer, GREETING) ? Finding.ANSWERS : Finding.OTHER_SERVICE;
         } catch (IOException failure) {
-            List<Throwable> causes = Throwables.getCausalChain(failure);
-            if (causes.stream().anyMatch(CertificateException.class::isInstance)) {
-                return Finding.OTHER_CLUSTER;
-            }
-            if (CERTIFICATE_ALERT.matcher(String.valueOf(failure.getMessage())).find()) {
-                return Finding.REFUSES_CERTIFICATE;
-            }
-            return causes.stream().anyMatch(SocketTimeoutException.class::isInstance)
-                    ? Finding.SILENT
-                    : Finding.OTHER_SERVICE;
+            return explain(failure);
         }
+    }
+
+    private static Finding explain(IOException failure) {
+        if (comesOf(failure, CertificateExpiredException.class)
+                || comesOf(failure, CertificateNotYetValidException.class)) {
+            return Finding.OUT_OF_DATE;
+        }
+        if (comesOf(failure, CertificateException.class)) {
+            return Finding.OTHER_CLUSTER;
+        }
+        if (CERTIFICATE_ALERT.matcher(String.valueOf(failure.getMessage())).find()) {
+            return Finding.REFUSES_CERTIFICATE;
+        }
+        if (comesOf(failure, SocketTimeoutException.class)) {
+            return Finding.SILENT;
+        }
+        boolean hungUp = comesOf(failure, SocketException.class) || comesOf(failure, EOFException.class);
+        return hungUp ? Finding.HANGS_UP : Finding.OTHER_SERVICE;
+    }
+
+    private static boolean comesOf(IOException failure, Class<? extends Exception> cause) {
+        return Throwables.getCausalChain(failure).stream().anyMatch(cause::isInstance);
     }
 }
