@@ -106,7 +106,11 @@ public final class NodeStarter {
         child.environment().putAll(environment);
         child.environment().keySet().removeAll(withheld);
         child.environment().remove(TokenVariable.NAME);
-        child.environment().put("BERTH_HOME", home.directory().toAbsolutePath().toString());
+        // Naming the system's home would make it an ordinary one, whose settings are not in /etc.
+        if (!home.isSystem()) {
+            child.environment()
+                    .put("BERTH_HOME", home.directory().toAbsolutePath().toString());
+        }
         return child.start();
     }
 
