@@ -51,6 +51,8 @@ make_deb() {
   lay_out_system "$root" vendor-completions lib/systemd/system
   mv "$doc/LICENSE" "$doc/copyright"
   ln -s copyright "$doc/LICENSE"
+  printf 'berth (%s) unstable; urgency=medium\n\n  * Release %s.\n\n -- %s  %s\n' "$version" "$version" \
+    "$(sed -n 's/^Maintainer: //p' scripts/packaging/deb/control)" "$(date -R)" | gzip -9n >"$doc/changelog.gz"
   kib=$(du -sk "$root" | cut -f 1)
   place 644 "$root/DEBIAN" scripts/packaging/deb/{conffiles,triggers}
   place 755 "$root/DEBIAN" scripts/packaging/deb/{postinst,prerm,postrm}

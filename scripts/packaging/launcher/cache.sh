@@ -50,7 +50,6 @@ _berth_in_background() (
       ((descriptor < 3)) || eval "exec $descriptor>&-"
     done
     cd / && umask 077
-    renice -n 10 -p "$(exec sh -c 'echo $PPID')"
     "$@"
   } </dev/null &>/dev/null &
 )

@@ -1,9 +1,12 @@
 package io.berth.product;
 
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /** What scripts/package writes. It is made once for all tests, apart from target/dist. */
 final class Release {
@@ -14,9 +17,12 @@ final class Release {
 
     static synchronized Path file(String glob) throws IOException {
         if (!made) {
-            new Machine(WORK)
-                    .shell("rm -rf dist && \"${BERTH%/*}/package\" --to dist single tarball zip deb rpm launchd")
-                    .succeeds();
+            Run packaging = new Machine(WORK)
+                    .shell("rm -rf dist && \"${BERTH%/*}/package\" --to dist single tarball zip deb rpm launchd");
+            // On a busy machine it takes longer than a command may.
+            await().atMost(Duration.ofMinutes(8))
+                    .until(() -> !packaging.process().isAlive());
+            packaging.succeeds();
             made = true;
         }
         try (DirectoryStream<Path> files = Files.newDirectoryStream(WORK.resolve("dist"), glob)) {

@@ -1,12 +1,13 @@
 package io.berth.product;
 
-import static io.berth.product.Machine.eventually;
 import static io.berth.product.Machine.gate;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -58,7 +59,9 @@ class SingleFileIT {
 
         // The pipe ends with the command, although what it has set off goes on.
         shell("./berth --version 7>&1 | cat; ! ls -d cache/berth/archives.*").succeeds();
-        eventually(() -> shell("ls -d cache/berth/archives.*").exitCode() == 0);
+        await().atMost(Duration.ofMinutes(5))
+                .pollInterval(Duration.ofMillis(500))
+                .until(() -> shell("ls -d cache/berth/archives.*").exitCode() == 0);
 
         assertThat(shell("JAVA_TOOL_OPTIONS=-Xlog:class+load ./berth submit --help")
                         .succeeds()
@@ -109,7 +112,8 @@ class SingleFileIT {
                 .contains(
                         "com.hazelcast:hazelcast", "Agrona project", "The ANTLR Project", "preact", "Open Font License")
                 .doesNotContain("io.berth:", "org.assertj:assertj-core 3");
-        assertThat(shell("sed '/^MIT License$/q' berth | tail -n 3").stdout()).isEqualTo("exit\n\nMIT License\n");
+        assertThat(shell("sed '/^MIT License$/q' berth | tail -n 3").succeeds().stdout())
+                .isEqualTo("exit\n\nMIT License\n");
         shell("grep -aq 'The ANTLR Project' berth").succeeds();
         shell("cd '" + Release.file("berth").getParent() + "' && sha256sum --check --quiet SHA256SUMS")
                 .succeeds();

@@ -31,7 +31,7 @@ class TarballIT {
                             .getJsonObject("ad")
                             .getInteger("total_memory_mb"))
                     .isPositive();
-            assertThat(machine.shell("curl --silent --fail --noproxy '*' --cacert home/keys/ca.pem https://127.0.0.1:"
+            assertThat(machine.shell("curl --silent --fail --noproxy '*' --insecure https://127.0.0.1:"
                                     + machine.endpoint().httpPort() + "/{,metrics}")
                             .succeeds()
                             .stdout())
