@@ -10,9 +10,9 @@ final class Census {
 
     static ClusterLoad take(ClusterState state) {
         ClusterLoad.Builder load = ClusterLoad.newBuilder()
-                .setWaitingJobs(state.waitingJobsByUser().size())
+                .setWaitingJobs(state.waiting().all())
                 .setMaxWaitingJobs(state.policy().maxQueueSize())
-                .setWaitingGangs(state.waitingGangs());
+                .setWaitingGangs(state.waiting().gangs());
         for (Node node : state.nodes().all()) {
             int running = node.ledger().holdings().size();
             load.setRunningTasks(load.getRunningTasks() + running);

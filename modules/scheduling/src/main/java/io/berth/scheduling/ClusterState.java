@@ -2,8 +2,6 @@ package io.berth.scheduling;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
 import com.google.protobuf.ByteString;
 import io.berth.api.JobStates;
 import io.berth.api.records.AttemptId;
@@ -15,17 +13,20 @@ import io.berth.api.records.JobDraft;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.records.TaskRecord;
-import io.berth.api.v1.JobState;
 import io.berth.config.Policy;
-import io.berth.scheduling.fairshare.Account;
-import io.berth.scheduling.fairshare.Accounts;
 import io.berth.scheduling.fairshare.Backlog;
+import io.berth.scheduling.fairshare.UsageAccount;
+import io.berth.scheduling.fairshare.UsageAccounts;
 import io.berth.scheduling.jobs.CommonParts;
 import io.berth.scheduling.jobs.DependencyGraph;
 import io.berth.scheduling.jobs.Environments;
+import io.berth.scheduling.jobs.JobIds;
 import io.berth.scheduling.jobs.ListedCommands;
+import io.berth.scheduling.jobs.TaskRecords;
+import io.berth.scheduling.jobs.WaitingJobs;
 import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.Node;
+import io.berth.scheduling.placement.Nodes;
 import io.berth.scheduling.placement.Packing;
 import io.berth.scheduling.pools.Pools;
 import io.berth.scheduling.queue.Ranking;
@@ -35,10 +36,8 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Queue;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,26 +55,24 @@ final class ClusterState {
     private final WaitQueue queue = new WaitQueue(line -> new Prospects(this).isOnlyBusy(line));
     private final Alarms alarms = new Alarms();
     private final Queue<Job> unseen = new ArrayDeque<>();
-    private final DependencyGraph lineage = new DependencyGraph();
+    private final DependencyGraph dependencyGraph = new DependencyGraph();
     private final Packing packing = new Packing();
-    private final Multiset<String> waitingJobsByUser = HashMultiset.create();
+    private final WaitingJobs waiting = new WaitingJobs();
     private final ListeningClock listening = new ListeningClock();
     private final GangDeadlines gangDeadlines;
-    private final NavigableSet<Long> avoidedJobIds = new TreeSet<>();
-    private final Accounts accounts;
+    private final UsageAccounts accounts;
     private final Restoration restoration;
+    private final JobIds jobIds;
     private Outbox outbox;
-    private long nextJobId;
     private long now;
-    private int waitingGangs;
 
     ClusterState(Policy policy, long epoch, Changes stored) {
         this.policy = policy;
         this.epoch = epoch;
         this.outbox = new Outbox(epoch);
         this.gangDeadlines = new GangDeadlines(policy.gangTimeout(), nodes, pools);
-        this.nextJobId = Math.max(policy.firstJobId(), stored.getNextJobId());
-        this.accounts = new Accounts(policy, stored.getUsagesList());
+        this.jobIds = new JobIds(Math.max(policy.firstJobId(), stored.getNextJobId()));
+        this.accounts = new UsageAccounts(policy, stored.getUsagesList());
         stored.getNodesList().forEach(nodes::install);
         this.restoration = new Restoration(epoch, nodes);
         stored.getEnvironmentsList().forEach(environments::offer);
@@ -155,7 +152,7 @@ final class ClusterState {
         if (task == null) {
             return null;
         }
-        AttemptRecord attempt = Tasks.lastAttempt(task);
+        AttemptRecord attempt = TaskRecords.lastAttempt(task);
         return attempt.getNumber() == id.getNumber() && attempt.getNode().equals(node.name()) ? task : null;
     }
 
@@ -186,41 +183,24 @@ final class ClusterState {
         return new Ranking(accounts, policy.ageing(), now);
     }
 
-    Accounts accounts() {
+    UsageAccounts accounts() {
         return accounts;
     }
 
-    DependencyGraph lineage() {
-        return lineage;
+    DependencyGraph dependencyGraph() {
+        return dependencyGraph;
     }
 
     Packing packing() {
         return packing;
     }
 
-    Multiset<String> waitingJobsByUser() {
-        return waitingJobsByUser;
+    WaitingJobs waiting() {
+        return waiting;
     }
 
-    int waitingGangs() {
-        return waitingGangs;
-    }
-
-    long nextJobId() {
-        return nextJobId;
-    }
-
-    /** A worker still runs a job of that id, from a database that was lost. */
-    void avoidJobId(long id) {
-        avoidedJobIds.add(id);
-    }
-
-    long idForNewJob() {
-        long id = nextJobId;
-        while (avoidedJobIds.contains(id)) {
-            id++;
-        }
-        return id;
+    JobIds jobIds() {
+        return jobIds;
     }
 
     Outbox outbox() {
@@ -236,10 +216,8 @@ final class ClusterState {
 
     /** Makes a job live: a new one under the next id, or one that had ended under its own. */
     Job enter(JobRecord record, JobDraft draft) {
-        if (record.getId() >= nextJobId) {
-            nextJobId = record.getId() + 1;
-            avoidedJobIds.headSet(nextJobId).clear();
-            outbox.otherChanges().setNextJobId(nextJobId);
+        if (!jobIds.isUsed(record.getId())) {
+            outbox.otherChanges().setNextJobId(jobIds.use(record.getId()));
             outbox.tally().onSubmitted(record);
         }
         if (environments.offer(draft.getEnvironment())) {
@@ -266,10 +244,10 @@ final class ClusterState {
     /** The job's place in the queue follows when its own record is written. */
     void write(Job job, TaskRecord task) {
         TaskRecord before = job.runningTask(task.getIndex());
-        boolean ends = before != null && !Tasks.hasLiveAttempt(task);
+        boolean ends = before != null && !TaskRecords.hasLiveAttempt(task);
         outbox.tally().onChange(job, task);
         outbox.write(task);
-        if (before != null && Tasks.holdsTheSame(before, task)) {
+        if (before != null && TaskRecords.holdsTheSame(before, task)) {
             job.replace(task);
             return;
         }
@@ -297,10 +275,10 @@ final class ClusterState {
         Job job = new Job(commonParts.sharedIn(record), ListedCommands.of(commandLines));
         jobs.put(job.id(), job);
         environments.retain(job.spec().getEnvironmentDigest());
-        lineage.onLive(record);
+        dependencyGraph.onLive(record);
         packing.observe(job.spec().getResources());
         countBacklog(job, 1);
-        countIfWaiting(record, 1);
+        waiting.count(record, 1);
         // Its tasks may be yet to come, so the next command takes the first look.
         unseen.add(job);
         return job;
@@ -308,42 +286,42 @@ final class ClusterState {
 
     private void install(Job job, JobRecord record) {
         JobRecord before = job.record();
-        countIfWaiting(before, -1);
-        countIfWaiting(record, 1);
+        waiting.count(before, -1);
+        waiting.count(record, 1);
         countBacklog(job, -1);
         job.replace(record);
         countBacklog(job, 1);
         if (record.getWalltimeMs() != before.getWalltimeMs()) {
             for (TaskRecord task : job.runningTasks()) {
                 install(job, task);
-                nodes.markRoomier(nodes.get(Tasks.lastAttempt(task).getNode()));
+                nodes.markRoomier(nodes.get(TaskRecords.lastAttempt(task).getNode()));
             }
         }
         if (JobStates.hasEnded(record.getState())) {
             jobs.remove(job.id());
             environments.release(job.spec().getEnvironmentDigest());
-            lineage.onEnded(record);
+            dependencyGraph.onEnded(record);
         }
     }
 
     private void install(Job job, TaskRecord task) {
-        Account account = accounts.of(job.record().getUser());
+        UsageAccount account = accounts.of(job.record().getUser());
         TaskRecord before = job.runningTask(task.getIndex());
-        boolean running = Tasks.hasLiveAttempt(task);
+        boolean running = TaskRecords.hasLiveAttempt(task);
         if (before != null) {
-            AttemptRecord attempt = Tasks.lastAttempt(before);
+            AttemptRecord attempt = TaskRecords.lastAttempt(before);
             Node node = nodes.get(attempt.getNode());
-            node.ledger().release(Tasks.lastAttemptId(before));
+            node.ledger().release(TaskRecords.lastAttemptId(before));
             account.book(attempt.getGrant(), -1);
             if (!running) {
                 onFreed(node, account.user());
             }
         }
         if (running) {
-            AttemptRecord attempt = Tasks.lastAttempt(task);
+            AttemptRecord attempt = TaskRecords.lastAttempt(task);
             Node node = nodes.get(attempt.getNode());
             long endTime = Holding.endOf(attempt.getStartTime(), job.record().getWalltimeMs());
-            node.ledger().reserve(new Holding(Tasks.lastAttemptId(task), attempt.getGrant(), endTime));
+            node.ledger().reserve(new Holding(TaskRecords.lastAttemptId(task), attempt.getGrant(), endTime));
             account.book(attempt.getGrant(), 1);
             node.markUsed();
             nodes.markChanged(node);
@@ -390,12 +368,5 @@ final class ClusterState {
     private void countBacklog(Job job, int sign) {
         int tasks = job.record().getHeld() || job.record().getAwaitedCount() > 0 ? 0 : job.waitingTasks();
         backlogOf(job).add((long) sign * (job.spec().getGang() ? Math.min(1, tasks) : tasks));
-    }
-
-    private void countIfWaiting(JobRecord record, int sign) {
-        if (record.getState() == JobState.QUEUED) {
-            waitingJobsByUser.setCount(record.getUser(), waitingJobsByUser.count(record.getUser()) + sign);
-            waitingGangs += record.getSpec().getGang() ? sign : 0;
-        }
     }
 }

@@ -45,9 +45,9 @@ final class Dependencies {
 
     /** A loop and not a recursion, since a failure can run down a chain of any length. */
     void tellChildren() {
-        for (DependencyGraph.End end = state.lineage().takeUntold();
+        for (DependencyGraph.End end = state.dependencyGraph().takeUntold();
                 end != null;
-                end = state.lineage().takeUntold()) {
+                end = state.dependencyGraph().takeUntold()) {
             for (long id : end.children()) {
                 Job child = state.job(id);
                 if (child != null && child.record().getAwaitedList().contains(end.parent())) {
@@ -76,7 +76,7 @@ final class Dependencies {
     }
 
     private JobState endOf(long parent, Map<Long, JobState> statesOnDisk) {
-        JobState recent = state.lineage().recentEnd(parent);
+        JobState recent = state.dependencyGraph().recentEnd(parent);
         JobState end = recent != null ? recent : statesOnDisk.get(parent);
         if (end == null) {
             throw new BerthException(

@@ -11,8 +11,8 @@ import io.berth.api.v1.Explanation;
 import io.berth.api.v1.Explanation.Verdict;
 import io.berth.api.v1.JobState;
 import io.berth.config.Durations;
-import io.berth.scheduling.Obstacles.Obstacle;
 import io.berth.scheduling.explain.Misfit;
+import io.berth.scheduling.explain.Obstacle;
 import io.berth.scheduling.explain.Shortfalls;
 import io.berth.scheduling.jobs.ListedCommands;
 import io.berth.scheduling.placement.Holding;
@@ -35,21 +35,22 @@ final class Explainer {
 
     private final ClusterState state;
     private final Prospects prospects;
-    private final Obstacles obstacles;
+    private final Reach reach;
+    private final QueueObstacles obstacles;
     private final Map<Line, Obstacle> obstacleByLine = new HashMap<>();
 
     Explainer(ClusterState state) {
         this.state = state;
         this.prospects = new Prospects(state);
-        this.obstacles = new Obstacles(state, prospects);
+        this.reach = new Reach(state);
+        this.obstacles = new QueueObstacles(state, prospects);
     }
 
     Optional<String> warning(Job job, String subject) {
         if (job.record().getState() == JobState.FAILED) {
             return Optional.of(subject + " failed at once: " + job.record().getReason() + ".");
         }
-        return obstacles
-                .never(lineOf(job))
+        return reach.never(lineOf(job))
                 .map(why -> subject + " " + why + ". It will wait until that changes" + patience(job) + ".");
     }
 
@@ -93,27 +94,26 @@ final class Explainer {
         switch (obstacle.verdict()) {
             case BUSY -> {
                 describeNodes(line, explanation);
-                obstacles.awaitedPools(line).stream()
+                reach.awaitedPools(line).stream()
                         .skip(1)
                         .forEach(pool -> explanation.addDetails("it could also have " + PoolWords.awaited(pool, line)));
-                obstacles
-                        .awaitedPools(line)
+                reach.awaitedPools(line)
                         .forEach(pool -> PoolWords.failure(pool, state.now()).ifPresent(explanation::addDetails));
                 describePlace(job, line, explanation);
             }
             case HELD, DEPENDENCY, DELAYED ->
-                obstacles.never(line).ifPresent(why -> explanation.addDetails("besides, it " + why));
+                reach.never(line).ifPresent(why -> explanation.addDetails("besides, it " + why));
             default -> {}
         }
         return explanation.build();
     }
 
     private Obstacle obstacle(Job job) {
-        return obstacles.ofJob(job).orElseGet(() -> inQueue(job));
+        return new JobObstacles(state).of(job).orElseGet(() -> inQueue(job));
     }
 
     private Obstacle inQueue(Job job) {
-        Obstacle obstacle = obstacleByLine.computeIfAbsent(lineOf(job), obstacles::ofLine);
+        Obstacle obstacle = obstacleByLine.computeIfAbsent(lineOf(job), obstacles::of);
         return job.insists && obstacle.verdict() == Verdict.BUSY
                 ? new Obstacle(
                         Verdict.BUSY,

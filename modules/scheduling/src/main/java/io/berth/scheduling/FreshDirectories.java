@@ -2,6 +2,7 @@ package io.berth.scheduling;
 
 import io.berth.scheduling.explain.Misfit;
 import io.berth.scheduling.placement.Node;
+import io.berth.scheduling.placement.Nodes;
 import io.berth.scheduling.queue.Line;
 import java.util.stream.Stream;
 

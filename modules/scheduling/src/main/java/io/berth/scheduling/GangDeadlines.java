@@ -2,6 +2,7 @@ package io.berth.scheduling;
 
 import io.berth.api.Text;
 import io.berth.config.Durations;
+import io.berth.scheduling.placement.Nodes;
 import io.berth.scheduling.pools.Pools;
 import io.berth.scheduling.pools.Supply;
 import io.berth.scheduling.queue.Line;

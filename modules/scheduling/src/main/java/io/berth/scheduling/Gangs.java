@@ -7,6 +7,9 @@ import io.berth.api.records.JobRecord;
 import io.berth.api.records.StopCause;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
+import io.berth.scheduling.jobs.Endings;
+import io.berth.scheduling.jobs.Retries;
+import io.berth.scheduling.jobs.TaskRecords;
 import java.util.List;
 import java.util.function.Function;
 
@@ -34,13 +37,14 @@ final class Gangs {
     TaskRecord notePort(Job gang, TaskRecord rank, AttemptStatus status) {
         int port = status.getGrant().getRendezvousPort();
         boolean failed = status.hasExit() && !Exits.succeeded(status.getExit());
-        if (rank.getIndex() != 0 || port == 0 || Ranks.port(gang) != 0 || failed) {
+        if (rank.getIndex() != 0 || port == 0 || GangRanks.port(gang) != 0 || failed) {
             return rank;
         }
         state.write(
                 gang,
-                Tasks.withLastAttempt(rank, Tasks.lastAttempt(rank).toBuilder().setRendezvousPort(port)));
-        if (!gang.record().getCancelled() && !Ranks.isBroken(gang)) {
+                TaskRecords.withLastAttempt(
+                        rank, TaskRecords.lastAttempt(rank).toBuilder().setRendezvousPort(port)));
+        if (!gang.record().getCancelled() && !GangRanks.isBroken(gang)) {
             gang.runningTasks().stream().skip(1).forEach(other -> orders.launch(gang, other));
         }
         return gang.rank(0);
@@ -48,19 +52,19 @@ final class Gangs {
 
     /** Call only once every process of the rank is gone, or its node has been given up. */
     void end(Job gang, TaskRecord rank, AttemptStatus status, long endTime) {
-        boolean wasStopping = gang.record().getCancelled() || Ranks.isBroken(gang);
+        boolean wasStopping = gang.record().getCancelled() || GangRanks.isBroken(gang);
         close(gang, rank, status, endTime);
-        if (rank.getIndex() == 0 && Ranks.port(gang) == 0) {
+        if (rank.getIndex() == 0 && GangRanks.port(gang) == 0) {
             gang.runningTasks().forEach(other -> close(gang, other, NEVER_LAUNCHED, state.now()));
         }
         if (gang.runningCount() == 0) {
             conclude(gang);
-        } else if (!wasStopping && Ranks.isBroken(gang)) {
+        } else if (!wasStopping && GangRanks.isBroken(gang)) {
             gang.runningTasks().forEach(orders::stop);
             state.write(
                     gang,
                     gang.record().toBuilder()
-                            .setReason(Ranks.blame(gang.record(), gang.rank(rank.getIndex())))
+                            .setReason(GangRanks.blame(gang.record(), gang.rank(rank.getIndex())))
                             .build());
         }
     }
@@ -77,10 +81,10 @@ final class Gangs {
         JobRecord before = gang.record();
         List<TaskRecord> ranks = gang.ranks();
         long endTime = ranks.stream()
-                .mapToLong(rank -> Tasks.lastAttempt(rank).getEndTime())
+                .mapToLong(rank -> TaskRecords.lastAttempt(rank).getEndTime())
                 .max()
                 .orElseThrow();
-        TaskRecord culprit = Ranks.culprit(before, ranks).orElse(null);
+        TaskRecord culprit = GangRanks.culprit(before, ranks).orElse(null);
         JobRecord.Builder record = before.toBuilder().clearReason();
         Function<TaskRecord, TaskRecord.Builder> fate;
         if (before.getCancelled()) {
@@ -88,13 +92,13 @@ final class Gangs {
             fate = rank -> rank.toBuilder().setState(JobState.CANCELLED).setReason(before.getReason());
         } else if (culprit == null) {
             fate = rank -> rank.toBuilder().setState(JobState.COMPLETED);
-        } else if (ranks.stream().map(Tasks::lastAttempt).allMatch(Tasks::neverStarted)
+        } else if (ranks.stream().map(TaskRecords::lastAttempt).allMatch(TaskRecords::neverStarted)
                 || Retries.isFree(before, culprit)) {
             fate = rank -> rank.toBuilder().setState(JobState.QUEUED);
-        } else if (Retries.isDue(before, culprit, Ranks.exitOf(culprit))) {
+        } else if (Retries.isDue(before, culprit, GangRanks.exitOf(culprit))) {
             fate = rank -> lifecycle.retried(rank, endTime);
         } else {
-            record.setReason(Ranks.blame(before, culprit));
+            record.setReason(GangRanks.blame(before, culprit));
             fate = rank -> afterFailure(before, rank, culprit);
         }
         for (TaskRecord rank : ranks) {
@@ -106,7 +110,7 @@ final class Gangs {
     }
 
     private static TaskRecord.Builder afterFailure(JobRecord job, TaskRecord rank, TaskRecord culprit) {
-        if (Ranks.succeeded(rank)) {
+        if (GangRanks.succeeded(rank)) {
             return rank.toBuilder().setState(JobState.COMPLETED);
         }
         if (rank.getIndex() != culprit.getIndex()) {
@@ -114,7 +118,7 @@ final class Gangs {
                     .setState(JobState.CANCELLED)
                     .setReason("stopped because of rank " + culprit.getIndex());
         }
-        boolean shutDown = Ranks.exitOf(rank).getStopCause() == StopCause.STOP_SHUTDOWN;
+        boolean shutDown = GangRanks.exitOf(rank).getStopCause() == StopCause.STOP_SHUTDOWN;
         return rank.toBuilder()
                 .setState(shutDown ? JobState.CANCELLED : JobState.FAILED)
                 .setReason(Endings.reason(job, rank));

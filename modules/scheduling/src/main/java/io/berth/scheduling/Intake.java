@@ -10,6 +10,7 @@ import io.berth.api.records.JobSpec;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
 import io.berth.config.Durations;
+import io.berth.scheduling.jobs.TaskRecords;
 import java.time.Duration;
 import java.util.Map;
 
@@ -39,7 +40,7 @@ final class Intake {
                             + " before the walltime needs a walltime longer than that. Give one with --walltime.");
         }
         return asked.toBuilder()
-                .setId(state.idForNewJob())
+                .setId(state.jobIds().forNewJob())
                 .setState(JobState.QUEUED)
                 .setSubmitTime(state.now())
                 .setReadyTime(state.now() + spec.getDelayMs())
@@ -102,7 +103,7 @@ final class Intake {
                 .setCancelledTasks(ended.getCancelledTasks() - count(revival, JobState.CANCELLED));
         Job job = state.enter(record.build(), revival.getDraft());
         for (TaskRecord task : revival.getTasksList()) {
-            state.write(job, Tasks.revived(task));
+            state.write(job, TaskRecords.revived(task));
         }
     }
 
@@ -113,7 +114,7 @@ final class Intake {
     }
 
     void requireRoom() {
-        int waiting = state.waitingJobsByUser().size();
+        int waiting = state.waiting().all();
         int limit = state.policy().maxQueueSize();
         if (limit > 0 && waiting >= limit) {
             throw new BerthException(

@@ -10,6 +10,7 @@ import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
 import io.berth.scheduling.jobs.Exclusions;
 import io.berth.scheduling.jobs.ListedCommands;
+import io.berth.scheduling.jobs.TaskRecords;
 import io.berth.scheduling.queue.Shape;
 import io.berth.scheduling.queue.Ticket;
 import io.berth.scheduling.requirement.Requirement;
@@ -108,16 +109,16 @@ final class Job {
     boolean isSettled() {
         return waitingTasks() == 0
                 && !tasks.running.isEmpty()
-                && tasks.running.values().stream().allMatch(Tasks::isSettled);
+                && tasks.running.values().stream().allMatch(TaskRecords::isSettled);
     }
 
     /** Whether the running task has been told to stop, or should have been. */
     boolean isStopping(TaskRecord task) {
         return task.getCancelled()
                 || record.getCancelled()
-                || Tasks.isSettled(task)
-                || !Tasks.lastAttempt(task).getGpuFault().isEmpty()
-                || Ranks.isBroken(this);
+                || TaskRecords.isSettled(task)
+                || !TaskRecords.lastAttempt(task).getGpuFault().isEmpty()
+                || GangRanks.isBroken(this);
     }
 
     boolean isAtItsLimit() {

@@ -12,7 +12,10 @@ import io.berth.api.records.JobRecord;
 import io.berth.api.records.JobRecordOrBuilder;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
-import io.berth.scheduling.fairshare.Account;
+import io.berth.scheduling.fairshare.UsageAccount;
+import io.berth.scheduling.jobs.Endings;
+import io.berth.scheduling.jobs.Retries;
+import io.berth.scheduling.jobs.TaskRecords;
 import io.berth.scheduling.placement.Node;
 import io.berth.scheduling.placement.Placer.Placement;
 import java.util.ArrayList;
@@ -42,7 +45,7 @@ final class Lifecycle {
         long now = state.now();
         Node node = placement.node();
         node.ledger().checkRoomFor(placement.grant());
-        Account account = state.accounts().toChange(job.record().getUser(), now);
+        UsageAccount account = state.accounts().toChange(job.record().getUser(), now);
         if (job.ticket != null && state.queue().isOldestOfItsUser(job.ticket)) {
             account.markServed(now);
         }
@@ -61,14 +64,14 @@ final class Lifecycle {
     private TaskRecord begin(
             Job job, JobRecord.Builder record, TaskRecord waiting, int number, Node node, Grant grant) {
         long now = state.now();
-        TaskRecord task = Tasks.started(
+        TaskRecord task = TaskRecords.started(
                 waiting,
                 AttemptRecord.newBuilder()
                         .setNumber(number)
                         .setEpoch(state.epoch())
                         .setNode(node.name())
                         .setNodeId(node.id())
-                        .setNodeAddress(job.spec().getGang() ? Ranks.addressOf(node) : "")
+                        .setNodeAddress(job.spec().getGang() ? GangRanks.addressOf(node) : "")
                         .setNodeBootId(node.ledger().offer().getBootId())
                         .setGrant(grant)
                         .setStartTime(now));
@@ -83,14 +86,14 @@ final class Lifecycle {
     void end(Job job, TaskRecord task, AttemptStatus status, long endTime) {
         JobRecord before = job.record();
         TaskRecord ended = closeAttempt(job, task, status, endTime);
-        AttemptRecord attempt = Tasks.lastAttempt(ended);
+        AttemptRecord attempt = TaskRecords.lastAttempt(ended);
 
         TaskRecord.Builder next = ended.toBuilder();
         if (ended.getState() == JobState.FAILED && Retries.isFree(before, ended)) {
             next.setState(JobState.QUEUED);
         } else if (ended.getState() == JobState.FAILED && Retries.isDue(before, task, attempt.getExit())) {
             next = retried(ended, attempt.getEndTime());
-        } else if (Tasks.endedBadly(ended) && !task.getCancelled()) {
+        } else if (TaskRecords.endedBadly(ended) && !task.getCancelled()) {
             next.setReason(
                     before.getCancelled() && !attempt.hasSettlement()
                             ? before.getReason()
@@ -101,8 +104,8 @@ final class Lifecycle {
 
     /** Settles the user's account, and returns the task as its exit alone would leave it. Nothing is written. */
     TaskRecord closeAttempt(Job job, TaskRecord task, AttemptStatus status, long endTime) {
-        TaskRecord ended = Tasks.ended(task, status, endTime, job.record().getCancelled() || task.getCancelled());
-        AttemptRecord attempt = Tasks.lastAttempt(ended);
+        TaskRecord ended = TaskRecords.ended(task, status, endTime, job.record().getCancelled() || task.getCancelled());
+        AttemptRecord attempt = TaskRecords.lastAttempt(ended);
         state.accounts()
                 .toChange(job.record().getUser(), state.now())
                 .refund(attempt.getGrant(), Math.max(0, state.now() - attempt.getEndTime()));
@@ -140,7 +143,7 @@ final class Lifecycle {
     }
 
     void cancel(Job job, TaskRecord task, String reason) {
-        if (Tasks.isSettled(task)) {
+        if (TaskRecords.isSettled(task)) {
             return;
         }
         TaskRecord.Builder next = task.toBuilder().setCancelled(true).setReason(reason);
@@ -175,7 +178,7 @@ final class Lifecycle {
         notePosition(record, task.getIndex());
         countIfEnded(record, task);
         boolean firstFailure = task.getState() == JobState.FAILED && record.getFailedTasks() == 1;
-        if (Tasks.endedBadly(task)
+        if (TaskRecords.endedBadly(task)
                 && !record.getCancelled()
                 && (record.getReason().isEmpty() || firstFailure)) {
             String which = job.spec().hasArray() ? "task " + Ids.task(job.id(), task.getIndex()) + " " : "";

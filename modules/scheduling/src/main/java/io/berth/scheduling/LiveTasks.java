@@ -2,6 +2,7 @@ package io.berth.scheduling;
 
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
+import io.berth.scheduling.jobs.TaskRecords;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -35,7 +36,7 @@ final class LiveTasks {
         if (before != null) {
             requeuedSoonestFirst.remove(before);
         }
-        if (Tasks.hasLiveAttempt(task)) {
+        if (TaskRecords.hasLiveAttempt(task)) {
             running.put(task.getIndex(), task);
         } else if (task.getState() == JobState.RUNNING) {
             endedRanks.put(task.getIndex(), task);

@@ -7,6 +7,7 @@ import io.berth.api.bus.WorkerOrders;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.StopCause;
 import io.berth.api.records.TaskRecord;
+import io.berth.scheduling.jobs.TaskRecords;
 import io.berth.scheduling.placement.Node;
 
 /** What the core tells workers about the last attempt of a task. Each order can be repeated without harm. */
@@ -19,8 +20,8 @@ final class Orders {
 
     void launch(Job job, TaskRecord task) {
         Launch.Builder launch = Launch.newBuilder()
-                .setId(Tasks.lastAttemptId(task))
-                .setGrant(Tasks.lastAttempt(task).getGrant())
+                .setId(TaskRecords.lastAttemptId(task))
+                .setGrant(TaskRecords.lastAttempt(task).getGrant())
                 .setSpec(job.specOf(task))
                 .setEnvironment(state.environmentOf(job))
                 .setOwner(job.record().getOwner())
@@ -29,13 +30,13 @@ final class Orders {
                 .setSubmitTime(job.record().getSubmitTime())
                 .setWalltimeMs(job.record().getWalltimeMs());
         if (job.spec().getGang()) {
-            launch.setRendezvous(Ranks.rendezvous(job));
+            launch.setRendezvous(GangRanks.rendezvous(job));
         }
         forNodeOf(task).addLaunches(launch);
     }
 
     void stop(TaskRecord task) {
-        stop(nodeOf(task), Tasks.lastAttemptId(task));
+        stop(nodeOf(task), TaskRecords.lastAttemptId(task));
     }
 
     void stop(Node node, AttemptId attempt) {
@@ -45,7 +46,7 @@ final class Orders {
     void walltime(Job job, TaskRecord task) {
         forNodeOf(task)
                 .addWalltimes(ChangeWalltime.newBuilder()
-                        .setId(Tasks.lastAttemptId(task))
+                        .setId(TaskRecords.lastAttemptId(task))
                         .setWalltimeMs(job.record().getWalltimeMs()));
     }
 
@@ -58,6 +59,6 @@ final class Orders {
     }
 
     private Node nodeOf(TaskRecord task) {
-        return state.nodes().get(Tasks.lastAttempt(task).getNode());
+        return state.nodes().get(TaskRecords.lastAttempt(task).getNode());
     }
 }

@@ -7,6 +7,7 @@ import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
 import io.berth.api.records.TaskRecord;
+import io.berth.scheduling.jobs.TaskRecords;
 import io.berth.scheduling.placement.Node;
 
 /** Takes the start and the end of each attempt to its job, and to what is known of its node. */
@@ -26,7 +27,7 @@ final class Outcomes {
     void record(Node node, TaskRecord known, AttemptStatus status, long endTime) {
         Job job = state.liveJob(known.getJob());
         TaskRecord task = job.spec().getGang() ? gangs.notePort(job, known, status) : known;
-        AttemptRecord attempt = Tasks.lastAttempt(task);
+        AttemptRecord attempt = TaskRecords.lastAttempt(task);
         if (status.getPid() != 0 || (status.hasExit() && status.getExit().getKind() != Exit.Kind.NOT_STARTED)) {
             node.onRanAJob();
         }
@@ -36,7 +37,7 @@ final class Outcomes {
         } else if (status.getPid() != 0 && attempt.getPid() == 0) {
             state.write(
                     job,
-                    Tasks.withLastAttempt(
+                    TaskRecords.withLastAttempt(
                             task, attempt.toBuilder().setPid(status.getPid()).setNote(status.getNote())));
         }
     }
@@ -49,11 +50,12 @@ final class Outcomes {
         for (AttemptId id : node.ledger().attempts()) {
             TaskRecord task = state.runningTask(node, id);
             if (task != null && !state.liveJob(id.getJob()).isStopping(task)) {
-                AttemptRecord attempt = Tasks.lastAttempt(task);
+                AttemptRecord attempt = TaskRecords.lastAttempt(task);
                 node.cards().faultIn(attempt.getGrant()).ifPresent(fault -> {
                     state.write(
                             state.liveJob(id.getJob()),
-                            Tasks.withLastAttempt(task, attempt.toBuilder().setGpuFault(fault)));
+                            TaskRecords.withLastAttempt(
+                                    task, attempt.toBuilder().setGpuFault(fault)));
                     orders.stop(task);
                 });
             }

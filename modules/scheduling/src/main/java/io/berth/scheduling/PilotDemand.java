@@ -11,8 +11,8 @@ import io.berth.api.records.Grant;
 import io.berth.api.v1.NodeState;
 import io.berth.api.v1.Pilot;
 import io.berth.api.v1.PoolState;
-import io.berth.scheduling.fairshare.Account;
 import io.berth.scheduling.fairshare.Caps;
+import io.berth.scheduling.fairshare.UsageAccount;
 import io.berth.scheduling.placement.Fit;
 import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.Node;
@@ -242,7 +242,7 @@ final class PilotDemand {
         int tasks = line.shape().tasksAtOnce();
         long millionths = tasks * Holding.gpuMillionths(grant);
         Caps caps = state.accounts().capsOf(user);
-        Account account = state.accounts().of(user);
+        UsageAccount account = state.accounts().of(user);
         boolean allowed = caps.allow(account, tasksByUser.count(user) + tasks, 0)
                 && (millionths == 0 || caps.allow(account, 1, millionthsByUser.getOrDefault(user, 0L) + millionths));
         if (allowed) {

@@ -15,13 +15,13 @@ import java.util.Set;
 /** Keeps the cluster's nodes in step with what the pools say of their pilots, and answers each pool's report. */
 final class PoolReports {
     private final ClusterState state;
-    private final Roster roster;
+    private final NodeRegistry registry;
     private final Set<String> asking = new LinkedHashSet<>();
     private final Map<String, PoolDemand> demands = new HashMap<>();
 
-    PoolReports(ClusterState state, Roster roster) {
+    PoolReports(ClusterState state, NodeRegistry registry) {
         this.state = state;
-        this.roster = roster;
+        this.registry = registry;
     }
 
     void hear(PoolReport report) {
@@ -42,7 +42,7 @@ final class PoolReports {
         }
         nodes.stream()
                 .filter(node -> !state.pools().lists(node.ledger().offer()))
-                .forEach(roster::retire);
+                .forEach(registry::retire);
         asking.add(name);
     }
 
@@ -59,7 +59,7 @@ final class PoolReports {
                 .filter(node ->
                         node.isLost() && !state.pools().lists(node.ledger().offer()))
                 .toList()
-                .forEach(roster::retire);
+                .forEach(registry::retire);
     }
 
     /** Call it when all that fits has been started. */

@@ -7,6 +7,7 @@ import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.TaskRecord;
+import io.berth.scheduling.jobs.TaskRecords;
 import io.berth.scheduling.placement.Holding;
 import io.berth.scheduling.placement.Node;
 import java.util.HashSet;
@@ -46,11 +47,11 @@ final class Reconciler {
         }
         // A job that these records have never had was not replaced by anything, so it may finish.
         // A pilot is not trusted with that, since it could use up the ids.
-        if (node.isPilot() || (id.getJob() < state.nextJobId() && !spared && !sparedBefore)) {
+        if (node.isPilot() || (state.jobIds().isUsed(id.getJob()) && !spared && !sparedBefore)) {
             node.replaced().add(id);
             orders.stop(node, id);
         } else {
-            state.avoidJobId(id.getJob());
+            state.jobIds().avoid(id.getJob());
         }
         state.nodes().markRoomier(node);
     }
@@ -88,10 +89,10 @@ final class Reconciler {
 
     private void recoverMissing(Node node, TaskRecord task, boolean fenced) {
         Job job = state.liveJob(task.getJob());
-        if (Ranks.awaitsPort(job, task) && !mustStop(task)) {
+        if (GangRanks.awaitsPort(job, task) && !mustStop(task)) {
             return;
         }
-        AttemptRecord attempt = Tasks.lastAttempt(task);
+        AttemptRecord attempt = TaskRecords.lastAttempt(task);
         boolean rebooted = !attempt.getNodeBootId().equals(node.ledger().offer().getBootId());
         if (state.restoration().broughtBack(attempt)) {
             Survivors.endUnseen(outcomes, task);
@@ -102,7 +103,7 @@ final class Reconciler {
                     .setExit(Exits.withoutStatus(Exit.Kind.UNKNOWN, why))
                     .build();
             outcomes.record(node, task, lost, state.now());
-        } else if (node.orders().keepsMissing(Tasks.lastAttemptId(task), state.listenedMs()) && fenced) {
+        } else if (node.orders().keepsMissing(TaskRecords.lastAttemptId(task), state.listenedMs()) && fenced) {
             outcomes.abandon(task, Exit.Kind.NOT_STARTED, "its launch never reached the worker");
         } else if (mustStop(task)) {
             // The launch may still be on its way, so only the worker can say that it is over.

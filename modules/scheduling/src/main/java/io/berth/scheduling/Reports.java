@@ -10,7 +10,7 @@ import java.util.Set;
 /** Brings the leader's picture of a node into line with what its worker says. Any report may arrive twice, or late. */
 final class Reports {
     private final ClusterState state;
-    private final Roster roster;
+    private final NodeRegistry registry;
     private final Silences silences;
     private final Outcomes outcomes;
     private final Reconciler reconciler;
@@ -18,14 +18,14 @@ final class Reports {
 
     Reports(
             ClusterState state,
-            Roster roster,
+            NodeRegistry registry,
             Silences silences,
             Outcomes outcomes,
             Orders orders,
             Survivors survivors) {
         this.survivors = survivors;
         this.state = state;
-        this.roster = roster;
+        this.registry = registry;
         this.silences = silences;
         this.outcomes = outcomes;
         this.reconciler = new Reconciler(state, outcomes, orders);
@@ -74,7 +74,7 @@ final class Reports {
                 || report.getNodeEdition() == 0
                 || report.getNode().hasPilot();
         if (node == null || mayDiffer || node.offerEdition() != report.getNodeEdition()) {
-            node = roster.enrol(report.getNode());
+            node = registry.enrol(report.getNode());
             node.setOfferEdition(report.getNodeEdition());
         }
         return node;

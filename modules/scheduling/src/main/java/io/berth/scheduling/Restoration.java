@@ -3,7 +3,9 @@ package io.berth.scheduling;
 import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.TaskRecord;
+import io.berth.scheduling.jobs.TaskRecords;
 import io.berth.scheduling.placement.Node;
+import io.berth.scheduling.placement.Nodes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -47,8 +49,8 @@ public final class Restoration {
 
     /** A worker ignores the launch of an attempt that it has had, and would overwrite its logs. */
     int nextAttemptNumber(JobRecord job, TaskRecord task) {
-        int last = Tasks.lastNumber(task);
-        boolean mayBeUsed = broughtBack(job) && (last == 0 || broughtBack(Tasks.lastAttempt(task)));
+        int last = TaskRecords.lastNumber(task);
+        boolean mayBeUsed = broughtBack(job) && (last == 0 || broughtBack(TaskRecords.lastAttempt(task)));
         return (mayBeUsed ? (last / SKIPPED_ATTEMPTS + 1) * SKIPPED_ATTEMPTS : last) + 1;
     }
 

@@ -55,7 +55,7 @@ public final class Scheduler {
     private final Settlements settlements;
     private final Schedules schedules;
     private final Silences silences;
-    private final Roster roster;
+    private final NodeRegistry registry;
     private final Reports reports;
     private final PoolReports poolReports;
     private final Dispatcher dispatcher;
@@ -73,10 +73,10 @@ public final class Scheduler {
         this.schedules = new Schedules(state, intake, stored.getSchedulesList());
         Outcomes outcomes = new Outcomes(state, lifecycle, orders);
         this.silences = new Silences(state, outcomes);
-        this.roster = new Roster(state, outcomes, silences);
+        this.registry = new NodeRegistry(state, outcomes, silences);
         this.reports =
-                new Reports(state, roster, silences, outcomes, orders, new Survivors(state, lifecycle, outcomes));
-        this.poolReports = new PoolReports(state, roster);
+                new Reports(state, registry, silences, outcomes, orders, new Survivors(state, lifecycle, outcomes));
+        this.poolReports = new PoolReports(state, registry);
         this.dispatcher = new Dispatcher(state, lifecycle);
     }
 
@@ -203,13 +203,13 @@ public final class Scheduler {
     /** Closes a node to new work, or opens it again. What runs there goes on. */
     public DrainNodeResponse setDrained(SetDrained command, long now) {
         state.advanceTo(now);
-        return roster.setDrained(command);
+        return registry.setDrained(command);
     }
 
     /** Forgets a worker that can never report again. Returns how many attempts that ended. */
     public int expel(String node, long now) {
         state.advanceTo(now);
-        return roster.expel(node);
+        return registry.expel(node);
     }
 
     /** The only master is stopping, so nothing more starts on any node. This is not stored: it ends with the epoch. */
@@ -276,8 +276,8 @@ public final class Scheduler {
         state.advanceTo(now);
         // A mere question about a user opens an account too.
         return state.accounts().all().stream()
-                .filter(account -> account.record().getTime() != 0
-                        || state.waitingJobsByUser().contains(account.user()))
+                .filter(account ->
+                        account.record().getTime() != 0 || state.waiting().of(account.user()) > 0)
                 .map(account -> UsageViews.of(account, state))
                 .toList();
     }
@@ -298,7 +298,7 @@ public final class Scheduler {
     }
 
     public int waitingJobs() {
-        return state.waitingJobsByUser().size();
+        return state.waiting().all();
     }
 
     private Optional<Job> waiting(long id) {

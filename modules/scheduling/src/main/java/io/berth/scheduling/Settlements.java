@@ -6,6 +6,7 @@ import io.berth.api.Ids;
 import io.berth.api.bus.JobRef;
 import io.berth.api.bus.SettleTask;
 import io.berth.api.records.TaskRecord;
+import io.berth.scheduling.jobs.TaskRecords;
 import java.util.List;
 
 /**
@@ -30,8 +31,8 @@ final class Settlements {
         for (TaskRecord task : tasksOf(job, target)) {
             state.write(
                     job,
-                    Tasks.withLastAttempt(
-                            task, Tasks.lastAttempt(task).toBuilder().setSettlement(command.getSettlement())));
+                    TaskRecords.withLastAttempt(
+                            task, TaskRecords.lastAttempt(task).toBuilder().setSettlement(command.getSettlement())));
             orders.stop(task);
         }
     }
@@ -49,7 +50,7 @@ final class Settlements {
             throw notRunning(target);
         }
         // Until then, the end of rank 0 would take along ranks that were never launched.
-        if (job.spec().getGang() && Ranks.port(job) == 0) {
+        if (job.spec().getGang() && GangRanks.port(job) == 0) {
             throw new BerthException(
                     ErrorCode.UNAVAILABLE,
                     "the ranks of job " + job.id() + " are still being started. Try again in a moment, or cancel it.");

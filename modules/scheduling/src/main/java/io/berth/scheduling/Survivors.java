@@ -4,6 +4,7 @@ import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
 import io.berth.api.records.TaskRecord;
+import io.berth.scheduling.jobs.TaskRecords;
 import io.berth.scheduling.placement.Node;
 
 /** Attempts of restored jobs that a worker started after the backup. They are kept, so that they do not run twice. */
@@ -56,7 +57,8 @@ final class Survivors {
         }
         TaskRecord task = job.liveTask(status.getId().getIndex());
         return task != null
-                && status.getId().getNumber() > Tasks.lastNumber(task)
-                && (!Tasks.hasLiveAttempt(task) || state.restoration().broughtBack(Tasks.lastAttempt(task)));
+                && status.getId().getNumber() > TaskRecords.lastNumber(task)
+                && (!TaskRecords.hasLiveAttempt(task)
+                        || state.restoration().broughtBack(TaskRecords.lastAttempt(task)));
     }
 }

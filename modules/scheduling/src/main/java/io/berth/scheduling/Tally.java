@@ -9,6 +9,7 @@ import io.berth.api.records.JobRecord;
 import io.berth.api.records.StopCause;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
+import io.berth.scheduling.jobs.TaskRecords;
 import io.berth.scheduling.placement.Node;
 
 /** Counts what happens in one decision. It is shown each record before that replaces the last, and never one from the disk. */
@@ -33,11 +34,11 @@ final class Tally {
 
     void onChange(Job job, TaskRecord next) {
         boolean ran = job.runningTask(next.getIndex()) != null;
-        boolean runs = Tasks.hasLiveAttempt(next);
+        boolean runs = TaskRecords.hasLiveAttempt(next);
         if (runs && !ran) {
             onStart(job, next);
         }
-        if (ran && !runs && Tasks.lastAttempt(next).getExit().getStopCause() == StopCause.STOP_WALLTIME) {
+        if (ran && !runs && TaskRecords.lastAttempt(next).getExit().getStopCause() == StopCause.STOP_WALLTIME) {
             seen.setWalltimeKills(seen.getWalltimeKills() + 1);
         }
         // Not `ran`: a rank's fate is settled only when its whole gang has ended.
@@ -58,15 +59,17 @@ final class Tally {
         long readyTime = Longs.max(
                 job.record().getReadyTime(),
                 queued.getRetryTime(),
-                queued.getAttemptsCount() == 0 ? 0 : Tasks.lastAttempt(queued).getEndTime());
-        seen.addWaitsMs(Math.max(0, Tasks.lastAttempt(started).getStartTime() - readyTime));
+                queued.getAttemptsCount() == 0
+                        ? 0
+                        : TaskRecords.lastAttempt(queued).getEndTime());
+        seen.addWaitsMs(Math.max(0, TaskRecords.lastAttempt(started).getStartTime() - readyTime));
     }
 
     private void noteFate(Job job, TaskRecord task) {
         if (task.getState() == JobState.QUEUED && task.getRetryTime() != 0) {
             seen.setRetries(seen.getRetries() + 1);
         } else if (task.getState() == JobState.COMPLETED || task.getState() == JobState.FAILED) {
-            AttemptRecord attempt = Tasks.lastAttempt(task);
+            AttemptRecord attempt = TaskRecords.lastAttempt(task);
             seen.addFinishes(Happenings.Finish.newBuilder()
                     .setUser(job.record().getUser())
                     .setState(task.getState())

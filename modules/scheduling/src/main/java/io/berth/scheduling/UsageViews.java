@@ -3,13 +3,13 @@ package io.berth.scheduling;
 import io.berth.api.Units;
 import io.berth.api.records.UsageRecord;
 import io.berth.api.v1.Usage;
-import io.berth.scheduling.fairshare.Account;
+import io.berth.scheduling.fairshare.UsageAccount;
 
 /** A user's usage as the API shows it. */
 final class UsageViews {
     private UsageViews() {}
 
-    static Usage of(Account account, ClusterState state) {
+    static Usage of(UsageAccount account, ClusterState state) {
         UsageRecord record = account.recordAt(state.now());
         Usage.Builder usage = Usage.newBuilder()
                 .setUser(account.user())
@@ -19,7 +19,7 @@ final class UsageViews {
                 .setPenalty(account.penalty(state.now()))
                 .setRunningTasks(account.runningTasks())
                 .setRunningGpus(Units.gpus(account.runningGpuMillionths()))
-                .setWaitingJobs(state.waitingJobsByUser().count(account.user()));
+                .setWaitingJobs(state.waiting().of(account.user()));
         state.policy().userJobs().of(account.user()).ifPresent(usage::setMaxRunningTasks);
         state.policy().userGpus().of(account.user()).ifPresent(usage::setMaxRunningGpus);
         return usage.build();

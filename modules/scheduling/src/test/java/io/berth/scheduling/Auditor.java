@@ -24,6 +24,7 @@ import io.berth.api.records.JobRecord;
 import io.berth.api.records.Resources;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
+import io.berth.scheduling.jobs.TaskRecords;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -61,7 +62,7 @@ final class Auditor {
         decision.changes().getTasksList().forEach(this::checkRetries);
         decision.changes().getTasksList().forEach(this::checkSettlement);
         decision.changes().getTasksList().stream()
-                .filter(task -> task.getState() == RUNNING && launched.add(Tasks.lastAttemptId(task)))
+                .filter(task -> task.getState() == RUNNING && launched.add(TaskRecords.lastAttemptId(task)))
                 .forEach(this::checkStart);
         decision.changes().getTasksList().stream()
                 .map(TaskRecord::getJob)
@@ -74,7 +75,8 @@ final class Auditor {
 
     private void checkGang(JobRecord gang) {
         List<TaskRecord> ranks = cluster.disk.tasksOf(gang.getId());
-        List<AttemptRecord> attempts = ranks.stream().map(Tasks::lastAttempt).toList();
+        List<AttemptRecord> attempts =
+                ranks.stream().map(TaskRecords::lastAttempt).toList();
         assertThat(ranks)
                 .as("ranks of job %s", gang.getId())
                 .hasSize(gang.getSpec().getTaskCount());
@@ -199,11 +201,11 @@ final class Auditor {
     /** A gang's rank shares the fate of the others, whatever became of its own attempt. */
     private void checkSettlement(TaskRecord task) {
         if (task.getAttemptsCount() == 0
-                || !Tasks.lastAttempt(task).hasSettlement()
-                || !Tasks.lastAttempt(task).hasExit()) {
+                || !TaskRecords.lastAttempt(task).hasSettlement()
+                || !TaskRecords.lastAttempt(task).hasExit()) {
             return;
         }
-        AttemptRecord attempt = Tasks.lastAttempt(task);
+        AttemptRecord attempt = TaskRecords.lastAttempt(task);
         boolean success = attempt.getSettlement().getSuccess();
         assertThat(Exits.succeeded(attempt.getExit())).isEqualTo(success);
         if (!cluster.record(task.getJob()).getSpec().getGang() && !revived.contains(task.getJob())) {
@@ -234,14 +236,18 @@ final class Auditor {
                 .isFalse();
         assertThat(cluster.now)
                 .isGreaterThanOrEqualTo(job.getSubmitTime() + job.getSpec().getDelayMs());
-        assertThat(Tasks.lastAttempt(task).getGrant().getGpusCount())
+        assertThat(TaskRecords.lastAttempt(task).getGrant().getGpusCount())
                 .isEqualTo(job.getSpec().getResources().getGpuCount());
-        assertThat(cluster.worker(Tasks.lastAttempt(task).getNode()).problem).isEmpty();
-        assertThat(cluster.disk.nodes.get(Tasks.lastAttempt(task).getNode()).hasDrain())
+        assertThat(cluster.worker(TaskRecords.lastAttempt(task).getNode()).problem)
+                .isEmpty();
+        assertThat(cluster.disk
+                        .nodes
+                        .get(TaskRecords.lastAttempt(task).getNode())
+                        .hasDrain())
                 .as("drained")
                 .isFalse();
-        FakeWorker worker = cluster.worker(Tasks.lastAttempt(task).getNode());
-        List<String> cards = Tasks.lastAttempt(task).getGrant().getGpusList().stream()
+        FakeWorker worker = cluster.worker(TaskRecords.lastAttempt(task).getNode());
+        List<String> cards = TaskRecords.lastAttempt(task).getGrant().getGpusList().stream()
                 .map(GpuShare::getGpuId)
                 .toList();
         assertThat(worker.sample.getGpusList())

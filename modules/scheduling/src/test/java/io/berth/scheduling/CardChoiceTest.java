@@ -4,6 +4,7 @@ import static io.berth.scheduling.Draft.gpus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.records.GpuShare;
+import io.berth.scheduling.jobs.TaskRecords;
 import org.junit.jupiter.api.Test;
 
 class CardChoiceTest {
@@ -71,7 +72,7 @@ class CardChoiceTest {
         FakeCluster large = new FakeCluster();
         large.join(FakeWorker.of("a", 201).link(199, 200, 9));
         long id = large.submit(Draft.job(200, 1, 0));
-        assertThat(Tasks.lastAttempt(large.task(id, 0)).getGrant().getGpusList())
+        assertThat(TaskRecords.lastAttempt(large.task(id, 0)).getGrant().getGpusList())
                 .map(GpuShare::getIndex)
                 .doesNotContain(200);
     }

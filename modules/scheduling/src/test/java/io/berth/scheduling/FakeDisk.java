@@ -14,6 +14,7 @@ import io.berth.api.records.ScheduleRecord;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.records.UsageRecord;
 import io.berth.api.v1.JobState;
+import io.berth.scheduling.jobs.TaskRecords;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -97,7 +98,7 @@ final class FakeDisk {
         revival.getDraftBuilder().setJob(jobs.get(job)).setCommandLines(commands.getLines());
         environmentOf(jobs.get(job).getSpec()).forEach(revival.getDraftBuilder()::setEnvironment);
         tasksOf(job).stream()
-                .filter(task -> jobs.get(job).getSpec().getGang() || Tasks.endedBadly(task))
+                .filter(task -> jobs.get(job).getSpec().getGang() || TaskRecords.endedBadly(task))
                 .filter(chosen)
                 .forEach(revival::addTasks);
         return revival.build();

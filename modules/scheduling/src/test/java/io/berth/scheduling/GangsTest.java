@@ -19,6 +19,7 @@ import io.berth.api.records.StopCause;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
 import io.berth.api.v1.SubmitResponse;
+import io.berth.scheduling.jobs.TaskRecords;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -207,7 +208,8 @@ class GangsTest {
         cluster.exit(gang, 0, code(0));
         cluster.exit(gang, 1, code(1));
         assertThat(rankStates(gang)).containsExactly(COMPLETED, FAILED);
-        assertThatThrownBy(() -> cluster.retry(gang, Tasks::endedBadly)).hasMessageContaining("Retry the whole job");
+        assertThatThrownBy(() -> cluster.retry(gang, TaskRecords::endedBadly))
+                .hasMessageContaining("Retry the whole job");
 
         cluster.retry(gang);
         cluster.heartbeat();

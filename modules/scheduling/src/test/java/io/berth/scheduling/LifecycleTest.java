@@ -14,6 +14,7 @@ import io.berth.api.records.AttemptRecord;
 import io.berth.api.records.Exit;
 import io.berth.api.records.StopCause;
 import io.berth.api.v1.JobState;
+import io.berth.scheduling.jobs.TaskRecords;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -37,8 +38,10 @@ class LifecycleTest {
             if (cause == StopCause.STOP_SHUTDOWN && expected != QUEUED) {
                 expected = CANCELLED;
             }
-            assertThat(Tasks.stateAfter(exit, false)).as("%s, %s", kind, cause).isEqualTo(expected);
-            assertThat(Tasks.stateAfter(exit, true))
+            assertThat(TaskRecords.stateAfter(exit, false))
+                    .as("%s, %s", kind, cause)
+                    .isEqualTo(expected);
+            assertThat(TaskRecords.stateAfter(exit, true))
                     .as("%s, %s, cancelled", kind, cause)
                     .isEqualTo(CANCELLED);
         }

@@ -28,7 +28,7 @@ public record Caps(String user, long tasks, long gpuMillionths) {
     }
 
     /** Whether the user may start this many more tasks, of this much GPU each. */
-    public boolean allow(Account account, int moreTasks, long millionthsEach) {
+    public boolean allow(UsageAccount account, int moreTasks, long millionthsEach) {
         return account.runningTasks() + moreTasks <= tasks
                 && (millionthsEach == 0
                         || account.runningGpuMillionths() + moreTasks * millionthsEach <= gpuMillionths);
@@ -46,7 +46,7 @@ public record Caps(String user, long tasks, long gpuMillionths) {
         return Optional.empty();
     }
 
-    public String describeReached(Account account, int moreTasks) {
+    public String describeReached(UsageAccount account, int moreTasks) {
         if (account.runningTasks() + moreTasks > tasks) {
             return "waiting for " + user + "'s other jobs: " + Text.count(account.runningTasks(), "task")
                     + " running, and user_jobs allows " + tasks;

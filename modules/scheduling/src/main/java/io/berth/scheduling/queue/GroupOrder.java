@@ -1,6 +1,6 @@
 package io.berth.scheduling.queue;
 
-import io.berth.scheduling.fairshare.Account;
+import io.berth.scheduling.fairshare.UsageAccount;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -17,7 +17,7 @@ final class GroupOrder {
     private static final long HORIZON_MS = 300_000;
 
     /** No job of the group is ranked better than the floor. */
-    record Entry(double floor, Ticket first, Account account, Group group) implements Comparable<Entry> {
+    record Entry(double floor, Ticket first, UsageAccount account, Group group) implements Comparable<Entry> {
         @Override
         public int compareTo(Entry other) {
             return Ranking.compare(floor, first, other.floor, other.first);
@@ -57,7 +57,7 @@ final class GroupOrder {
             Group group = groups.next();
             if (!group.lines().isEmpty()) {
                 Ticket first = group.lines().get(0).first();
-                Account account = ranking.accounts().of(first.user());
+                UsageAccount account = ranking.accounts().of(first.user());
                 Entry entry = new Entry(ranking.floorUntil(validUntil, first, account), first, account, group);
                 entries.put(group, entry);
                 sorted.add(entry);

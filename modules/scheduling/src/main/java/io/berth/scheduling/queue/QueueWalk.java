@@ -1,7 +1,7 @@
 package io.berth.scheduling.queue;
 
 import com.google.common.collect.Iterators;
-import io.berth.scheduling.fairshare.Account;
+import io.berth.scheduling.fairshare.UsageAccount;
 import java.util.Iterator;
 import java.util.PriorityQueue;
 import java.util.function.Predicate;
@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 public final class QueueWalk {
     /** A place among some lines that are in order. It is ranked no worse than the next of them. */
     private abstract class Cursor implements Comparable<Cursor> {
-        final Account account;
+        final UsageAccount account;
         Ticket ticket;
         double rank;
         boolean skipped;
 
-        Cursor(Ticket ticket, Account account) {
+        Cursor(Ticket ticket, UsageAccount account) {
             this.account = account;
             this.ticket = ticket;
             this.rank = ranking.of(ticket, account);

@@ -1,7 +1,7 @@
 package io.berth.scheduling.queue;
 
-import io.berth.scheduling.fairshare.Account;
-import io.berth.scheduling.fairshare.Accounts;
+import io.berth.scheduling.fairshare.UsageAccount;
+import io.berth.scheduling.fairshare.UsageAccounts;
 import java.time.Duration;
 
 /**
@@ -11,7 +11,7 @@ import java.time.Duration;
  * <p>An overdue job bears no penalty. Age alone would let lighter users overtake it for a period more with each point
  * of penalty, and so for longer on a larger cluster.
  */
-public record Ranking(Accounts accounts, Duration ageing, long now) {
+public record Ranking(UsageAccounts accounts, Duration ageing, long now) {
     /** A day, at the default ageing. */
     private static final double OVERDUE_POINTS = 24;
 
@@ -22,7 +22,7 @@ public record Ranking(Accounts accounts, Duration ageing, long now) {
     }
 
     /** The account is its user's. */
-    double of(Ticket ticket, Account account) {
+    double of(Ticket ticket, UsageAccount account) {
         double agePoints = agePoints(ticket, account, now);
         return ticket.priority() + penalty(account, agePoints) - agePoints;
     }
@@ -48,7 +48,7 @@ public record Ranking(Accounts accounts, Duration ageing, long now) {
     }
 
     /** Its rank is no better than this until then, unless a task of its user's ends. */
-    double floorUntil(long time, Ticket ticket, Account account) {
+    double floorUntil(long time, Ticket ticket, UsageAccount account) {
         double agePoints = agePoints(ticket, account, time);
         double penalty = agePoints >= OVERDUE_POINTS ? 0 : account.leastPenalty(now, time);
         return ticket.priority() + penalty - agePoints - ROUNDING;
@@ -58,11 +58,11 @@ public record Ranking(Accounts accounts, Duration ageing, long now) {
         return rank != otherRank ? Double.compare(rank, otherRank) : Ticket.OLDEST_FIRST.compare(ticket, other);
     }
 
-    private double penalty(Account account, double agePoints) {
+    private double penalty(UsageAccount account, double agePoints) {
         return agePoints >= OVERDUE_POINTS ? 0 : account.penalty(now);
     }
 
-    private double agePoints(Ticket ticket, Account account, long time) {
+    private double agePoints(Ticket ticket, UsageAccount account, long time) {
         long since = Math.max(ticket.readyTime(), account.record().getServedTime());
         return ageing.isZero() ? 0 : (double) Math.max(0, time - since) / ageing.toMillis();
     }

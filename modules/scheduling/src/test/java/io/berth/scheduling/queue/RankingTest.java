@@ -9,8 +9,8 @@ import io.berth.api.records.Grant;
 import io.berth.api.records.Resources;
 import io.berth.api.records.UsageRecord;
 import io.berth.config.Policy;
-import io.berth.scheduling.fairshare.Account;
-import io.berth.scheduling.fairshare.Accounts;
+import io.berth.scheduling.fairshare.UsageAccount;
+import io.berth.scheduling.fairshare.UsageAccounts;
 import io.berth.scheduling.requirement.Requirement;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ class RankingTest {
             .addGpus(GpuShare.newBuilder().setMillionths(Units.WHOLE_GPU))
             .build();
 
-    private final Accounts accounts = new Accounts(DEFAULTS, List.of(used("light", 1), used("heavy", 1023)));
+    private final UsageAccounts accounts = new UsageAccounts(DEFAULTS, List.of(used("light", 1), used("heavy", 1023)));
     private final Ranking ranking = new Ranking(accounts, DEFAULTS.ageing(), NOW);
     private long lastJob;
 
@@ -112,7 +112,8 @@ class RankingTest {
     void theWalkAlwaysFindsTheBestJobWhileStartsChangeTheRanks() {
         for (int seed = 0; seed < 50; seed++) {
             Random random = new Random(seed);
-            Accounts users = new Accounts(DEFAULTS, List.of(used("user0", 1023), used("user1", random.nextInt(50))));
+            UsageAccounts users =
+                    new UsageAccounts(DEFAULTS, List.of(used("user0", 1023), used("user1", random.nextInt(50))));
             Ranking order = new Ranking(users, DEFAULTS.ageing(), NOW);
             WaitQueue queue = new WaitQueue(line -> true);
             List<Ticket> waiting = new ArrayList<>();
@@ -131,7 +132,7 @@ class RankingTest {
                 assertThat(best)
                         .as("seed %d", seed)
                         .isEqualTo(Collections.min(waiting, Comparator.comparing(order::rank)));
-                Account account = users.toChange(best.user(), NOW);
+                UsageAccount account = users.toChange(best.user(), NOW);
                 if (queue.isOldestOfItsUser(best)) {
                     account.markServed(NOW);
                 }
@@ -158,7 +159,7 @@ class RankingTest {
         // They become overdue one by one, and the clock is sometimes set back.
         for (long time = NOW; time < NOW + 2 * HOUR; time += random.nextInt(-5000, 20_000)) {
             String user = "user" + random.nextInt(20);
-            Account account = accounts.toChange(user, time);
+            UsageAccount account = accounts.toChange(user, time);
             account.book(ONE_GPU, account.runningTasks() == 0 ? 1 : -1);
             queue.onTaskEnded(user);
             Ranking order = new Ranking(accounts, DEFAULTS.ageing(), time);

@@ -12,19 +12,20 @@ import io.berth.api.records.Drain;
 import io.berth.api.records.NodeRecord;
 import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.DrainNodeResponse;
+import io.berth.scheduling.jobs.TaskRecords;
 import io.berth.scheduling.placement.Node;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /** The stored list of nodes: who has which name, and which are drained. Every refusal comes before any change. */
-final class Roster {
+final class NodeRegistry {
     private static final int NAMED_NODES = 20;
 
     private final ClusterState state;
     private final Outcomes outcomes;
     private final Silences silences;
 
-    Roster(ClusterState state, Outcomes outcomes, Silences silences) {
+    NodeRegistry(ClusterState state, Outcomes outcomes, Silences silences) {
         this.state = state;
         this.outcomes = outcomes;
         this.silences = silences;
@@ -126,8 +127,8 @@ final class Roster {
             TaskRecord task = state.runningTask(from, id);
             if (task != null) {
                 AttemptRecord.Builder moved =
-                        Tasks.lastAttempt(task).toBuilder().setNode(to.name());
-                state.write(state.liveJob(id.getJob()), Tasks.withLastAttempt(task, moved));
+                        TaskRecords.lastAttempt(task).toBuilder().setNode(to.name());
+                state.write(state.liveJob(id.getJob()), TaskRecords.withLastAttempt(task, moved));
             }
         }
     }

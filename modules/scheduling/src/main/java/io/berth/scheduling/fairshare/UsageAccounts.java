@@ -13,24 +13,24 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Every user's account and caps, and which accounts must be written. */
-public final class Accounts {
+public final class UsageAccounts {
     private final Policy policy;
     private final boolean anyCaps;
-    private final Map<String, Account> byUser = new HashMap<>();
+    private final Map<String, UsageAccount> byUser = new HashMap<>();
     private final Map<String, Caps> capsByUser = new HashMap<>();
-    private final Set<Account> unwritten = new LinkedHashSet<>();
-    private final Function<String, Account> opening;
+    private final Set<UsageAccount> unwritten = new LinkedHashSet<>();
+    private final Function<String, UsageAccount> opening;
 
-    public Accounts(Policy policy, List<UsageRecord> stored) {
+    public UsageAccounts(Policy policy, List<UsageRecord> stored) {
         this.policy = policy;
         this.anyCaps = Stream.of(policy.userJobs(), policy.userGpus())
                 .anyMatch(cap -> cap.byDefault().isPresent() || !cap.overrides().isEmpty());
         this.opening =
-                user -> new Account(UsageRecord.newBuilder().setUser(user).build(), policy);
-        stored.forEach(record -> byUser.put(record.getUser(), new Account(record, policy)));
+                user -> new UsageAccount(UsageRecord.newBuilder().setUser(user).build(), policy);
+        stored.forEach(record -> byUser.put(record.getUser(), new UsageAccount(record, policy)));
     }
 
-    public Account of(String user) {
+    public UsageAccount of(String user) {
         return byUser.computeIfAbsent(user, opening);
     }
 
@@ -43,17 +43,17 @@ public final class Accounts {
     }
 
     /** The account, settled and due to be written. */
-    public Account toChange(String user, long now) {
-        Account account = of(user);
+    public UsageAccount toChange(String user, long now) {
+        UsageAccount account = of(user);
         account.settle(now);
         unwritten.add(account);
         return account;
     }
 
     /** By user. */
-    public List<Account> all() {
+    public List<UsageAccount> all() {
         return byUser.values().stream()
-                .sorted(Comparator.comparing(Account::user))
+                .sorted(Comparator.comparing(UsageAccount::user))
                 .toList();
     }
 

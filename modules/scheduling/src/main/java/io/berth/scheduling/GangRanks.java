@@ -6,14 +6,17 @@ import io.berth.api.records.Exit;
 import io.berth.api.records.JobRecord;
 import io.berth.api.records.StopCause;
 import io.berth.api.records.TaskRecord;
+import io.berth.scheduling.jobs.Endings;
+import io.berth.scheduling.jobs.Retries;
+import io.berth.scheduling.jobs.TaskRecords;
 import io.berth.scheduling.placement.Node;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Optional;
 
 /** What the records of a gang's ranks say. It is all read from them, so a new leader knows as much as the old. */
-final class Ranks {
-    private Ranks() {}
+final class GangRanks {
+    private GangRanks() {}
 
     static String addressOf(Node node) {
         String address = node.ledger().offer().getAddress();
@@ -22,13 +25,15 @@ final class Ranks {
 
     static Rendezvous rendezvous(Job gang) {
         Rendezvous.Builder rendezvous = Rendezvous.newBuilder().setPort(port(gang));
-        gang.ranks().forEach(rank -> rendezvous.addHosts(Tasks.lastAttempt(rank).getNodeAddress()));
+        gang.ranks()
+                .forEach(rank ->
+                        rendezvous.addHosts(TaskRecords.lastAttempt(rank).getNodeAddress()));
         return rendezvous.build();
     }
 
     /** 0 until the worker of rank 0 has reported it. */
     static int port(Job gang) {
-        return Tasks.lastAttempt(gang.rank(0)).getRendezvousPort();
+        return TaskRecords.lastAttempt(gang.rank(0)).getRendezvousPort();
     }
 
     /** Whether the task is a rank that no leader has launched yet. */
@@ -38,7 +43,7 @@ final class Ranks {
 
     /** Whether a rank has ended badly, so that the others must stop. */
     static boolean isBroken(Job job) {
-        return !job.endedRanks().stream().allMatch(Ranks::succeeded);
+        return !job.endedRanks().stream().allMatch(GangRanks::succeeded);
     }
 
     static boolean succeeded(TaskRecord rank) {
@@ -58,7 +63,7 @@ final class Ranks {
                         .thenComparing(rank -> Retries.couldHelp(job, exitOf(rank)))
                         .thenComparing(rank -> exitOf(rank).getKind() != Exit.Kind.UNKNOWN)
                         .thenComparing(rank -> exitOf(rank).getGpuFault().isEmpty())
-                        .thenComparingLong(rank -> Tasks.lastAttempt(rank).getEndTime())
+                        .thenComparingLong(rank -> TaskRecords.lastAttempt(rank).getEndTime())
                         .thenComparingInt(TaskRecord::getIndex));
     }
 
@@ -72,6 +77,6 @@ final class Ranks {
     }
 
     static Exit exitOf(TaskRecord rank) {
-        return Tasks.lastAttempt(rank).getExit();
+        return TaskRecords.lastAttempt(rank).getExit();
     }
 }

@@ -13,7 +13,7 @@ import io.berth.api.v1.NodeState;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class RosterTest {
+class NodeRegistryTest {
     private final FakeCluster cluster = FakeCluster.withHeartbeats(Map.of());
     private final FakeWorker a = cluster.join("a", 2);
 

@@ -1,4 +1,4 @@
-package io.berth.scheduling;
+package io.berth.scheduling.jobs;
 
 import static com.google.common.base.Preconditions.checkState;
 
@@ -14,32 +14,32 @@ import io.berth.api.records.TaskRecord;
 import io.berth.api.v1.JobState;
 
 /** The life of a task, as pure functions from one record to the next. */
-final class Tasks {
+public final class TaskRecords {
     /** Room for the most retries that a job can ask for. Older attempts drop out of the record. */
     private static final int KEPT_ATTEMPTS = 128;
 
-    private Tasks() {}
+    private TaskRecords() {}
 
-    static AttemptRecord lastAttempt(TaskRecord task) {
+    public static AttemptRecord lastAttempt(TaskRecord task) {
         return task.getAttempts(task.getAttemptsCount() - 1);
     }
 
     /** 0 if it has had no attempt. */
-    static int lastNumber(TaskRecord task) {
+    public static int lastNumber(TaskRecord task) {
         return task.getAttemptsCount() == 0 ? 0 : lastAttempt(task).getNumber();
     }
 
-    static AttemptId lastAttemptId(TaskRecord task) {
+    public static AttemptId lastAttemptId(TaskRecord task) {
         return Ids.attempt(task.getJob(), task.getIndex(), lastAttempt(task).getNumber());
     }
 
     /** False for a gang's rank that has ended and only waits for the others to. */
-    static boolean hasLiveAttempt(TaskRecord task) {
+    public static boolean hasLiveAttempt(TaskRecord task) {
         return task.getState() == JobState.RUNNING && !lastAttempt(task).hasExit();
     }
 
     /** Whether the later record of a running task holds the same room on the same node. */
-    static boolean holdsTheSame(TaskRecord running, TaskRecord later) {
+    public static boolean holdsTheSame(TaskRecord running, TaskRecord later) {
         if (!hasLiveAttempt(later)) {
             return false;
         }
@@ -50,7 +50,7 @@ final class Tasks {
                 && before.getGrant().equals(after.getGrant());
     }
 
-    static TaskRecord started(TaskRecord task, AttemptRecord.Builder attempt) {
+    public static TaskRecord started(TaskRecord task, AttemptRecord.Builder attempt) {
         checkState(task.getState() == JobState.QUEUED, "task %s.%s started twice", task.getJob(), task.getIndex());
         TaskRecord.Builder next = task.toBuilder().setState(JobState.RUNNING).clearRetryTime();
         int count = task.getAttemptsCount();
@@ -64,13 +64,13 @@ final class Tasks {
         return next.addAttempts(attempt).build();
     }
 
-    static TaskRecord withLastAttempt(TaskRecord task, AttemptRecord.Builder attempt) {
+    public static TaskRecord withLastAttempt(TaskRecord task, AttemptRecord.Builder attempt) {
         return task.toBuilder()
                 .setAttempts(task.getAttemptsCount() - 1, attempt)
                 .build();
     }
 
-    static TaskRecord ended(TaskRecord task, AttemptStatus status, long endTime, boolean cancelled) {
+    public static TaskRecord ended(TaskRecord task, AttemptStatus status, long endTime, boolean cancelled) {
         AttemptRecord attempt = lastAttempt(task);
         long end = Math.max(attempt.getStartTime(), endTime);
         AttemptRecord.Builder closed = attempt.toBuilder()
@@ -88,7 +88,7 @@ final class Tasks {
                 .build();
     }
 
-    static boolean isSettled(TaskRecord task) {
+    public static boolean isSettled(TaskRecord task) {
         return hasLiveAttempt(task) && lastAttempt(task).hasSettlement();
     }
 
@@ -101,7 +101,7 @@ final class Tasks {
                 .setExit(Exits.settled(settlement));
     }
 
-    static TaskRecord revived(TaskRecord task) {
+    public static TaskRecord revived(TaskRecord task) {
         return task.toBuilder()
                 .setState(JobState.QUEUED)
                 .clearRetriesUsed()
@@ -111,12 +111,12 @@ final class Tasks {
                 .build();
     }
 
-    static boolean endedBadly(TaskRecord task) {
+    public static boolean endedBadly(TaskRecord task) {
         return task.getState() == JobState.FAILED || task.getState() == JobState.CANCELLED;
     }
 
     /** Before any retry is considered. */
-    static JobState stateAfter(Exit exit, boolean cancelled) {
+    public static JobState stateAfter(Exit exit, boolean cancelled) {
         if (cancelled) {
             return JobState.CANCELLED;
         }
@@ -129,7 +129,7 @@ final class Tasks {
         return Exits.succeeded(exit) ? JobState.COMPLETED : JobState.FAILED;
     }
 
-    static boolean neverStarted(AttemptRecord attempt) {
+    public static boolean neverStarted(AttemptRecord attempt) {
         return attempt.getExit().getKind() == Exit.Kind.NOT_STARTED;
     }
 }

@@ -10,7 +10,7 @@ import io.berth.scheduling.placement.Holding;
  * One user's usage. The record holds it up to some time, and what runs adds to it continuously from then on, so a
  * running job counts without anything being written.
  */
-public final class Account {
+public final class UsageAccount {
     private static final double HOUR_MS = 3_600_000;
     private static final double LOG_OF_2 = Math.log(2);
     private static final long STALE = Long.MIN_VALUE;
@@ -33,7 +33,7 @@ public final class Account {
 
     private double penalty;
 
-    public Account(UsageRecord record, Policy policy) {
+    public UsageAccount(UsageRecord record, Policy policy) {
         this.record = record;
         this.policy = policy;
     }

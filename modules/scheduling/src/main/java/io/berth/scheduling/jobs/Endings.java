@@ -1,4 +1,4 @@
-package io.berth.scheduling;
+package io.berth.scheduling.jobs;
 
 import io.berth.api.CommandLines;
 import io.berth.api.Exits;
@@ -12,7 +12,7 @@ import io.berth.config.Sizes;
 import java.time.Duration;
 
 /** The reason of a job whose attempt ended badly. */
-final class Endings {
+public final class Endings {
     private static final int SHELL_CANNOT_EXECUTE = 126;
     private static final int SHELL_NOT_FOUND = 127;
 
@@ -22,8 +22,8 @@ final class Endings {
         return !shellHint(job, exit).isEmpty();
     }
 
-    static String reason(JobRecord job, TaskRecord task) {
-        AttemptRecord attempt = Tasks.lastAttempt(task);
+    public static String reason(JobRecord job, TaskRecord task) {
+        AttemptRecord attempt = TaskRecords.lastAttempt(task);
         String retries = task.getRetriesUsed() == 1 ? "1 retry" : task.getRetriesUsed() + " retries";
         Exit exit = attempt.getExit();
         String outcome = Exits.describe(exit, attempt.getNode());

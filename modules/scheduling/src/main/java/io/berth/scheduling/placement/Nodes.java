@@ -1,10 +1,8 @@
-package io.berth.scheduling;
+package io.berth.scheduling.placement;
 
 import static java.util.Objects.requireNonNull;
 
 import io.berth.api.records.NodeRecord;
-import io.berth.scheduling.placement.Node;
-import io.berth.scheduling.placement.NodeIndex;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -15,7 +13,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster's nodes, and which of them have changed in a way that matters. */
-final class Nodes {
+public final class Nodes {
     private final Map<String, Node> byName = new HashMap<>();
     private final Map<String, Node> inOrder = new TreeMap<>();
     private final NodeIndex index = new NodeIndex();
@@ -25,32 +23,31 @@ final class Nodes {
     private final Set<Node> pilots = new LinkedHashSet<>();
     private boolean stopping;
 
-    @Nullable
-    Node find(String name) {
+    public @Nullable Node find(String name) {
         return byName.get(name);
     }
 
-    Node get(String name) {
+    public Node get(String name) {
         return requireNonNull(byName.get(name), () -> "no node " + name);
     }
 
-    Collection<Node> all() {
+    public Collection<Node> all() {
         return inOrder.values();
     }
 
-    NodeIndex index() {
+    public NodeIndex index() {
         return index;
     }
 
-    Collection<Node> pilots() {
+    public Collection<Node> pilots() {
         return pilots;
     }
 
-    boolean areClosed() {
+    public boolean areClosed() {
         return stopping;
     }
 
-    Node install(NodeRecord offer) {
+    public Node install(NodeRecord offer) {
         Node node = byName.computeIfAbsent(offer.getName(), name -> new Node(offer));
         inOrder.put(node.name(), node);
         node.changeOffer(offer);
@@ -64,7 +61,7 @@ final class Nodes {
         return node;
     }
 
-    void remove(Node node) {
+    public void remove(Node node) {
         byName.remove(node.name());
         inOrder.remove(node.name());
         index.remove(node);
@@ -72,41 +69,41 @@ final class Nodes {
     }
 
     /** Closes every node, and any that joins later. */
-    void closeAll() {
+    public void closeAll() {
         stopping = true;
         all().forEach(Node::onClusterStopping);
         all().forEach(this::markChanged);
     }
 
     /** It may now fit a job that it did not fit before. */
-    void markRoomier(Node node) {
+    public void markRoomier(Node node) {
         roomier.add(node);
         markChanged(node);
     }
 
-    void markChanged(Node node) {
+    public void markChanged(Node node) {
         unpublished.add(node);
         index.onChange(node);
     }
 
-    void markBlocked(Node node) {
+    public void markBlocked(Node node) {
         blocked.add(node);
         markRoomier(node);
     }
 
-    Set<Node> takeRoomier() {
+    public Set<Node> takeRoomier() {
         Set<Node> taken = roomier;
         roomier = new LinkedHashSet<>();
         return taken;
     }
 
-    Set<Node> takeUnpublished() {
+    public Set<Node> takeUnpublished() {
         Set<Node> taken = unpublished;
         unpublished = new LinkedHashSet<>();
         return taken;
     }
 
-    void liftBlocks(long now) {
+    public void liftBlocks(long now) {
         if (blocked.isEmpty()) {
             return;
         }
@@ -119,9 +116,9 @@ final class Nodes {
         }
     }
 
-    long nextLift() {
+    public long nextLift() {
         return blocked.isEmpty()
-                ? Job.NEVER
+                ? Long.MAX_VALUE
                 : blocked.stream()
                         .mapToLong(node -> node.breaker().blockedUntil())
                         .min()
