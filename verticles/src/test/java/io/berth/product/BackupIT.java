@@ -36,7 +36,7 @@ class BackupIT extends OwnNode {
             other.berth(Map.of("BERTH_NODE_NAME", "other"), "start", "--detach").succeeds();
 
             assertThat(other.awaitEnd(running).getString("reason")).contains("unknown", "after the backup");
-            assertThat(other.berth("logs", running).stdout()).isEqualTo("half done\n");
+            assertThat(other.berth("logs", running).succeeds().stdout()).isEqualTo("half done\n");
             for (String id : acknowledged) {
                 assertThat(other.awaitEnd(id).getString("state")).isEqualTo("COMPLETED");
             }
