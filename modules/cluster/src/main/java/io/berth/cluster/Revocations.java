@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableSortedMap;
 import java.security.GeneralSecurityException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -37,8 +38,9 @@ public record Revocations(Map<String, Long> byNode) {
         return new Revocations(byNode);
     }
 
-    public Revocations and(String node) {
-        return merge(new Revocations(Map.of(node, generation() + 1)));
+    /** The time puts it past any generation that a restore from a backup has forgotten. */
+    public Revocations and(String node, Instant now) {
+        return merge(new Revocations(Map.of(node, Math.max(generation() + 1, now.getEpochSecond()))));
     }
 
     Revocations merge(Revocations others) {

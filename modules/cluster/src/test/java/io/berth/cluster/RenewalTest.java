@@ -59,7 +59,7 @@ class RenewalTest {
         NodeKeys unusedInvite = Members.invitedWorker(master, directory.resolve("u"));
         Members.renew(worker, "w", master);
 
-        master.learn(master.revocations().and("w"));
+        master.learn(master.revocations().and("w", now));
 
         NodeKeys restarted = NodeKeys.loadOrCreate(directory.resolve("m"), "m");
         NodeKeys invitedAgain = Members.invitedWorker(restarted, directory.resolve("again"));
@@ -85,7 +85,7 @@ class RenewalTest {
                 .setCurrentPem(bystander.identity().certificatePem())
                 .build();
 
-        master.learn(master.revocations().and("w"));
+        master.learn(master.revocations().and("w", now));
 
         for (CertificateRequest request : List.of(own, borrowed)) {
             assertThatThrownBy(() -> Renewal.issue(master, request, now))
@@ -101,7 +101,16 @@ class RenewalTest {
         assertThat(master.learn(new Revocations(Map.of("a", 2L)))).isFalse();
 
         assertThat(directory.resolve("m/revoked")).hasContent("a 3\nb 4\n");
-        assertThat(master.revocations().and("a").byNode()).isEqualTo(Map.of("a", 5L, "b", 4L));
+        assertThat(master.revocations().and("a", Instant.EPOCH).byNode()).isEqualTo(Map.of("a", 5L, "b", 4L));
+    }
+
+    @Test
+    void masterThatWasRestoredWithAnOlderListStillRevokesWhatWasIssuedSince() {
+        Revocations backedUp = master.revocations();
+        master.learn(backedUp.and("a", now).and("b", now));
+        Subject issuedSince = Subject.of(Members.renew(Members.invitedWorker(master, directory.resolve("n")), "n", master).certificate());
+
+        assertThat(backedUp.and("n", now.plusSeconds(60)).cover(issuedSince)).isTrue();
     }
 
     @Test

@@ -113,7 +113,7 @@ class RevokedPeersTest {
     }
 
     private static void revoke(String name) {
-        mastersKeys.learn(mastersKeys.revocations().and(name));
+        mastersKeys.learn(mastersKeys.revocations().and(name, Instant.now()));
     }
 
     private static NodeKeys worker(String name) {

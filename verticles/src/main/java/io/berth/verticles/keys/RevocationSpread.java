@@ -14,6 +14,7 @@ import io.berth.cluster.bus.KeyAddresses;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 
 /**
@@ -45,7 +46,7 @@ final class RevocationSpread {
     }
 
     /** The first swap finds the latest generation, and the last makes the new one outlive this master. */
-    Future<?> revoke(RevokeCertificate command) {
+    Future<?> revoke(RevokeCertificate command, Instant now) {
         return swapWithMajority().compose(current -> {
             Revocations known = keys.revocations();
             if (!command.getIsListed()) {
@@ -55,7 +56,7 @@ final class RevocationSpread {
                                 ErrorCode.NOT_FOUND,
                                 "no node is named '" + command.getNode() + "'; `berth nodes` lists them."));
             }
-            Revocations more = known.and(command.getNode());
+            Revocations more = known.and(command.getNode(), now);
             if (more.byNode().size() > Revocations.MAX_NODES) {
                 throw new BerthException(
                         ErrorCode.TOO_LARGE, "at most " + Revocations.MAX_NODES + " nodes can be revoked.");
