@@ -15,6 +15,9 @@ public final class Limits {
     /** The processes that a Slurm or PBS script may mean to start, on all its nodes together. */
     public static final int SCRIPT_TASKS = 65_536;
 
+    /** Of a path in a script's directives; it is Linux's limit. */
+    public static final int PATH_CHARACTERS = 4096;
+
     public static final int NAME_CHARACTERS = 256;
     public static final int REQUIREMENT_CHARACTERS = 4096;
     public static final int GPUS = 1024;

@@ -67,9 +67,10 @@ class ConfigCommandTest extends CommandFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"role: worker", "master_addr: [a, b, c]", "bind_addr: 192.0.2.1"})
+    @ValueSource(strings = {"role: worker", "master_addr: [a, b, c]"})
     void stoppedNodeOfAClusterIsNotStartedByASubmission(String setting) throws IOException {
         Files.writeString(home.configFile(), setting);
+        Files.writeString(home.nodeIdFile(), "of-an-earlier-start");
         node.on("Submit", answer(JOB_7));
         assertThat(berth("submit", "true").stdout()).isEqualTo("7\n");
         node.close();

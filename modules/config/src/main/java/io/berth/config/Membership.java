@@ -32,9 +32,13 @@ public record Membership(Role role, String bindAddress, Optional<String> adverti
         return isLoopback(bindAddress);
     }
 
-    /** Whether it is set up to work with other machines: it needs another master, or listens for other nodes. */
+    public boolean needsOtherMasters() {
+        return !role.isMaster() || masterCount() > 1;
+    }
+
+    /** Whether it is set up to work with other machines. */
     public boolean spansMachines() {
-        return !role.isMaster() || masterCount() > 1 || !isLoopbackOnly();
+        return needsOtherMasters() || !isLoopbackOnly();
     }
 
     public boolean bindsEverywhere() {

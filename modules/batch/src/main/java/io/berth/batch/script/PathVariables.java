@@ -1,5 +1,6 @@
 package io.berth.batch.script;
 
+import io.berth.api.Limits;
 import com.google.protobuf.ByteString;
 import io.berth.api.Text;
 import io.berth.api.v1.CallerContext;
@@ -12,9 +13,6 @@ import java.util.regex.Pattern;
 /** Fills in {@code ~} and the submitter's variables in a directive's path. Left as they are, they would become the names of folders. */
 final class PathVariables {
     private static final Pattern REFERENCE = Pattern.compile("^~(?=/|$)|\\$[A-Za-z_]\\w*|\\$\\{[A-Za-z_]\\w*}");
-
-    /** Linux's limit. It also keeps a few references to one huge variable from filling the memory. */
-    private static final int LONGEST_PATH = 4096;
 
     private final Map<String, String> variables = new HashMap<>();
     private final Remarks remarks;
@@ -43,7 +41,7 @@ final class PathVariables {
     private String fill(int line, String path, UnaryOperator<String> escape) {
         StringBuilder filled = new StringBuilder();
         Matcher reference = REFERENCE.matcher(path);
-        while (filled.length() <= LONGEST_PATH && reference.find()) {
+        while (filled.length() <= Limits.PATH_CHARACTERS && reference.find()) {
             String written = reference.group();
             String value = variables.get(written.equals("~") ? "HOME" : written.replaceAll("\\W", ""));
             if (value == null) {
@@ -55,8 +53,8 @@ final class PathVariables {
             reference.appendReplacement(
                     filled, Matcher.quoteReplacement(value == null ? written : escape.apply(value)));
         }
-        if (reference.appendTail(filled).length() > LONGEST_PATH) {
-            throw remarks.refusal(line, "the path is longer than " + LONGEST_PATH + " characters.");
+        if (reference.appendTail(filled).length() > Limits.PATH_CHARACTERS) {
+            throw remarks.refusal(line, "the path is longer than " + Limits.PATH_CHARACTERS + " characters.");
         }
         return filled.toString();
     }

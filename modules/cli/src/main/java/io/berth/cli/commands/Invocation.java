@@ -78,12 +78,10 @@ public record Invocation(Caller caller, Terminal terminal, Home home, Optional<P
                 .orElseGet(this::node);
     }
 
-    /** It may have been stopped for maintenance, and would begin to take everyone's jobs. */
+    /** One that has run was stopped, perhaps for maintenance, and its cluster does without it. An only master's cannot. */
     private void refuseToStartMember() {
-        if (Settings.load(home, config, caller.environment())
-                .settings()
-                .membership()
-                .spansMachines()) {
+        if (Files.exists(home.nodeIdFile())
+                && Settings.load(home, config, caller.environment()).settings().membership().needsOtherMasters()) {
             throw new BerthException(
                     ErrorCode.UNAVAILABLE,
                     "the node in " + home

@@ -2,6 +2,7 @@ package io.berth.service.submission;
 
 import static io.berth.service.calls.Checks.label;
 import static io.berth.service.calls.Checks.require;
+import static io.berth.service.calls.Checks.requireLength;
 import static io.berth.service.calls.Checks.requireNoNul;
 
 import com.google.protobuf.ByteString;
@@ -83,6 +84,8 @@ public final class ScriptRequests {
         require(
                 settings.getGpusPerTask() >= 0 && settings.getGpusPerTask() <= Limits.GPUS,
                 "gpus_per_task must be at most " + Limits.GPUS + ".");
+        requireLength("script's stdout_path", settings.getStdoutPath(), Limits.PATH_CHARACTERS);
+        requireLength("script's stderr_path", settings.getStderrPath(), Limits.PATH_CHARACTERS);
         requireNoNul(
                 settings.getStdoutPathBytes()
                         .concat(settings.getStderrPathBytes())
