@@ -1,5 +1,6 @@
 package io.berth.main;
 
+import io.berth.main.daemon.Daemon;
 import io.berth.cli.Cli;
 import io.berth.cli.NodeCommand;
 import io.berth.cli.NodeCommands;

@@ -1,5 +1,6 @@
 package io.berth.main;
 
+import io.berth.main.daemon.DaemonLog;
 import static io.berth.api.v1.JobState.FAILED;
 
 import io.berth.api.bus.PilotTicket;

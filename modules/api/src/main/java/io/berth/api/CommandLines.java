@@ -22,7 +22,8 @@ public final class CommandLines {
         return line.toString();
     }
 
-    private static String quote(String word) {
+    /** As one word for a POSIX shell, in quotes only if it needs them. */
+    public static String quote(String word) {
         return NEEDS_NO_QUOTES.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

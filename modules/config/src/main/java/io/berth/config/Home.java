@@ -22,14 +22,14 @@ public final class Home {
         this.system = system;
     }
 
-    /** {@code $BERTH_HOME}; else the user's own, unless only the machine's system node is configured. */
+    /** {@code $BERTH_HOME}; else the user's own, unless only the machine's system node is configured. The variable may name that too. */
     public static Home locate(Map<String, String> env) {
         return locate(env, SYSTEM);
     }
 
     static Home locate(Map<String, String> env, Home system) {
         Home own = own(env);
-        return isNamed(env)
+        return (isNamed(env) && !own.directory.normalize().equals(system.directory))
                         || !isGuarded(system.configFile)
                         || Files.exists(own.configFile)
                         || !Files.exists(system.configFile)

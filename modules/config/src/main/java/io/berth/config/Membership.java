@@ -32,6 +32,13 @@ public record Membership(Role role, String bindAddress, Optional<String> adverti
         return isLoopback(bindAddress);
     }
 
+    /** A master that this node could not talk to, since it listens on loopback only. */
+    public Optional<HostPort> masterOutOfReach() {
+        return masters.stream()
+                .filter(master -> isLoopbackOnly() && !isLoopback(master.host()))
+                .findFirst();
+    }
+
     public boolean needsOtherMasters() {
         return !role.isMaster() || masterCount() > 1;
     }

@@ -101,7 +101,8 @@ public final class PrivateFiles {
         }
     }
 
-    private static void syncDirectory(Path directory) throws IOException {
+    /** Makes a folder's renames outlast a power cut. */
+    public static void syncDirectory(Path directory) throws IOException {
         // Windows cannot open a directory.
         if (isPosix(directory)) {
             try (FileChannel channel = FileChannel.open(directory, StandardOpenOption.READ)) {

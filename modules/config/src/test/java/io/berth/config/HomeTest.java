@@ -27,6 +27,7 @@ class HomeTest {
         assertThat(Home.locate(env, system).database()).isEqualTo(root.resolve("var/berth.db"));
         assertThat(Home.locate(Map.of("BERTH_HOME", "named"), system).directory())
                 .isEqualTo(Path.of("named").toAbsolutePath());
+        assertThat(Home.locate(Map.of("BERTH_HOME", root + "/var/"), system).configFile()).isEqualTo(system.configFile());
 
         personal.create();
         Files.createFile(personal.configFile());

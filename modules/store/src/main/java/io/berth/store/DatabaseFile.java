@@ -156,9 +156,9 @@ public final class DatabaseFile {
     }
 
     private void checkHeader() throws IOException {
-        Header header = Header.of(path, sibling("-wal"))
+        DatabaseHeader header = DatabaseHeader.of(path)
                 .orElseThrow(() -> damaged("it does not begin as a SQLite database does"));
-        if (header.applicationId() != Schema.APPLICATION_ID) {
+        if (!header.isBerths()) {
             throw damaged("it was not made by Berth");
         }
         if (header.format() > Schema.FORMAT_VERSION) {

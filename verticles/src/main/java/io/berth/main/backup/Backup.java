@@ -47,7 +47,7 @@ record Backup(Home home, Path configFile, Settings settings, boolean withLogs) {
             }
             checkTarget(file, replace);
             PrivateFiles.replace(draft, file);
-            Durability.sync(directory);
+            PrivateFiles.syncDirectory(directory);
             return new Result(manifest, contents, Files.size(file));
         } catch (IOException failure) {
             throw ConfigException.cannot(

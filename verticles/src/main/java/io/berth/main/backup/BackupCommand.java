@@ -1,5 +1,6 @@
 package io.berth.main.backup;
 
+import io.berth.cli.client.LeadersBatch;
 import io.berth.cli.commands.BerthCommand;
 import io.berth.cli.commands.Invocation;
 import io.berth.cli.output.Fields;
@@ -108,22 +109,14 @@ public final class BackupCommand implements BerthCommand {
         if (!invocation.node().isRunning()) {
             return false;
         }
-        OptionalLong committed =
-                LeadersBatch.ask(invocation.node().awaitReady().localApi(), token(invocation.home()), LEADER_PATIENCE);
+        invocation.node().awaitReady();
+        OptionalLong committed = LeadersBatch.ask(invocation.node(), LEADER_PATIENCE);
         if (committed.isPresent()
                 && !Patience.await(() -> Snapshot.appliedBatch(database) >= committed.getAsLong(), CATCH_UP_PATIENCE)) {
             throw new ConfigException(
                     "This master's disk is behind the leader's, and did not catch up in time. Run this on the leader, which `berth nodes` names.");
         }
         return committed.isPresent();
-    }
-
-    private static String token(Home home) {
-        try {
-            return Files.readString(home.tokenFile()).strip();
-        } catch (IOException failure) {
-            throw ConfigException.cannot("read " + home.tokenFile(), failure, "Run this as the node's owner.");
-        }
     }
 
     private void report(Terminal terminal, Path target, Backup.Result result) {

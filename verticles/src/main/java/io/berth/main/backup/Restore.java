@@ -1,5 +1,6 @@
 package io.berth.main.backup;
 
+import io.berth.main.daemon.EarlierState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
@@ -50,7 +51,7 @@ record Restore(Home home, Path configFile, Optional<String> bindAddress, boolean
             requireRoom(archive.unpackedBytes() + SPARE_BYTES);
             NodeLock lock = NodeLock.acquire(home);
             try (lock) {
-                EarlierState earlier = new EarlierState(home);
+                EarlierState earlier = new EarlierState(home, "restoring");
                 earlier.requireNoJobs();
                 try (Scratch scratch = new Scratch(home.directory(), home)) {
                     archive.unpack(scratch.directory());
@@ -116,9 +117,7 @@ record Restore(Home home, Path configFile, Optional<String> bindAddress, boolean
         earlier.copy(configFile, Parts.CONFIG);
         writeSettings(settings);
         Files.delete(unpacked.resolve(Parts.CONFIG));
-        for (String suffix : List.of("", "-wal", "-shm")) {
-            earlier.move(Path.of(home.database() + suffix));
-        }
+        earlier.moveDatabase();
         for (String part : List.of(Parts.KEYS, Parts.TOKEN, Parts.SITE_CERTIFICATES)) {
             earlier.move(home.directory().resolve(part));
         }
@@ -137,7 +136,7 @@ record Restore(Home home, Path configFile, Optional<String> bindAddress, boolean
             }
         }
         addMissing(unpacked, home.directory());
-        Durability.sync(home.directory());
+        PrivateFiles.syncDirectory(home.directory());
     }
 
     private void writeSettings(String text) throws IOException {

@@ -44,10 +44,9 @@ final class ConfigurationCheck {
         if (!membership.role().isMaster() && membership.masters().isEmpty()) {
             return Optional.of(Finding.failed("This worker has no master_addr.", CertificatesCheck.JOIN));
         }
-        boolean namesOthers = membership.masters().stream().anyMatch(master -> !Membership.isLoopback(master.host()));
-        if (namesOthers && membership.isLoopbackOnly()) {
+        if (membership.masterOutOfReach().isPresent()) {
             return Optional.of(new Finding(
-                    membership.spansMachines() ? Finding.Level.FAILED : Finding.Level.WARNING,
+                    membership.needsOtherMasters() ? Finding.Level.FAILED : Finding.Level.WARNING,
                     "master_addr names an address on the network, but this node listens on loopback only.",
                     "Give it an address of this machine: `berth setup --non-interactive --bind-addr IP`."));
         }

@@ -73,21 +73,22 @@ final class DiskCheck {
     }
 
     private static List<Finding> database(Path file) {
-        DatabaseHeader header;
+        Optional<DatabaseHeader> header;
         try {
-            header = DatabaseHeader.read(file);
+            header = DatabaseHeader.of(file).filter(DatabaseHeader::isBerths);
         } catch (IOException unreadable) {
             return Finding.skipped(file + " cannot be read.");
         }
-        if (!header.isBerths()) {
+        if (header.isEmpty()) {
             return List.of(
                     Finding.failed(
                             file + " is damaged, or not Berth's.",
                             "Bring a backup back: `berth restore FILE`. On one of several masters, move it aside, and the others refill it."));
         }
-        String detail = "The database has format " + header.format();
+        int format = header.get().format();
+        String detail = "The database has format " + format;
         return List.of(
-                header.format() <= DatabaseHeader.NEWEST_FORMAT
+                format <= DatabaseHeader.NEWEST_FORMAT
                         ? Finding.ok(detail + ", which this release reads.")
                         : Finding.failed(
                                 detail + ", and this release reads up to " + DatabaseHeader.NEWEST_FORMAT + ".",

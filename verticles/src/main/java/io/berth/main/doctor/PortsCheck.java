@@ -1,5 +1,6 @@
 package io.berth.main.doctor;
 
+import io.berth.main.daemon.ListenPorts;
 import io.berth.config.Endpoint;
 import io.berth.config.HostPort;
 import io.berth.config.Membership;
@@ -80,7 +81,7 @@ final class PortsCheck {
         String fix =
                 (holder.isPresent() ? "Stop that program" : "Stop what `sudo lsof -i :" + port.number() + "` shows")
                         + ", or set " + port.key() + " to another port in " + situation.configFile() + ".";
-        if (port.configured() || (port.equals(settings.ports().gossip()) && isDialled(settings.membership()))) {
+        if (port.configured() || (port.equals(settings.ports().gossip()) && ListenPorts.isDialled(settings.membership()))) {
             return Finding.failed(detail, fix);
         }
         detail += " The node will take any free one.";
@@ -92,18 +93,8 @@ final class PortsCheck {
         return port.configured() || !settings.membership().isLoopbackOnly();
     }
 
-    private static boolean isDialled(Membership membership) {
-        return membership.role().isMaster()
-                && (!membership.isLoopbackOnly() || !membership.masters().isEmpty());
-    }
-
     private static Optional<String> obstacle(String host, int port) {
-        try (ServerSocket probe = new ServerSocket()) {
-            probe.bind(new InetSocketAddress(host, port));
-            return Optional.empty();
-        } catch (IOException taken) {
-            return Optional.of(String.valueOf(taken.getMessage()));
-        }
+        return ListenPorts.obstacle(host, port).map(taken -> String.valueOf(taken.getMessage()));
     }
 
     /** Only Linux tells without a library being unpacked, and only of the caller's own processes unless that is root. */

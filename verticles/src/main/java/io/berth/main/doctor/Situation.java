@@ -56,9 +56,7 @@ record Situation(
                                 .map(stored::withToken)
                                 .orElse(stored)));
         boolean configured = config.isPresent() || Files.exists(located.configFile());
-        Home home = configured || Home.isNamed(environment)
-                ? located
-                : attempt(faults, () -> rootsInPlaceOf(located, environment)).orElse(located);
+        Home home = attempt(faults, () -> Optional.of(LocalNode.nearestHome(located, config, environment))).orElse(located);
 
         LocalNode node = new LocalNode(home, environment);
         boolean running = attempt(faults, () -> Optional.of(node.isRunning())).orElse(false);
@@ -114,9 +112,7 @@ record Situation(
 
     /** As one word for the shell. */
     static String quote(Object word) {
-        return CommandLines.display(JobSpec.newBuilder()
-                .addArgv(ByteString.copyFromUtf8(word.toString()))
-                .build());
+        return CommandLines.quote(word.toString());
     }
 
     /** The home, or the nearest folder above one that has yet to be made. */
@@ -130,17 +126,6 @@ record Situation(
 
     private boolean isService() {
         return home.isSystem() && Files.isDirectory(Path.of("/run/systemd/system"));
-    }
-
-    private static Optional<Home> rootsInPlaceOf(Home own, Map<String, String> environment) {
-        return new LocalNode(own, environment).isRunning()
-                ? Optional.empty()
-                : Home.usualForRoot().stream()
-                        .filter(roots -> {
-                            LocalNode node = new LocalNode(roots, environment);
-                            return node.belongsToAnother() && node.isRunning();
-                        })
-                        .findFirst();
     }
 
     /** A home that its owner has shut themselves out of is a fault of theirs to mend. */

@@ -1,5 +1,6 @@
 package io.berth.main.setup;
 
+import io.berth.main.daemon.EarlierState;
 import io.berth.cluster.Invite;
 import io.berth.cluster.KeyFiles;
 import io.berth.config.ConfigException;
@@ -25,11 +26,6 @@ import java.util.stream.Stream;
 final class Enrolment {
     private static final int LONGEST_INVITE_BYTES = 64 << 10;
 
-    private static final String ARCHIVE_PREFIX = "before-joining-";
-
-    /** An idle supervisor leaves soon after its daemon. */
-    private static final Duration SUPERVISORS_EXIT = Duration.ofSeconds(5);
-
     private Enrolment() {}
 
     static Invite read(String source) {
@@ -50,7 +46,7 @@ final class Enrolment {
         try (lock) {
             boolean hasOtherPast =
                     invite.isForeignTo(home.keys()) || (!Files.exists(home.keys()) && Files.exists(home.database()));
-            Optional<Path> archive = hasOtherPast ? Optional.of(setAside(home)) : Optional.empty();
+            Optional<Path> archive = hasOtherPast ? setAside(home) : Optional.empty();
             invite.install(home.keys());
             return archive;
         }
@@ -64,51 +60,18 @@ final class Enrolment {
     }
 
     /** The keys go last, so that a run which is cut short is taken up again by the next. */
-    private static Path setAside(Home home) {
+    private static Optional<Path> setAside(Home home) {
         try {
-            Optional<Path> accounts = AccountSupervisors.directoryOf(home.directory());
-            requireNoJobs(Stream.concat(Stream.of(home.supervisor()), accounts.stream())
-                    .toList());
-            Path archive = Files.createTempDirectory(home.directory(), ARCHIVE_PREFIX);
-            if (accounts.isPresent()) {
-                setAsideContents(accounts.get(), String.valueOf(archive.getFileName()));
+            EarlierState earlier = new EarlierState(home, "joining");
+            earlier.requireNoJobs();
+            earlier.moveOtherAccountsFiles();
+            earlier.moveDatabase();
+            for (Path part : List.of(home.jobLogs(), home.workDirectories(), home.supervisor(), home.keys())) {
+                earlier.move(part);
             }
-            Path database = home.database();
-            for (Path part : List.of(
-                    database,
-                    Path.of(database + "-wal"),
-                    Path.of(database + "-shm"),
-                    home.jobLogs(),
-                    home.workDirectories(),
-                    home.supervisor(),
-                    home.keys())) {
-                if (Files.exists(part, LinkOption.NOFOLLOW_LINKS)) {
-                    Files.move(part, archive.resolve(part.getFileName()));
-                }
-            }
-            return archive;
+            return earlier.folder();
         } catch (IOException e) {
             throw ConfigException.cannot("set aside the earlier state in " + home, e, "Check its permissions.");
-        }
-    }
-
-    /** Moving a supervisor's files would leave its jobs running on GPUs that the node then thought free. */
-    private static void requireNoJobs(List<Path> directories) {
-        if (!Patience.await(() -> directories.stream().noneMatch(SupervisorCommand::anyRunsUnder), SUPERVISORS_EXIT)) {
-            throw new ConfigException(
-                    "Jobs from before still run on this machine, so nothing was changed. Wait for them, or end them with `berth start --detach` and `berth stop --now --kill`.");
-        }
-    }
-
-    /** Within the directory, which may be a disk of its own. */
-    private static void setAsideContents(Path directory, String name) throws IOException {
-        Path archive = directory.resolve(name);
-        PrivateFiles.createDirectory(archive);
-        try (DirectoryStream<Path> parts = Files.newDirectoryStream(
-                directory, part -> !String.valueOf(part.getFileName()).startsWith(ARCHIVE_PREFIX))) {
-            for (Path part : parts) {
-                Files.move(part, archive.resolve(part.getFileName()));
-            }
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.berth.cli.client;
 
+import java.nio.file.Path;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.config.Durations;
@@ -101,6 +102,21 @@ public final class LocalNode {
                 () -> given.orElse(greeting.credential()));
     }
 
+    /** The home that was located; but someone who has chosen, configured and started nothing gets root's, if its node runs. */
+    public static Home nearestHome(Home located, Optional<Path> config, Map<String, String> environment) {
+        boolean chosen = Home.isNamed(environment) || config.isPresent() || Files.exists(located.configFile());
+        if (chosen || new LocalNode(located, environment).isRunning()) {
+            return located;
+        }
+        return Home.usualForRoot().stream()
+                .filter(roots -> {
+                    LocalNode node = new LocalNode(roots, environment);
+                    return node.belongsToAnother() && node.isRunning();
+                })
+                .findFirst()
+                .orElse(located);
+    }
+
     BerthException notRunning() {
         if (belongsToAnother() && !home.isSystem()) {
             return new BerthException(
@@ -109,7 +125,7 @@ public final class LocalNode {
                             + " is another account's, and root runs no node there. Ask its owner, or unset BERTH_HOME.");
         }
         String start = home.isSystem()
-                ? "An admin can start it with `berth start`."
+                ? "An admin can start it: `systemctl enable --now berth`, or else `berth start --detach`."
                 : "Start one with `berth start --detach`.";
         return new BerthException(ErrorCode.UNAVAILABLE, "no node is running in " + home.directory() + ". " + start);
     }

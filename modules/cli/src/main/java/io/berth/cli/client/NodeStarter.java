@@ -1,5 +1,6 @@
 package io.berth.cli.client;
 
+import io.berth.config.Patience;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.berth.api.BerthException;
@@ -68,13 +69,13 @@ public final class NodeStarter {
     }
 
     private Endpoint ensureRunning(Set<String> withheld) {
-        Deadline deadline = Deadline.after(LocalNode.START_PATIENCE);
+        Patience patience = Patience.of(LocalNode.START_PATIENCE);
         while (node.isRunning()) {
             Optional<Endpoint> endpoint = node.endpoint();
             if (endpoint.isPresent()) {
                 return endpoint.get();
             }
-            pause(deadline);
+            pause(patience);
         }
 
         // A bad setting is better reported here, with its line, than fished out of the child's log.
@@ -82,7 +83,7 @@ public final class NodeStarter {
         home.create();
         long logStart = home.startupLog().toFile().length();
         try {
-            return awaitReady(spawn(withheld), logStart, deadline);
+            return awaitReady(spawn(withheld), logStart, patience);
         } catch (IOException e) {
             throw new BerthException(ErrorCode.UNAVAILABLE, "cannot start a node: " + e.getMessage());
         }
@@ -106,15 +107,11 @@ public final class NodeStarter {
         child.environment().putAll(environment);
         child.environment().keySet().removeAll(withheld);
         child.environment().remove(TokenVariable.NAME);
-        // Naming the system's home would make it an ordinary one, whose settings are not in /etc.
-        if (!home.isSystem()) {
-            child.environment()
-                    .put("BERTH_HOME", home.directory().toAbsolutePath().toString());
-        }
+        child.environment().put("BERTH_HOME", home.directory().toAbsolutePath().toString());
         return child.start();
     }
 
-    private Endpoint awaitReady(Process child, long logStart, Deadline deadline) throws IOException {
+    private Endpoint awaitReady(Process child, long logStart, Patience patience) throws IOException {
         while (true) {
             boolean exited = !child.isAlive();
             Endpoint endpoint = node.endpoint().orElse(null);
@@ -129,7 +126,7 @@ public final class NodeStarter {
             if (exited && !node.isRunning()) {
                 throw new IOException("it exited with code " + child.exitValue() + ".\n" + printedSince(logStart));
             }
-            pause(deadline);
+            pause(patience);
         }
     }
 
@@ -150,8 +147,8 @@ public final class NodeStarter {
         }
     }
 
-    private void pause(Deadline deadline) {
-        if (!deadline.pause(LocalNode.LOOK_INTERVAL)) {
+    private void pause(Patience patience) {
+        if (!patience.pause(LocalNode.LOOK_INTERVAL)) {
             throw node.slowStart();
         }
     }

@@ -65,17 +65,8 @@ public record Invocation(Caller caller, Terminal terminal, Home home, Optional<P
         return Home.own(caller.environment());
     }
 
-    /** The home's node; but someone who has chosen, configured and started nothing gets root's, if that runs. */
     LocalNode nearestNode() {
-        boolean chosen = Home.isNamed(caller.environment()) || config.isPresent() || Files.exists(home.configFile());
-        if (chosen || node().isRunning()) {
-            return node();
-        }
-        return Home.usualForRoot().stream()
-                .map(roots -> new LocalNode(roots, caller.environment()))
-                .filter(roots -> roots.belongsToAnother() && roots.isRunning())
-                .findFirst()
-                .orElseGet(this::node);
+        return new LocalNode(LocalNode.nearestHome(home, config, caller.environment()), caller.environment());
     }
 
     /** One that has run was stopped, perhaps for maintenance, and its cluster does without it. An only master's cannot. */

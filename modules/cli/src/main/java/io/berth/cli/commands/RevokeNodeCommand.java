@@ -23,16 +23,7 @@ public final class RevokeNodeCommand implements BerthCommand {
     @Override
     public int run(Invocation invocation) {
         int interrupted = invocation.connect().revokeNode(name).getInterruptedTasks();
-        if (json.enabled) {
-            Json.print(
-                    invocation.terminal(),
-                    out -> out.beginObject()
-                            .field("name", name)
-                            .field("interrupted_tasks", interrupted)
-                            .endObject());
-            return OK;
-        }
-        invocation.terminal().print(Printable.line(name) + " revoked, and with it every invite made so far");
+        json.printOutcome(invocation.terminal(), name, "revoked, and with it every invite made so far", out -> out.field("interrupted_tasks", interrupted));
         if (interrupted > 0) {
             invocation
                     .terminal()

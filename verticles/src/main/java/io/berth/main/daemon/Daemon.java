@@ -1,4 +1,4 @@
-package io.berth.main;
+package io.berth.main.daemon;
 
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
@@ -16,12 +16,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The life of {@code berth start}: take the home, bring the node up, announce it, and wait to be stopped. */
-final class Daemon {
+public final class Daemon {
     private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
 
     private Daemon() {}
 
-    static int run(Home home, Settings.Loaded loaded, boolean background) {
+    public static int run(Home home, Settings.Loaded loaded, boolean background) {
         if (background) {
             leaveTerminalSession();
         }

@@ -1,4 +1,4 @@
-package io.berth.main;
+package io.berth.main.daemon;
 
 import io.berth.config.ConfigException;
 import io.berth.config.Membership;
@@ -15,7 +15,7 @@ import java.util.Optional;
  * The ports to bind, 0 being any free one. A port that was configured is a promise to other programs, so if it is
  * taken the node does not start. A default gives way, which is how several people's nodes share a machine.
  */
-record ListenPorts(int gossip, int bus, int grpc, int http) {
+public record ListenPorts(int gossip, int bus, int grpc, int http) {
     /** Where any HTTP port would do, the last one comes before a new one. */
     static ListenPorts preferringDefaults(Settings settings, int lastHttpPort) {
         ListenPorts ports = choose(settings, true);
@@ -53,7 +53,7 @@ record ListenPorts(int gossip, int bus, int grpc, int http) {
     }
 
     /** Other nodes look for a master at a port that they were told, so its default cannot give way. */
-    static boolean isDialled(Membership membership) {
+    public static boolean isDialled(Membership membership) {
         return membership.role().isMaster()
                 && (!membership.isLoopbackOnly() || !membership.masters().isEmpty());
     }
@@ -74,7 +74,7 @@ record ListenPorts(int gossip, int bus, int grpc, int http) {
         return port.number();
     }
 
-    private static Optional<IOException> obstacle(String host, int port) {
+    public static Optional<IOException> obstacle(String host, int port) {
         try (ServerSocket probe = new ServerSocket()) {
             probe.bind(new InetSocketAddress(host, port));
             return Optional.empty();

@@ -1,4 +1,4 @@
-package io.berth.main;
+package io.berth.main.daemon;
 
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;

@@ -1,4 +1,4 @@
-package io.berth.main;
+package io.berth.main.daemon;
 
 import io.berth.service.ServingNode;
 import io.berth.verticles.grpc.GrpcVerticle;

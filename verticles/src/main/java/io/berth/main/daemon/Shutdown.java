@@ -1,4 +1,4 @@
-package io.berth.main;
+package io.berth.main.daemon;
 
 import io.berth.api.Text;
 import io.berth.api.bus.DrainWorker;

@@ -1,4 +1,4 @@
-package io.berth.main;
+package io.berth.main.daemon;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

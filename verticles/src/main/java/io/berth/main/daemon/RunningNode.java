@@ -1,4 +1,4 @@
-package io.berth.main;
+package io.berth.main.daemon;
 
 import com.google.common.base.Throwables;
 import io.berth.cluster.ClusterMember;

@@ -1,4 +1,4 @@
-package io.berth.main;
+package io.berth.main.daemon;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

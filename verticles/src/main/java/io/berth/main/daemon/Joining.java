@@ -1,4 +1,4 @@
-package io.berth.main;
+package io.berth.main.daemon;
 
 import io.berth.cluster.Location;
 import io.berth.cluster.Peer;
@@ -33,13 +33,11 @@ final class Joining {
             throw new ConfigException(
                     "A worker needs master_addr. Run `berth nodes invite` on a master, and `berth setup --join` here.");
         }
-        Optional<HostPort> beyondLoopback = membership.masters().stream()
-                .filter(master -> !Membership.isLoopback(master.host()))
-                .findFirst();
-        if (membership.isLoopbackOnly() && beyondLoopback.isPresent()) {
+        Optional<HostPort> beyondLoopback = membership.masterOutOfReach();
+        if (beyondLoopback.isPresent()) {
             String sentence = "master_addr names " + beyondLoopback.get().host()
                     + ", but this node listens on loopback only. Several machines each need a bind_addr, and all but the first an invite: see `berth setup --help`.";
-            if (!membership.role().isMaster() || membership.masterCount() > 1) {
+            if (membership.needsOtherMasters()) {
                 throw new ConfigException(sentence);
             }
             warnings.add(sentence);

@@ -1,4 +1,4 @@
-package io.berth.main;
+package io.berth.main.daemon;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
@@ -18,7 +18,7 @@ import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 
 /** The daemon's own log: Berth's news and the libraries' warnings, in rotated files and on a terminal if it has one. */
-final class DaemonLog {
+public final class DaemonLog {
     private static final int FILE_BYTES = 10 << 20;
     private static final int FILES = 3;
 
@@ -32,7 +32,7 @@ final class DaemonLog {
     private DaemonLog() {}
 
     /** For a pilot, whose batch system keeps what it prints. */
-    static void openOnStderr() {
+    public static void openOnStderr() {
         setLevels();
         add(new ConsoleHandler());
     }
