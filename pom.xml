@@ -31,7 +31,7 @@
     <build.folder>target</build.folder>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
     <test.jvm.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dvertx.disableDnsResolver=true -Djqwik.database=
-      -Djqwik.reporting.onlyFailures=true</test.jvm.options>
+      -Djqwik.reporting.onlyfailures=true</test.jvm.options>
   </properties>
 
   <dependencyManagement>

@@ -1,6 +1,5 @@
 package io.berth.main;
 
-import io.berth.main.daemon.Daemon;
 import io.berth.cli.Cli;
 import io.berth.cli.NodeCommand;
 import io.berth.cli.NodeCommands;
@@ -9,6 +8,7 @@ import io.berth.config.Home;
 import io.berth.config.Settings;
 import io.berth.main.backup.BackupCommand;
 import io.berth.main.backup.RestoreCommand;
+import io.berth.main.daemon.Daemon;
 import io.berth.main.doctor.DoctorCommand;
 import io.berth.main.hardware.HardwareCommand;
 import io.berth.main.setup.InviteCommand;

@@ -1,12 +1,12 @@
 package io.berth.main;
 
-import io.berth.main.daemon.DaemonLog;
 import static io.berth.api.v1.JobState.FAILED;
 
 import io.berth.api.bus.PilotTicket;
 import io.berth.cli.caller.Signal;
 import io.berth.cli.commands.BerthCommand;
 import io.berth.cli.commands.Invocation;
+import io.berth.main.daemon.DaemonLog;
 import io.berth.verticles.worker.pilot.Allotment;
 import io.berth.verticles.worker.pilot.Departure;
 import io.berth.verticles.worker.pilot.PilotHome;

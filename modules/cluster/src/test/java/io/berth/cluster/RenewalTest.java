@@ -108,7 +108,9 @@ class RenewalTest {
     void masterThatWasRestoredWithAnOlderListStillRevokesWhatWasIssuedSince() {
         Revocations backedUp = master.revocations();
         master.learn(backedUp.and("a", now).and("b", now));
-        Subject issuedSince = Subject.of(Members.renew(Members.invitedWorker(master, directory.resolve("n")), "n", master).certificate());
+        Subject issuedSince =
+                Subject.of(Members.renew(Members.invitedWorker(master, directory.resolve("n")), "n", master)
+                        .certificate());
 
         assertThat(backedUp.and("n", now.plusSeconds(60)).cover(issuedSince)).isTrue();
     }

@@ -27,7 +27,8 @@ class HomeTest {
         assertThat(Home.locate(env, system).database()).isEqualTo(root.resolve("var/berth.db"));
         assertThat(Home.locate(Map.of("BERTH_HOME", "named"), system).directory())
                 .isEqualTo(Path.of("named").toAbsolutePath());
-        assertThat(Home.locate(Map.of("BERTH_HOME", root + "/var/"), system).configFile()).isEqualTo(system.configFile());
+        assertThat(Home.locate(Map.of("BERTH_HOME", root + "/var/"), system).configFile())
+                .isEqualTo(system.configFile());
 
         personal.create();
         Files.createFile(personal.configFile());

@@ -156,8 +156,8 @@ public final class DatabaseFile {
     }
 
     private void checkHeader() throws IOException {
-        DatabaseHeader header = DatabaseHeader.of(path)
-                .orElseThrow(() -> damaged("it does not begin as a SQLite database does"));
+        DatabaseHeader header =
+                DatabaseHeader.of(path).orElseThrow(() -> damaged("it does not begin as a SQLite database does"));
         if (!header.isBerths()) {
             throw damaged("it was not made by Berth");
         }

@@ -72,7 +72,8 @@ public record DatabaseHeader(int applicationId, int format) {
 
     private static Optional<DatabaseHeader> parse(ByteBuffer bytes) {
         return bytes.limit() == BYTES && bytes.slice(0, MAGIC.limit()).equals(MAGIC)
-                ? Optional.of(new DatabaseHeader(bytes.getInt(APPLICATION_ID_OFFSET), bytes.getInt(USER_VERSION_OFFSET)))
+                ? Optional.of(
+                        new DatabaseHeader(bytes.getInt(APPLICATION_ID_OFFSET), bytes.getInt(USER_VERSION_OFFSET)))
                 : Optional.empty();
     }
 

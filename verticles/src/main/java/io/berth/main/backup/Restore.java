@@ -1,6 +1,5 @@
 package io.berth.main.backup;
 
-import io.berth.main.daemon.EarlierState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
@@ -9,6 +8,7 @@ import io.berth.config.ConfigException;
 import io.berth.config.Home;
 import io.berth.config.NodeLock;
 import io.berth.config.PrivateFiles;
+import io.berth.main.daemon.EarlierState;
 import io.berth.runner.accounts.AccountSupervisors;
 import io.berth.runner.logs.LogFiles;
 import io.berth.scheduling.Restoration;

@@ -1,15 +1,11 @@
 package io.berth.main.doctor;
 
-import io.berth.main.daemon.ListenPorts;
 import io.berth.config.Endpoint;
 import io.berth.config.HostPort;
-import io.berth.config.Membership;
 import io.berth.config.Port;
 import io.berth.config.Ports;
 import io.berth.config.Settings;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.ServerSocket;
+import io.berth.main.daemon.ListenPorts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -81,7 +77,8 @@ final class PortsCheck {
         String fix =
                 (holder.isPresent() ? "Stop that program" : "Stop what `sudo lsof -i :" + port.number() + "` shows")
                         + ", or set " + port.key() + " to another port in " + situation.configFile() + ".";
-        if (port.configured() || (port.equals(settings.ports().gossip()) && ListenPorts.isDialled(settings.membership()))) {
+        if (port.configured()
+                || (port.equals(settings.ports().gossip()) && ListenPorts.isDialled(settings.membership()))) {
             return Finding.failed(detail, fix);
         }
         detail += " The node will take any free one.";

@@ -1,9 +1,7 @@
 package io.berth.main.doctor;
 
-import com.google.protobuf.ByteString;
 import io.berth.api.BerthException;
 import io.berth.api.CommandLines;
-import io.berth.api.records.JobSpec;
 import io.berth.cli.client.LocalNode;
 import io.berth.cli.client.Login;
 import io.berth.cli.client.TokenVariable;
@@ -56,7 +54,8 @@ record Situation(
                                 .map(stored::withToken)
                                 .orElse(stored)));
         boolean configured = config.isPresent() || Files.exists(located.configFile());
-        Home home = attempt(faults, () -> Optional.of(LocalNode.nearestHome(located, config, environment))).orElse(located);
+        Home home = attempt(faults, () -> Optional.of(LocalNode.nearestHome(located, config, environment)))
+                .orElse(located);
 
         LocalNode node = new LocalNode(home, environment);
         boolean running = attempt(faults, () -> Optional.of(node.isRunning())).orElse(false);

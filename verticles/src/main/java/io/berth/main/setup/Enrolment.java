@@ -1,26 +1,18 @@
 package io.berth.main.setup;
 
-import io.berth.main.daemon.EarlierState;
 import io.berth.cluster.Invite;
 import io.berth.cluster.KeyFiles;
 import io.berth.config.ConfigException;
 import io.berth.config.Home;
 import io.berth.config.NodeLock;
-import io.berth.config.Patience;
-import io.berth.config.PrivateFiles;
-import io.berth.runner.SupervisorCommand;
-import io.berth.runner.accounts.AccountSupervisors;
+import io.berth.main.daemon.EarlierState;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Gives a home the keys of the cluster that invited it, or new ones of its own. */
 final class Enrolment {

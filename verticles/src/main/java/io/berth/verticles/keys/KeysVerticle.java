@@ -84,7 +84,9 @@ public final class KeysVerticle extends VerticleBase {
                                 request -> revocations.swapWithMajority().compose(current -> issue(request))),
                         bus.serve(
                                 KeyAddresses.REVOKE,
-                                command -> revocations.revoke(command, clock.instant()).map(Addresses.NOTHING)))
+                                command -> revocations
+                                        .revoke(command, clock.instant())
+                                        .map(Addresses.NOTHING)))
                 .onSuccess(serving -> tend(revocations));
     }
 

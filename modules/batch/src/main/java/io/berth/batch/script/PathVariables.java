@@ -1,7 +1,7 @@
 package io.berth.batch.script;
 
-import io.berth.api.Limits;
 import com.google.protobuf.ByteString;
+import io.berth.api.Limits;
 import io.berth.api.Text;
 import io.berth.api.v1.CallerContext;
 import java.util.HashMap;

@@ -1,6 +1,5 @@
 package io.berth.cli.client;
 
-import java.nio.file.Path;
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.config.Durations;
@@ -12,6 +11,7 @@ import io.berth.config.PeerSocket;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package io.berth.cli.client;
 
-import io.berth.config.Patience;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.berth.api.BerthException;
 import io.berth.api.ErrorCode;
 import io.berth.config.Endpoint;
 import io.berth.config.Home;
+import io.berth.config.Patience;
 import io.berth.config.Settings;
 import java.io.File;
 import java.io.IOException;

@@ -72,7 +72,10 @@ public record Invocation(Caller caller, Terminal terminal, Home home, Optional<P
     /** One that has run was stopped, perhaps for maintenance, and its cluster does without it. An only master's cannot. */
     private void refuseToStartMember() {
         if (Files.exists(home.nodeIdFile())
-                && Settings.load(home, config, caller.environment()).settings().membership().needsOtherMasters()) {
+                && Settings.load(home, config, caller.environment())
+                        .settings()
+                        .membership()
+                        .needsOtherMasters()) {
             throw new BerthException(
                     ErrorCode.UNAVAILABLE,
                     "the node in " + home

@@ -1,8 +1,6 @@
 package io.berth.cli.commands;
 
 import io.berth.api.Text;
-import io.berth.cli.output.Json;
-import io.berth.cli.output.Printable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -23,7 +21,11 @@ public final class RevokeNodeCommand implements BerthCommand {
     @Override
     public int run(Invocation invocation) {
         int interrupted = invocation.connect().revokeNode(name).getInterruptedTasks();
-        json.printOutcome(invocation.terminal(), name, "revoked, and with it every invite made so far", out -> out.field("interrupted_tasks", interrupted));
+        json.printOutcome(
+                invocation.terminal(),
+                name,
+                "revoked, and with it every invite made so far",
+                out -> out.field("interrupted_tasks", interrupted));
         if (interrupted > 0) {
             invocation
                     .terminal()
