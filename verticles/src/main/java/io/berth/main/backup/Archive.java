@@ -138,6 +138,7 @@ final class Archive implements Closeable {
     /** On Windows, a backslash or a colon would leave the folder too. */
     private static boolean isPlainName(String step) {
         return !List.of("", ".", "..").contains(step)
+                && step.indexOf('\0') < 0
                 && (File.separatorChar == '/' || !(step.contains("\\") || step.contains(":")));
     }
 

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.zip.ZipException;
 
 /**
@@ -28,6 +29,8 @@ record Manifest(Instant time, String node, boolean current) {
     static Sealed parse(Path backup, byte[] text) throws ZipException {
         try {
             JsonObject json = new JsonObject(Buffer.buffer(text));
+            // The getters' defaults stand in for a missing key, but not for a null.
+            json.getMap().values().removeIf(Objects::isNull);
             long format = json.getLong("format", 0L);
             if (format > FORMAT) {
                 throw new ConfigException("The backup " + backup + " has format " + format
