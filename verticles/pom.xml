@@ -108,6 +108,10 @@
       <version>0.24.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-testing</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

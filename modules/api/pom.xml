@@ -18,6 +18,10 @@
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-testing</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

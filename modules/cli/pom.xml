@@ -41,6 +41,10 @@
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna-jpms</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-testing</artifactId>
+    </dependency>
   </dependencies>
 
   <profiles>

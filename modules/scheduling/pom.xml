@@ -37,5 +37,9 @@
       <artifactId>cron-utils</artifactId>
       <version>9.2.1</version>
     </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-testing</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -48,5 +48,9 @@
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-testing</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -36,7 +36,8 @@ class LayoutTest {
                 "batch",
                 "scheduling",
                 "api",
-                "config")) {
+                "config",
+                "testing")) {
             layout = layout.layer(place).definedBy("io.berth." + place + "..");
         }
         layout.whereLayer("main")
@@ -65,6 +66,8 @@ class LayoutTest {
                 .mayNotAccessAnyLayer()
                 .whereLayer("config")
                 .mayNotAccessAnyLayer()
+                .whereLayer("testing")
+                .mayNotBeAccessedByAnyLayer()
                 .ensureAllClassesAreContainedInArchitecture()
                 .check(CLASSES);
     }

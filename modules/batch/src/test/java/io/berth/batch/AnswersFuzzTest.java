@@ -1,9 +1,11 @@
 package io.berth.batch;
 
+import static io.berth.testing.Guard.promptly;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.config.BatchKind;
 import io.berth.config.PoolSettings;
+import io.berth.testing.Damage;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +27,7 @@ class AnswersFuzzTest {
 
     @Provide
     Arbitrary<String> queues() {
-        return Damage.to(
+        return Damage.toText(
                 "CLUSTER: gpu\n12|RUNNING|8|None|a\n13|PENDING|2|Resources|b\n",
                 "Job Id: 12.pbs\n    Job_Name = a\n    Job_Owner = ann@h\n    job_state = R\n    exec_host = n1/4+n2/2\n    Variable_List = A=1,\n\tB=2\n",
                 "{\"Jobs\":{\"12.pbs\":{\"Job_Name\":\"a\",\"Resource_List\":{\"ncpus\":08},\"job_state\":\"R\"}}}",
@@ -47,7 +49,7 @@ class AnswersFuzzTest {
 
     @Provide
     Arbitrary<String> nodes() {
-        return Damage.to(
+        return Damage.toText(
                 "NodeName=n1 CPUAlloc=6 CPUEfctv=14 CPUTot=16\n12|RUNNING|4|None|a\n",
                 "n1\n     np = 16\n     jobs = 0-3,6/1.t,4-5/12.t+7/3[4].t\n",
                 "n1\n     jobs = 1.pbs/0, 12.pbs/1\n     resources_available.ncpus = 32\n",
@@ -65,7 +67,7 @@ class AnswersFuzzTest {
 
     @Provide
     Arbitrary<String> receipts() {
-        return Damage.to(
+        return Damage.toText(
                 "Welcome\n12;gpu\n",
                 "Submitted batch job 12 on cluster gpu\n",
                 " 77[].pbs.example.org \r\nThank you\n");
@@ -81,7 +83,7 @@ class AnswersFuzzTest {
 
     @Provide
     Arbitrary<String> hostsAnswers() {
-        return Damage.to("Welcome\n\nberth-answer: running 4711\n", "\nberth-answer: ended\njava: not found\n");
+        return Damage.toText("Welcome\n\nberth-answer: running 4711\n", "\nberth-answer: ended\njava: not found\n");
     }
 
     @Property(seed = "4")
@@ -118,7 +120,7 @@ class AnswersFuzzTest {
     }
 
     private static void answersOrRefuses(Executable asking) {
-        Damage.promptly(() -> {
+        promptly(() -> {
             try {
                 asking.execute();
             } catch (BatchException refusal) {

@@ -1,7 +1,9 @@
 package io.berth.hardware;
 
+import static io.berth.testing.Guard.promptly;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.berth.testing.Damage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +52,7 @@ class CgroupsFuzzTest {
     Arbitrary<String> contents() {
         String rest =
                 "|Cpus_allowed_list:\t4-7,36|250000 100000|8589934592|1073741824|active_file 4096\ninactive_file 8192\n";
-        return Damage.to(
+        return Damage.toText(
                 "0::/job/step|1 0 0:1 / /c rw shared:4 - cgroup2 cgroup2 rw\n" + rest,
                 "3:cpu,memory:/a/job|1 0 0:1 /a /c ro - cgroup cgroup rw,cpu,memory\n" + rest);
     }
@@ -62,7 +64,7 @@ class CgroupsFuzzTest {
             machine.file(FILES.get(at), at < parts.length ? parts[at] : "");
         }
 
-        Damage.promptly(() -> {
+        promptly(() -> {
             ContainerLimits limits = new ContainerLimits(machine.as("linux"));
             assertThat(limits.affinity().orElse(1)).isPositive();
             assertThat(limits.cpuQuota().orElse(1)).isFinite().isNotNegative();

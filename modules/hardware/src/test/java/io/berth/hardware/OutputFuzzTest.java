@@ -1,10 +1,12 @@
 package io.berth.hardware;
 
+import static io.berth.testing.Guard.promptly;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.berth.api.Limits;
 import io.berth.api.records.GpuSample;
+import io.berth.testing.Damage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +32,7 @@ class OutputFuzzTest {
 
     @Provide
     Arbitrary<String> nvidia() {
-        return Damage.to(
+        return Damage.toText(
                 Samples.report(
                         Samples.card("00000000:01:00.0", "GPU-a"),
                         Samples.card("00000000:02:00.0", "GPU-b", PROCESSES)),
@@ -55,19 +57,20 @@ class OutputFuzzTest {
 
     @Provide
     Arbitrary<String> matrices() {
-        return Damage.to("\t\033[4mGPU0\tGPU1\tNIC0\033[0m\nGPU0\t X \tNV12\tPIX\t0-7\nGPU1\tNV12\t X \tSYS\t0-7\n");
+        return Damage.toText(
+                "\t\033[4mGPU0\tGPU1\tNIC0\033[0m\nGPU0\t X \tNV12\tPIX\t0-7\nGPU1\tNV12\t X \tSYS\t0-7\n");
     }
 
     @Property(seed = "2")
     void nvidiaTopology(@ForAll("matrices") String output) {
-        Damage.promptly(() -> assertThat(Topology.ofNvidiaMatrix(output).links(0, Map.of(0, "a", 1, "b")))
+        promptly(() -> assertThat(Topology.ofNvidiaMatrix(output).links(0, Map.of(0, "a", 1, "b")))
                 .doesNotContainKey("a")
                 .allSatisfy((id, score) -> assertThat(score).isPositive()));
     }
 
     @Provide
     Arbitrary<String> json() {
-        return Damage.to("""
+        return Damage.toText("""
                 {"card0": {"PCI Bus": "0000:0C:00.0", "Node ID": "3", "Unique ID": "0xabc1", "VRAM Total Memory (B)": "68719476736", "GPU use (%)": "9"},
                  "card1": {"Card series": "MI210", "VRAM Total Used Memory (B)": "1048576", "Temperature (Sensor edge) (C)": "40.0"},
                  "system": {"Driver version": "6.8.5", "(Topology) Link type between DRM devices 0 and 1": "XGMI"}}""", """
@@ -102,7 +105,7 @@ class OutputFuzzTest {
 
     @Provide
     Arbitrary<String> tegrastats() {
-        return Damage.to("RAM 100/7620MB (lfb 8x2MB) GR3D_FREQ 9%@[621] gpu@41.5C");
+        return Damage.toText("RAM 100/7620MB (lfb 8x2MB) GR3D_FREQ 9%@[621] gpu@41.5C");
     }
 
     @Property(seed = "4")
@@ -126,7 +129,7 @@ class OutputFuzzTest {
     }
 
     private static void readsSanely(Callable<Reading> reader) {
-        Damage.promptly(() -> {
+        promptly(() -> {
             try {
                 Reading reading = reader.call();
                 Reading.requireFew(reading.cards().size());

@@ -22,10 +22,14 @@ class RequestsTest {
     }
 
     private static GrpcMessage gzipped(int size) throws IOException {
+        return GrpcMessage.message("gzip", Buffer.buffer(gzip(new byte[size])));
+    }
+
+    static byte[] gzip(byte[] content) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (GZIPOutputStream gzip = new GZIPOutputStream(bytes)) {
-            gzip.write(new byte[size]);
+            gzip.write(content);
         }
-        return GrpcMessage.message("gzip", Buffer.buffer(bytes.toByteArray()));
+        return bytes.toByteArray();
     }
 }

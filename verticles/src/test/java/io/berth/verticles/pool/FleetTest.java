@@ -21,7 +21,7 @@ import io.berth.batch.BatchState;
 import io.berth.batch.PilotLauncher.Handle;
 import io.berth.batch.PilotLauncher.Sighting;
 import io.berth.config.ConfigEditor;
-import io.berth.verticles.DamagedFiles;
+import io.berth.testing.Damage;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -78,7 +78,7 @@ class FleetTest {
     Arbitrary<byte[]> ledgers() {
         join(submit());
         submit();
-        return DamagedFiles.of(fleet.ledger().toByteArray());
+        return Damage.toBytes(fleet.ledger().toByteArray());
     }
 
     @Test

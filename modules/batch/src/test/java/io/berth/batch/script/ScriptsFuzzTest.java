@@ -1,5 +1,6 @@
 package io.berth.batch.script;
 
+import static io.berth.testing.Guard.promptly;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,7 +12,7 @@ import io.berth.api.records.JobSpec;
 import io.berth.api.v1.ArrayRange;
 import io.berth.api.v1.CallerContext;
 import io.berth.api.v1.SubmitRequest;
-import io.berth.batch.Damage;
+import io.berth.testing.Damage;
 import java.util.List;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.Test;
 class ScriptsFuzzTest {
     @Provide
     Arbitrary<String> scripts() {
-        return Damage.to(
+        return Damage.toText(
                 "#!/bin/bash -l\n#SBATCH -N 2-4 -n 4 -c 3 --gres=gpu:a100:2 --mem-per-cpu=1.5G\n#SBATCH -t 1-02:03:04 --signal=B:USR1@90\nsrun a \\\n b\n",
                 "#SBATCH --ntasks-per-node=2 --gpus-per-node=4 --cpus-per-gpu=2 --mem-per-gpu=8G -w g[08-09] -x h[1,3]\ntrue\n",
                 "#SBATCH --gpus=8 --gpus-per-task=2 --ntasks-per-gpu=1 --begin=now+2hours -d afterok:1:2,afterany:3\ntrue\n",
@@ -41,7 +42,7 @@ class ScriptsFuzzTest {
 
     @Property(seed = "1", tries = 1500)
     void scriptIsAJobOrIsRefusedByName(@ForAll("scripts") String script) {
-        Damage.promptly(() -> {
+        promptly(() -> {
             try {
                 ByteString bytes = ByteString.copyFromUtf8(script);
                 ScriptJobs jobs = Submitted.read(bytes, "");
@@ -62,12 +63,12 @@ class ScriptsFuzzTest {
 
     @Provide
     Arbitrary<String> hostLists() {
-        return Damage.to("gpu[01-03,7],login", "r[1-2]n[08-10].lab a,1,2");
+        return Damage.toText("gpu[01-03,7],login", "r[1-2]n[08-10].lab a,1,2");
     }
 
     @Property(seed = "2")
     void hostListIsBounded(@ForAll("hostLists") String list) {
-        Damage.promptly(() -> {
+        promptly(() -> {
             try {
                 assertThat(HostList.expand(list))
                         .hasSizeLessThanOrEqualTo(65_536)
@@ -80,12 +81,12 @@ class ScriptsFuzzTest {
 
     @Provide
     Arbitrary<String> indexLists() {
-        return Damage.to("0-18:2%5", "[0,1,4-6]");
+        return Damage.toText("0-18:2%5", "[0,1,4-6]");
     }
 
     @Property(seed = "3")
     void indexListIsBounded(@ForAll("indexLists") String list) {
-        Damage.promptly(() -> {
+        promptly(() -> {
             try {
                 ArrayRange range = IndexList.parse(list).range();
                 assertThat(range.getLast()).isBetween(range.getFirst(), Limits.HIGHEST_TASK_INDEX);
@@ -100,7 +101,7 @@ class ScriptsFuzzTest {
 
     @Provide
     Arbitrary<String> outputPatterns() {
-        return Damage.to("logs/%x-%4j-%A_%3a.%N%%$1\\%u");
+        return Damage.toText("logs/%x-%4j-%A_%3a.%N%%$1\\%u");
     }
 
     @Property(seed = "4")
@@ -110,14 +111,13 @@ class ScriptsFuzzTest {
                 .setSpec(JobSpec.newBuilder().setName("$1"))
                 .build();
 
-        Damage.promptly(
-                () -> assertThat(OutputPatterns.fill(pattern, launch, "n1").length())
-                        .isLessThanOrEqualTo(3 * pattern.length()));
+        promptly(() -> assertThat(OutputPatterns.fill(pattern, launch, "n1").length())
+                .isLessThanOrEqualTo(3 * pattern.length()));
     }
 
     @Test
     void smallInputCannotBeMadeToCostMuch() {
-        Damage.promptly(() -> {
+        promptly(() -> {
             assertThatThrownBy(() -> Submitted.job("\ufeff".repeat(300_000))).hasMessageContaining("is empty");
             assertThatThrownBy(() -> HostList.expand("n[0-60000]" + "[0]".repeat(1000)))
                     .hasMessageStartingWith("expected hosts");

@@ -1,13 +1,13 @@
 package io.berth.cli.client;
 
-import static io.berth.cli.fuzz.Fuzz.valueOrRefusal;
+import static io.berth.testing.Guard.valueOrRefusal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.BerthException;
 import io.berth.api.v1.Job;
-import io.berth.cli.fuzz.Fuzz;
 import io.berth.config.HostPort;
+import io.berth.testing.Damage;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -56,7 +56,7 @@ class ReplyFuzzTest {
 
     @Provide
     Arbitrary<byte[]> replies() {
-        return Fuzz.bytesNear(
+        return Damage.toBytes(
                 CHUNKED,
                 HEAD + "content-length: " + (MESSAGE + SUCCESS).length() + "\r\n\r\n" + MESSAGE + SUCCESS,
                 HEAD + "\r\n" + MESSAGE + frame(0x80, "grpc-status:5\r\ngrpc-message:NOT_FOUND:%20no%20job\r\n"),

@@ -1,10 +1,10 @@
 package io.berth.cli.commands;
 
-import static io.berth.cli.fuzz.Fuzz.valueOrRefusal;
+import static io.berth.testing.Guard.valueOrRefusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.Limits;
-import io.berth.cli.fuzz.Fuzz;
+import io.berth.testing.Damage;
 import java.net.URI;
 import java.util.Optional;
 import java.util.function.Function;
@@ -46,7 +46,7 @@ class OptionsFuzzTest {
 
     @Provide
     Arbitrary<String> values() {
-        return Fuzz.textNear(
+        return Damage.toText(
                 "2",
                 "-5",
                 "0.25",

@@ -6,8 +6,8 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import io.berth.api.Ids;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.Exit;
-import io.berth.runner.Damage;
 import io.berth.runner.wire.AttemptState;
+import io.berth.testing.Damage;
 import java.io.IOException;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
@@ -51,12 +51,12 @@ class AccountsFuzzTest {
     @Provide
     Arbitrary<String> entries() {
         return Arbitraries.of("1000", "4294967295", "9999999999")
-                .flatMap(id -> Damage.to("ann:x:" + id + ":100:Ann:/home/ann:/bin/sh\n"));
+                .flatMap(id -> Damage.toText("ann:x:" + id + ":100:Ann:/home/ann:/bin/sh\n"));
     }
 
     @Provide
     Arbitrary<byte[]> statuses() {
-        return Damage.to(AttemptStatus.newBuilder()
+        return Damage.toBytes(AttemptStatus.newBuilder()
                 .setId(Ids.attempt(8, 0, 1))
                 .setPid(42)
                 .setNote("a note")

@@ -2,13 +2,11 @@ package io.berth.runner.cgroups;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.berth.runner.Damage;
+import io.berth.testing.Damage;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
-import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -16,9 +14,9 @@ import net.jqwik.api.Provide;
 
 class CgroupFuzzTest {
     @Property(seed = "1", tries = 500)
-    void anyFileGivesNumbersThatAreNotNegative(@ForAll("files") String text) throws IOException {
+    void anyFileGivesNumbersThatAreNotNegative(@ForAll("files") byte[] content) throws IOException {
         Path directory = Files.createTempDirectory("cgroup");
-        Path file = Files.writeString(directory.resolve(Cgroup.PROCESSES), text, StandardCharsets.ISO_8859_1);
+        Path file = Files.write(directory.resolve(Cgroup.PROCESSES), content);
         Cgroup cgroup = new Cgroup(directory, Set.of());
 
         assertThat(cgroup.ownProcesses()).allMatch(pid -> pid >= 0);
@@ -38,17 +36,17 @@ class CgroupFuzzTest {
     }
 
     @Provide
-    Arbitrary<String> files() {
-        return Arbitraries.of("4096\n", "12\n34\n", "anon 4096\nfile 1\n").flatMap(Damage::to);
+    Arbitrary<byte[]> files() {
+        return Damage.toBytes("4096\n", "12\n34\n", "anon 4096\nfile 1\n");
     }
 
     @Provide
     Arbitrary<String> cgroups() {
-        return Damage.to("0::/a/../b\n");
+        return Damage.toText("0::/a/../b\n");
     }
 
     @Provide
     Arbitrary<String> mounts() {
-        return Damage.to("30 24 0:26 /a /sys/fs/c\\040g rw - cgroup2 cgroup2 rw\n");
+        return Damage.toText("30 24 0:26 /a /sys/fs/c\\040g rw - cgroup2 cgroup2 rw\n");
     }
 }

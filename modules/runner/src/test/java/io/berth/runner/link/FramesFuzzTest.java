@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.berth.api.Ids;
 import io.berth.api.records.AttemptStatus;
-import io.berth.runner.Damage;
 import io.berth.runner.wire.Report;
+import io.berth.testing.Damage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -53,7 +53,7 @@ class FramesFuzzTest {
 
     @Provide
     Arbitrary<byte[]> streams() {
-        return Damage.to(frames());
+        return Damage.toBytes(frames());
     }
 
     private static byte[] frames() {

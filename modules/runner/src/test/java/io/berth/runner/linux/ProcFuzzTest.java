@@ -2,7 +2,7 @@ package io.berth.runner.linux;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.berth.runner.Damage;
+import io.berth.testing.Damage;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -42,21 +42,21 @@ class ProcFuzzTest {
 
     @Provide
     Arbitrary<String> names() {
-        return Damage.to("a) Z 1 (b");
+        return Damage.toText("a) Z 1 (b");
     }
 
     @Provide
     Arbitrary<String> stats() {
-        return Damage.to("8 (sh" + AFTER_NAME);
+        return Damage.toText("8 (sh" + AFTER_NAME);
     }
 
     @Provide
     Arbitrary<String> statuses() {
-        return Damage.to("Name:\tsh\nRssAnon:\t 1234567 kB\nVmSwap:\t 0 kB\n");
+        return Damage.toText("Name:\tsh\nRssAnon:\t 1234567 kB\nVmSwap:\t 0 kB\n");
     }
 
     @Provide
     Arbitrary<String> records() {
-        return Damage.to(new KnownProcess("boot", 42, 999).format());
+        return Damage.toText(new KnownProcess("boot", 42, 999).format());
     }
 }

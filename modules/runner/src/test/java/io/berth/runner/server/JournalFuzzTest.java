@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.Ids;
 import io.berth.api.records.AttemptStatus;
-import io.berth.runner.Damage;
 import io.berth.runner.wire.AttemptState;
+import io.berth.testing.Damage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ class JournalFuzzTest {
         WRITTEN.forEach(open(directory)::record);
         byte[] whole = Files.readAllBytes(directory.resolve("journal"));
         remove(directory);
-        return Damage.to(whole);
+        return Damage.toBytes(whole);
     }
 
     private static Journal open(Path directory) {

@@ -5,11 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.berth.api.bus.PilotRoute;
 import io.berth.api.bus.PilotTicket;
 import io.berth.config.ConfigException;
-import io.berth.verticles.DamagedFiles;
+import io.berth.testing.Damage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import net.jqwik.api.Arbitraries;
@@ -35,7 +36,9 @@ class PilotInputsFuzzTest {
         Path file = Files.write(Files.createTempFile("ticket", ""), bytes);
         try {
             PilotTicket ticket = TicketFile.take(file);
-            assertThat(bytes).hasSize(TICKET.getSerializedSize());
+            assertThat(Arrays.mismatch(bytes, TICKET.toByteArray()))
+                    .as("a torn ticket")
+                    .isNotEqualTo(bytes.length);
             assertThat(ticket.getRoute().getHost()).isNotBlank();
             assertThat(List.of(ticket.getWalltimeMs(), ticket.getKillGraceMs())).allMatch(ms -> ms >= 0);
             assertThat(file).doesNotExist();
@@ -61,7 +64,7 @@ class PilotInputsFuzzTest {
 
     @Provide
     Arbitrary<byte[]> tickets() {
-        return DamagedFiles.of(TICKET.toByteArray());
+        return Damage.toBytes(TICKET.toByteArray());
     }
 
     @Provide

@@ -1,10 +1,10 @@
 package io.berth.batch.script.step;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static io.berth.testing.Guard.promptly;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.berth.batch.Damage;
+import io.berth.testing.Damage;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -23,7 +23,7 @@ class StepsFuzzTest {
     @Provide
     Arbitrary<String> calls() {
         String job = "SLURM_JOB_NODELIST=n[1-3] SLURM_NTASKS=6 SLURM_CPUS_ON_NODE=4 SLURM_GPUS_ON_NODE=2 srun ";
-        return Damage.to(
+        return Damage.toText(
                 job + "-N2-3 -n 4 -c2 -x n1 -lu -K1 --gres=gpu:a100:2 true",
                 job + "--ntasks-per-node=2 -r 1 --gpus-per-task=1 --gpus=4 -O --export=ALL,A=1 true",
                 job + "-w n[2-3] --exclusive -m block:* --gpu-bind=none -- true");
@@ -33,7 +33,7 @@ class StepsFuzzTest {
     void callOfSrunIsAStepWithinTheJobOrIsRefused(@ForAll("calls") String call) {
         List<String> words = List.of(("/work " + call).split(" ", -1));
         int srun = Math.max(1, words.indexOf("srun"));
-        Damage.promptly(() -> {
+        promptly(() -> {
             try {
                 Step step = Step.plan(
                         new SrunOptions(words.subList(srun + 1, words.size())),
@@ -55,7 +55,7 @@ class StepsFuzzTest {
 
     @Provide
     Arbitrary<String> orders() {
-        return Damage.to(String.join(
+        return Damage.toText(String.join(
                         "\0", new TaskOrder(List.of("echo", "a"), "sub", List.of("A=1", "B"), 1, 1).words())
                 + "\0");
     }
@@ -63,7 +63,7 @@ class StepsFuzzTest {
     @Property(seed = "2")
     void orderForATaskHasACommandOrIsRefused(@ForAll("orders") String body) {
         Surroundings node = Surroundings.of(List.of("/work", "CUDA_VISIBLE_DEVICES=2,5"));
-        Damage.promptly(() -> {
+        promptly(() -> {
             try {
                 TaskOrder order = TaskOrder.of(Words.decode(body.getBytes(UTF_8)));
                 assertThat(order.argv()).isNotEmpty();
@@ -75,8 +75,8 @@ class StepsFuzzTest {
     }
 
     @Provide
-    Arbitrary<String> frames() {
-        return Damage.to(
+    Arbitrary<byte[]> frames() {
+        return Damage.toBytes(
                 "\0\0\0\37" + "s1".repeat(20),
                 "\0\u007f\u00ff\u00ffcut short",
                 "\u007f\u00ff\u00ff\u00ff1",
@@ -85,13 +85,13 @@ class StepsFuzzTest {
     }
 
     @Property(seed = "3", tries = 40)
-    void frameThatWasNotSealedEndsTheConnection(@ForAll("frames") String frame) {
-        Damage.promptly(() -> {
+    void frameThatWasNotSealedEndsTheConnection(@ForAll("frames") byte[] frame) {
+        promptly(() -> {
             try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
                 FutureTask<Void> sender = new FutureTask<>(() -> {
                     try (Socket socket = server.accept()) {
                         Channel.accept(socket, "ours").send(Channel.Kind.STDOUT, List.of("whole"));
-                        socket.getOutputStream().write(frame.getBytes(ISO_8859_1));
+                        socket.getOutputStream().write(frame);
                     }
                     return null;
                 });

@@ -1,18 +1,12 @@
-package io.berth.cli.fuzz;
+package io.berth.config;
 
-import static io.berth.cli.fuzz.Fuzz.valueOrRefusal;
+import static io.berth.testing.Guard.valueOrRefusal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.berth.config.ConfigEditor;
-import io.berth.config.ConfigException;
-import io.berth.config.Configuration;
-import io.berth.config.Durations;
-import io.berth.config.Home;
-import io.berth.config.HostPort;
-import io.berth.config.Setting;
-import io.berth.config.Sizes;
+import io.berth.testing.Damage;
+import io.berth.testing.FuzzFiles;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -64,7 +58,7 @@ class SettingsFuzzTest {
 
     @Provide
     Arbitrary<String> durationTexts() {
-        return Fuzz.textNear("90", "1d 2h3m4s", "100:00:01");
+        return Damage.toText("90", "1d 2h3m4s", "100:00:01");
     }
 
     @Property(seed = "1")
@@ -78,7 +72,7 @@ class SettingsFuzzTest {
 
     @Provide
     Arbitrary<String> sizeTexts() {
-        return Fuzz.textNear("512", "1.5G", "8 GiB", "1024T");
+        return Damage.toText("512", "1.5G", "8 GiB", "1024T");
     }
 
     @Property(seed = "1")
@@ -91,7 +85,7 @@ class SettingsFuzzTest {
 
     @Provide
     Arbitrary<String> addresses() {
-        return Fuzz.textNear("gpu-1.lab:7946", "10.0.0.1", "[fe80::1]:80", "::ffff:1.2.3.4");
+        return Damage.toText("gpu-1.lab:7946", "10.0.0.1", "[fe80::1]:80", "::ffff:1.2.3.4");
     }
 
     @Property(seed = "1")
@@ -115,17 +109,17 @@ class SettingsFuzzTest {
 
     @Provide
     Arbitrary<String> values() {
-        return Fuzz.textNear(VALUES);
+        return Damage.toText(VALUES);
     }
 
     @Property(seed = "1")
     void fileIsReadOrRefusedAndAnEditChangesNothingElse(@ForAll("files") byte[] content) {
-        Path file = Fuzz.write("config.yaml", content);
+        Path file = FuzzFiles.write("config.yaml", content);
         valueOrRefusal(ConfigException.class, () -> read(file))
                 .ifPresent(before -> valueOrRefusal(
                                 ConfigException.class, () -> ConfigEditor.edited(file, Map.of("role", "worker")))
                         .ifPresent(edited -> {
-                            Configuration after = read(Fuzz.write("config.yaml", edited.getBytes(UTF_8)));
+                            Configuration after = read(FuzzFiles.write("config.yaml", edited.getBytes(UTF_8)));
                             assertThat(valueOf("role", after)).contains("worker");
                             assertThat(besidesRole(after)).isEqualTo(besidesRole(before));
                         }));
@@ -133,7 +127,7 @@ class SettingsFuzzTest {
 
     @Provide
     Arbitrary<byte[]> files() throws IOException {
-        return Fuzz.bytesNear(
+        return Damage.toBytes(
                 Files.readString(Path.of("../../conf/config.yaml"), ISO_8859_1).replaceAll("(?m)^# (?=[a-z_]+:| )", ""),
                 "%YAML 1.2\n---\nrole: \"bo\\x74h\"\nlabels: &a {b: 'c'}\nuser_jobs: {override: {d: 1}}\n...\n",
                 "  Role:\n    both\n  on_job_end:\n    command: |+\n      a\n      # b\n\n  cpus: 1",
