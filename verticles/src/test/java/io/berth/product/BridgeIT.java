@@ -26,33 +26,16 @@ import io.vertx.grpc.common.GrpcMessageDecoder;
 import io.vertx.grpc.common.GrpcMessageEncoder;
 import io.vertx.grpc.common.ServiceMethod;
 import io.vertx.grpc.common.ServiceName;
-import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 
 /** What a bridge makes of a pilot that breaks the rules. */
 @Lengthy
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class BridgeIT {
-    private Headquarters head;
-
-    @BeforeAll
-    void openBridge(@TempDir Path directory) {
-        head = new Headquarters(directory);
-    }
-
-    @AfterAll
-    void closeBridge() {
-        head.close();
-    }
+class BridgeIT extends SharedBridge {
 
     @Test
     void nothingIsHeardBeforeTheKnockOrAfterTheDismissal() throws InterruptedException {

@@ -22,31 +22,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real pilots, each with its own supervisor, on a real bridge. */
 @Lengthy
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class PilotIT {
-    private Headquarters head;
+class PilotIT extends SharedBridge {
     private Machine machine;
     private Path scratch;
-
-    @BeforeAll
-    void openBridge(@TempDir Path directory) {
-        head = new Headquarters(directory);
-    }
-
-    @AfterAll
-    void closeBridge() {
-        head.close();
-    }
 
     @BeforeEach
     void makeMachine(@TempDir Path directory) throws IOException {

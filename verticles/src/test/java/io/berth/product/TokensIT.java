@@ -5,13 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.berth.api.UserToken;
 import io.berth.api.v1.GetCallerResponse;
-import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.net.PemTrustOptions;
-import io.vertx.core.net.SocketAddress;
-import io.vertx.grpc.client.GrpcClient;
-import io.vertx.grpc.common.ServiceName;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
@@ -22,7 +18,6 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -87,30 +82,19 @@ class TokensIT {
 
     @Test
     void grpcOverHttp2IsServedOverTlsToo() throws Exception {
-        Vertx vertx = Vertx.vertx();
-        try {
-            String token = create("grace");
-            HttpClientOptions options = new HttpClientOptions()
-                    .setSsl(true)
-                    .setUseAlpn(true)
-                    .setVerifyHost(false)
-                    .setTrustOptions(new PemTrustOptions()
-                            .addCertPath(server.home.resolve("keys/ca.pem").toString()));
-            GrpcClient client = GrpcClient.client(vertx, options);
-            Buffer answer = client.request(
-                            SocketAddress.inetSocketAddress(server.endpoint().grpcPort(), "127.0.0.1"))
-                    .compose(request -> {
-                        request.serviceName(ServiceName.create("berth.v1", "Berth"))
-                                .methodName("GetCaller");
-                        request.headers().set("authorization", "Bearer " + token);
-                        request.end(Buffer.buffer());
-                        return request.response().compose(response -> response.last());
-                    })
-                    .await(1, TimeUnit.MINUTES);
+        String token = create("grace");
+        HttpClientOptions options = new HttpClientOptions()
+                .setSsl(true)
+                .setUseAlpn(true)
+                .setVerifyHost(false)
+                .setTrustOptions(new PemTrustOptions()
+                        .addCertPath(server.home.resolve("keys/ca.pem").toString()));
+        try (GrpcCaller grpc = new GrpcCaller(server, options)) {
+            Buffer answer = grpc.call(
+                            "berth.v1.Berth/GetCaller", new byte[0], Map.of("authorization", "Bearer " + token))
+                    .body();
 
             assertThat(GetCallerResponse.parseFrom(answer.getBytes()).getUser()).isEqualTo("grace");
-        } finally {
-            vertx.close().await();
         }
     }
 

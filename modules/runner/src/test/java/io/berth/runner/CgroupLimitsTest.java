@@ -1,9 +1,9 @@
 package io.berth.runner;
 
 import static io.berth.runner.Hogs.touching;
-import static io.berth.runner.TestNode.await;
+import static io.berth.runner.StandInDaemon.await;
+import static io.berth.runner.StandInDaemon.isRunning;
 import static io.berth.runner.TestNode.gate;
-import static io.berth.runner.TestNode.isRunning;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -140,7 +140,7 @@ class CgroupLimitsTest extends LimitsContract {
         supervisor.destroyForcibly();
         await().until(() -> !isRunning(supervisor.pid()));
         node.open("alone");
-        await().until(() -> firsts.stream().noneMatch(TestNode::isRunning));
+        await().until(() -> firsts.stream().noneMatch(StandInDaemon::isRunning));
 
         node.connect();
 

@@ -1,9 +1,9 @@
 package io.berth.runner;
 
+import static io.berth.runner.StandInDaemon.await;
+import static io.berth.runner.StandInDaemon.isRunning;
+import static io.berth.runner.StandInDaemon.utf8;
 import static io.berth.runner.TestNode.ENDLESS_MILLIS;
-import static io.berth.runner.TestNode.await;
-import static io.berth.runner.TestNode.isRunning;
-import static io.berth.runner.TestNode.utf8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -18,34 +18,16 @@ import io.berth.runner.wire.ProcessSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The caller is a shell that reads what to start from the test. */
-class HereTest {
+class HereTest extends SharedSupervisor {
     private static final Exit CODE_3 =
             Exit.newBuilder().setKind(Exit.Kind.EXITED).setCode(3).build();
 
-    @TempDir
-    static Path home;
-
-    private static TestNode node;
     private Process caller;
-
-    @BeforeAll
-    static void connect() {
-        node = new TestNode(home);
-        node.connect();
-    }
-
-    @AfterAll
-    static void close() {
-        node.close();
-    }
 
     @BeforeEach
     void startCaller() throws IOException {

@@ -1,9 +1,9 @@
 package io.berth.runner;
 
 import static io.berth.runner.Hogs.holding;
-import static io.berth.runner.TestNode.await;
+import static io.berth.runner.StandInDaemon.await;
+import static io.berth.runner.StandInDaemon.isRunning;
 import static io.berth.runner.TestNode.gate;
-import static io.berth.runner.TestNode.isRunning;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.records.AttemptId;

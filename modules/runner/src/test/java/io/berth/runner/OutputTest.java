@@ -1,7 +1,7 @@
 package io.berth.runner;
 
-import static io.berth.runner.TestNode.await;
-import static io.berth.runner.TestNode.utf8;
+import static io.berth.runner.StandInDaemon.await;
+import static io.berth.runner.StandInDaemon.utf8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.records.AttemptId;
@@ -19,30 +19,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Set;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class OutputTest {
-    @TempDir
-    static Path home;
-
-    private static TestNode node;
+class OutputTest extends SharedSupervisor {
 
     @TempDir
     Path folder;
-
-    @BeforeAll
-    static void connect() {
-        node = new TestNode(home);
-        node.connect();
-    }
-
-    @AfterAll
-    static void close() {
-        node.close();
-    }
 
     @Test
     void bothStreamsGoToTheFileInNewFoldersAndReadAsStdout() throws IOException {
@@ -116,7 +99,7 @@ class OutputTest {
     @Test
     void logsThatAreBothLinksExpireByTheAttemptsEndAndNotItsStart() throws IOException {
         AttemptId id = node.run(writing("true", folder.resolve("out"))
-                        .setErrorOutput(Output.newBuilder().setPath(TestNode.utf8(folder + "/err"))))
+                        .setErrorOutput(Output.newBuilder().setPath(utf8(folder + "/err"))))
                 .getId();
         Instant end = Instant.now().plus(Duration.ofDays(40));
 

@@ -1,8 +1,8 @@
 package io.berth.runner;
 
-import static io.berth.runner.TestNode.await;
+import static io.berth.runner.StandInDaemon.await;
+import static io.berth.runner.StandInDaemon.utf8;
 import static io.berth.runner.TestNode.gate;
-import static io.berth.runner.TestNode.utf8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
@@ -25,28 +25,16 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class StartingTest {
-    @TempDir
-    static Path home;
-
-    private static TestNode node;
+class StartingTest extends SharedSupervisor {
 
     @TempDir
     Path folder;
 
-    @BeforeAll
-    static void connect() {
-        node = new TestNode(home);
-        node.connect();
-    }
-
     @AfterAll
-    static void disconnect() {
-        node.close();
+    static void supervisorOutlivedEveryBadStart() {
         assertThat(node.disconnections).isEmpty();
     }
 

@@ -1,9 +1,9 @@
 package io.berth.runner;
 
-import static io.berth.runner.TestNode.await;
+import static io.berth.runner.StandInDaemon.await;
+import static io.berth.runner.StandInDaemon.isRunning;
+import static io.berth.runner.StandInDaemon.utf8;
 import static io.berth.runner.TestNode.gate;
-import static io.berth.runner.TestNode.isRunning;
-import static io.berth.runner.TestNode.utf8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.records.AttemptId;
@@ -51,7 +51,7 @@ class StoppingTest {
 
         Exit exit = node.cancel(id);
 
-        assertThat(pids).noneMatch(TestNode::isRunning);
+        assertThat(pids).noneMatch(StandInDaemon::isRunning);
         assertThat(exit.getSignal()).isEqualTo(15);
         assertThat(exit.getStopCause()).isEqualTo(StopCause.STOP_CANCELLED);
     }
@@ -65,7 +65,7 @@ class StoppingTest {
 
         node.cancel(id);
 
-        assertThat(orphans).noneMatch(TestNode::isRunning);
+        assertThat(orphans).noneMatch(StandInDaemon::isRunning);
         assertThat(isRunning(othersOrphan)).isTrue();
         node.cancel(other);
         assertThat(isRunning(othersOrphan)).isFalse();

@@ -1,8 +1,8 @@
 package io.berth.runner;
 
-import static io.berth.runner.TestNode.await;
+import static io.berth.runner.StandInDaemon.await;
+import static io.berth.runner.StandInDaemon.isRunning;
 import static io.berth.runner.TestNode.gate;
-import static io.berth.runner.TestNode.isRunning;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;

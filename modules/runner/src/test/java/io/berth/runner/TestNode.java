@@ -1,9 +1,5 @@
 package io.berth.runner;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.google.protobuf.ByteString;
 import io.berth.api.Ids;
 import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
@@ -16,31 +12,19 @@ import io.berth.runner.wire.ProcessSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.awaitility.Awaitility;
-import org.awaitility.core.ConditionFactory;
 
 /** Plays the daemon to a real supervisor. Closing it stops what still runs. */
-final class TestNode implements Supervisor.Listener, AutoCloseable {
+final class TestNode extends StandInDaemon implements AutoCloseable {
     /** A grace that no test outlasts, so that only TERM can have ended the processes. */
     static final long ENDLESS_MILLIS = 3_600_000;
 
     final Path home;
     final Path directory;
     final LogFiles logs;
-    final List<List<AttemptStatus>> greetings = new CopyOnWriteArrayList<>();
-    final List<String> disconnections = new CopyOnWriteArrayList<>();
 
-    private final Queue<AttemptStatus> reports = new ConcurrentLinkedQueue<>();
-    private final Map<AttemptId, AttemptStatus> latest = new ConcurrentHashMap<>();
     private final AtomicInteger jobs = new AtomicInteger();
     private final boolean cgroups;
     private Supervisor supervisor;
@@ -57,28 +41,8 @@ final class TestNode implements Supervisor.Listener, AutoCloseable {
         this.logs = new LogFiles(home.resolve("logs"));
     }
 
-    static ConditionFactory await() {
-        return Awaitility.await()
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(5))
-                .atMost(Duration.ofSeconds(60));
-    }
-
-    static ByteString utf8(String text) {
-        return ByteString.copyFromUtf8(text);
-    }
-
-    /** Unlike {@code ProcessHandle}, it counts a zombie as gone. */
-    static boolean isRunning(long pid) {
-        try {
-            String stat = Files.readString(Path.of("/proc/" + pid + "/stat"), ISO_8859_1);
-            return stat.charAt(stat.lastIndexOf(')') + 2) != 'Z';
-        } catch (IOException gone) {
-            return false;
-        }
-    }
-
-    Supervisor supervisor() {
+    @Override
+    protected Supervisor supervisor() {
         return supervisor;
     }
 
@@ -98,8 +62,7 @@ final class TestNode implements Supervisor.Listener, AutoCloseable {
     List<AttemptStatus> greetingAfter(Runnable action) {
         int before = greetings.size();
         action.run();
-        await().until(() -> greetings.size() > before);
-        return greetings.get(before);
+        return awaitGreeting(before);
     }
 
     Enforcement enforcement() {
@@ -125,7 +88,7 @@ final class TestNode implements Supervisor.Listener, AutoCloseable {
         AttemptId id = Ids.attempt(jobs.incrementAndGet(), 0, 1);
         return ProcessSpec.newBuilder()
                 .setId(id)
-                .addAllArgv(Arrays.stream(argv).map(TestNode::utf8).toList())
+                .addAllArgv(Arrays.stream(argv).map(StandInDaemon::utf8).toList())
                 .setDirectory(utf8(home.toString()))
                 .addEnvironment(utf8("PATH=/usr/bin:/bin"))
                 .setStdoutPath(logs.path(id, LogStream.STDOUT).toString())
@@ -135,31 +98,6 @@ final class TestNode implements Supervisor.Listener, AutoCloseable {
 
     ProcessSpec.Builder shell(String line) {
         return command(line).setShell(true);
-    }
-
-    AttemptId launch(ProcessSpec.Builder spec) {
-        supervisor.launch(spec.build());
-        return spec.getId();
-    }
-
-    AttemptStatus run(ProcessSpec.Builder spec) {
-        return awaitEnd(launch(spec));
-    }
-
-    AttemptStatus awaitStart(AttemptId id) {
-        await().until(() -> latest.containsKey(id));
-        return latest.get(id);
-    }
-
-    AttemptStatus awaitEnd(AttemptId id) {
-        if (!hasEnded(id)) {
-            await().until(() -> hasEnded(id));
-        }
-        return latest.get(id);
-    }
-
-    boolean hasEnded(AttemptId id) {
-        return latest.getOrDefault(id, AttemptStatus.getDefaultInstance()).hasExit();
     }
 
     Exit cancel(AttemptId id) {
@@ -191,37 +129,15 @@ final class TestNode implements Supervisor.Listener, AutoCloseable {
     }
 
     @Override
-    public void onConnected(List<AttemptStatus> all) {
-        latest.clear();
-        all.forEach(status -> latest.put(status.getId(), status));
-        greetings.add(all);
-    }
-
-    @Override
-    public void onStatus(AttemptStatus status) {
-        reports.add(status);
-        latest.put(status.getId(), status);
-    }
-
-    @Override
     public void onEnforcement(Enforcement reported) {
         enforcement = reported;
     }
 
     @Override
-    public void onDisconnected(String why) {
-        disconnections.add(why);
-    }
-
-    @Override
     public void close() {
-        if (supervisor == null) {
-            return;
+        if (supervisor != null) {
+            stopWhatRuns();
+            disconnect();
         }
-        List<AttemptId> running =
-                latest.keySet().stream().filter(id -> !hasEnded(id)).toList();
-        running.forEach(id -> supervisor.stop(id, StopCause.STOP_SHUTDOWN));
-        assertThat(running).allSatisfy(this::awaitEnd);
-        disconnect();
     }
 }

@@ -1,6 +1,6 @@
 package io.berth.runner;
 
-import static io.berth.runner.TestNode.await;
+import static io.berth.runner.StandInDaemon.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

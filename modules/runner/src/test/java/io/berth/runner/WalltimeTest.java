@@ -1,9 +1,9 @@
 package io.berth.runner;
 
+import static io.berth.runner.StandInDaemon.await;
+import static io.berth.runner.StandInDaemon.isRunning;
 import static io.berth.runner.TestNode.ENDLESS_MILLIS;
-import static io.berth.runner.TestNode.await;
 import static io.berth.runner.TestNode.gate;
-import static io.berth.runner.TestNode.isRunning;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -14,15 +14,13 @@ import io.berth.runner.wire.ProcessSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The warning is brought on by shortening the walltime, so that no test races a program's start. */
-class WalltimeTest {
+class WalltimeTest extends SharedSupervisor {
     private static final long DISTANT_WARNING = 3 * ENDLESS_MILLIS;
     private static final long WARNING_DUE = ENDLESS_MILLIS + 1;
 
@@ -40,21 +38,9 @@ class WalltimeTest {
 
     private static final String TRAP = "trap 'echo warned' USR1; echo ready; while :; do sleep 0.01; done";
 
-    @TempDir
-    static Path home;
-
-    private static TestNode node;
-
     @BeforeAll
-    static void connect() throws IOException {
+    static void writeTrainer() throws IOException {
         Files.writeString(home.resolve("train.pl"), TRAINER);
-        node = new TestNode(home);
-        node.connect();
-    }
-
-    @AfterAll
-    static void close() {
-        node.close();
     }
 
     @Test

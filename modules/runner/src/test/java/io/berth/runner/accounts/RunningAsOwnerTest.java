@@ -1,11 +1,11 @@
 package io.berth.runner.accounts;
 
+import static io.berth.runner.StandInDaemon.await;
+import static io.berth.runner.StandInDaemon.utf8;
 import static io.berth.runner.accounts.SharedServer.ENDLESS;
 import static io.berth.runner.accounts.SharedServer.NEVER;
-import static io.berth.runner.accounts.SharedServer.eventually;
 import static io.berth.runner.accounts.SharedServer.execute;
 import static io.berth.runner.accounts.SharedServer.gate;
-import static io.berth.runner.accounts.SharedServer.utf8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -26,24 +26,10 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 @NeedsRoot
-class RunningAsOwnerTest {
-    private SharedServer server;
-
-    @BeforeEach
-    void prepare(@TempDir Path directory) throws IOException {
-        server = new SharedServer(directory);
-    }
-
-    @AfterEach
-    void close() throws IOException {
-        server.close();
-    }
+class RunningAsOwnerTest extends OwnServer {
 
     @Test
     void jobHasItsOwnersIdsAndGroupsAndNothingOfRoots() throws Exception {
@@ -225,7 +211,7 @@ class RunningAsOwnerTest {
         Process caller =
                 new ProcessBuilder("setpriv", "--reuid=daemon", "--regid=daemon", "--clear-groups", "cat").start();
         try {
-            eventually(() -> caller.info().user().equals(Optional.of("daemon")));
+            await().until(() -> caller.info().user().equals(Optional.of("daemon")));
 
             assertThat(server.run(here("daemon", false, caller)).getExit().getDetail())
                     .contains("only an admin");

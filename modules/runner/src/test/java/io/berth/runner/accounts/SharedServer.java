@@ -1,10 +1,8 @@
 package io.berth.runner.accounts;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.protobuf.ByteString;
 import io.berth.api.Ids;
 import io.berth.api.bus.LogRead;
 import io.berth.api.bus.ReadLog;
@@ -12,8 +10,8 @@ import io.berth.api.records.AttemptId;
 import io.berth.api.records.AttemptStatus;
 import io.berth.api.records.GpuShare;
 import io.berth.api.records.Grant;
-import io.berth.api.records.StopCause;
 import io.berth.api.v1.LogStream;
+import io.berth.runner.StandInDaemon;
 import io.berth.runner.Supervisor;
 import io.berth.runner.Supervisors;
 import io.berth.runner.linux.KnownProcess;
@@ -25,14 +23,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.awaitility.Awaitility;
 
 /** Plays a daemon that runs as root to real supervisors. Closing it stops what still runs. */
-final class SharedServer implements Supervisor.Listener, AutoCloseable {
+final class SharedServer extends StandInDaemon implements AutoCloseable {
     static final Duration NEVER = Duration.ofHours(1);
     static final WatchTimes ENDLESS = new WatchTimes(NEVER, NEVER, NEVER, NEVER);
     static final Grant GRANT = Grant.newBuilder()
@@ -42,12 +35,8 @@ final class SharedServer implements Supervisor.Listener, AutoCloseable {
     final Path directory;
     final Path home;
     final AccountsDirectory accounts;
-    final List<AttemptStatus> reports = new CopyOnWriteArrayList<>();
-    final List<String> disconnections = new CopyOnWriteArrayList<>();
     AccountSupervisors supervisors;
     private final LogFiles ownLogs;
-    private final List<List<AttemptStatus>> greetings = new CopyOnWriteArrayList<>();
-    private final Map<AttemptId, AttemptStatus> latest = new ConcurrentHashMap<>();
     private int jobs;
 
     SharedServer(Path temporary) throws IOException {
@@ -59,33 +48,11 @@ final class SharedServer implements Supervisor.Listener, AutoCloseable {
         AccountsDirectory.make(home, "rwx------");
     }
 
-    static void eventually(Callable<Boolean> condition) {
-        Awaitility.await()
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(20))
-                .atMost(Duration.ofSeconds(90))
-                .until(condition);
-    }
-
-    static ByteString utf8(String text) {
-        return ByteString.copyFromUtf8(text);
-    }
-
     static String execute(String... command) throws IOException, InterruptedException {
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertThat(process.waitFor()).as(output).isZero();
         return output;
-    }
-
-    /** The state in /proc, such as T when stopped, and Z also when gone. */
-    static char stateOf(long pid) {
-        try {
-            String stat = Files.readString(Path.of("/proc/" + pid + "/stat"), ISO_8859_1);
-            return stat.charAt(stat.lastIndexOf(')') + 2);
-        } catch (IOException gone) {
-            return 'Z';
-        }
     }
 
     /** Shell that waits for {@link #open}, or for the test's folder to be deleted. */
@@ -111,8 +78,12 @@ final class SharedServer implements Supervisor.Listener, AutoCloseable {
                 true,
                 own -> Supervisors.connect(home.resolve("supervisor"), ownLogs, true, own),
                 this);
-        eventually(() -> greetings.size() > before);
-        return greetings.get(before);
+        return awaitGreeting(before);
+    }
+
+    @Override
+    protected Supervisor supervisor() {
+        return supervisors;
     }
 
     void stopDaemon() {
@@ -137,34 +108,17 @@ final class SharedServer implements Supervisor.Listener, AutoCloseable {
                 .setKillGraceMs(200);
     }
 
-    AttemptId launch(ProcessSpec.Builder spec) {
-        supervisors.launch(spec.build());
-        return spec.getId();
-    }
-
-    AttemptStatus run(ProcessSpec.Builder spec) {
-        return awaitEnd(launch(spec));
-    }
-
     String outputOf(ProcessSpec.Builder spec) {
         AttemptStatus result = run(spec);
         assertThat(result.getExit().getDetail()).isEmpty();
         return result.getStdoutTail().toStringUtf8();
     }
 
-    AttemptStatus awaitStart(AttemptId id) {
-        eventually(() -> latest.containsKey(id));
-        assertThat(latest.get(id).getPid()).as("%s", latest.get(id)).isPositive();
-        return latest.get(id);
-    }
-
-    AttemptStatus awaitEnd(AttemptId id) {
-        eventually(() -> hasEnded(id));
-        return latest.get(id);
-    }
-
-    boolean hasEnded(AttemptId id) {
-        return latest.getOrDefault(id, AttemptStatus.getDefaultInstance()).hasExit();
+    @Override
+    public AttemptStatus awaitStart(AttemptId id) {
+        AttemptStatus status = super.awaitStart(id);
+        assertThat(status.getPid()).as("%s", status).isPositive();
+        return status;
     }
 
     LogRead readLog(String owner, AttemptId id) {
@@ -187,7 +141,7 @@ final class SharedServer implements Supervisor.Listener, AutoCloseable {
     void killSupervisorOf(String owner) throws IOException {
         KnownProcess process = supervisorOf(owner);
         process.kill();
-        eventually(() -> !process.isRunning());
+        await().until(() -> !process.isRunning());
     }
 
     void freezeSupervisorOf(String owner) throws IOException, InterruptedException {
@@ -195,30 +149,9 @@ final class SharedServer implements Supervisor.Listener, AutoCloseable {
     }
 
     @Override
-    public void onConnected(List<AttemptStatus> all) {
-        latest.clear();
-        all.forEach(status -> latest.put(status.getId(), status));
-        greetings.add(all);
-    }
-
-    @Override
-    public void onStatus(AttemptStatus status) {
-        reports.add(status);
-        latest.put(status.getId(), status);
-    }
-
-    @Override
-    public void onDisconnected(String why) {
-        disconnections.add(why);
-    }
-
-    @Override
     public void close() throws IOException {
         if (supervisors != null) {
-            List<AttemptId> running =
-                    latest.keySet().stream().filter(id -> !hasEnded(id)).toList();
-            running.forEach(id -> supervisors.stop(id, StopCause.STOP_SHUTDOWN));
-            running.forEach(this::awaitEnd);
+            stopWhatRuns();
             stopDaemon();
         }
         for (String owner : accounts.accounts()) {

@@ -1,10 +1,10 @@
 package io.berth.runner.accounts;
 
+import static io.berth.runner.StandInDaemon.await;
+import static io.berth.runner.StandInDaemon.stateOf;
 import static io.berth.runner.accounts.SharedServer.ENDLESS;
 import static io.berth.runner.accounts.SharedServer.NEVER;
-import static io.berth.runner.accounts.SharedServer.eventually;
 import static io.berth.runner.accounts.SharedServer.gate;
-import static io.berth.runner.accounts.SharedServer.stateOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.records.AttemptId;
@@ -24,24 +24,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 @NeedsRoot
-class UserCgroupTest {
-    private SharedServer server;
+class UserCgroupTest extends OwnServer {
 
     @BeforeEach
-    void prepare(@TempDir Path directory) throws IOException {
-        server = new SharedServer(directory);
-        RealCgroups.assumeWritable(directory);
-    }
-
-    @AfterEach
-    void close() throws IOException {
-        server.close();
+    void requireCgroups() throws IOException {
+        RealCgroups.assumeWritable(server.directory);
     }
 
     @Test
@@ -53,7 +44,7 @@ class UserCgroupTest {
         running.forEach(server::awaitStart);
         List<Path> accounts =
                 cgroupsOf(running.get(0)).stream().map(Path::getParent).toList();
-        eventually(() -> accounts.stream()
+        await().until(() -> accounts.stream()
                 .flatMap(cgroup -> RealCgroups.weights(cgroup).stream())
                 .toList()
                 .equals(List.of(3.0)));
@@ -74,7 +65,7 @@ class UserCgroupTest {
         AttemptId id =
                 server.launch(granted(1000, 0, "env -i setsid -f sh -c 'echo $$; exec sleep 600'; " + gate("never")));
         server.awaitStart(id);
-        eventually(() -> Files.readString(server.stdoutOf("nobody", id)).endsWith("\n"));
+        await().until(() -> Files.readString(server.stdoutOf("nobody", id)).endsWith("\n"));
         long hidden =
                 Long.parseLong(Files.readString(server.stdoutOf("nobody", id)).strip());
         List<Path> cgroups = cgroupsOf(id);

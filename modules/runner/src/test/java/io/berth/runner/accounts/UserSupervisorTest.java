@@ -1,13 +1,13 @@
 package io.berth.runner.accounts;
 
+import static io.berth.runner.StandInDaemon.await;
+import static io.berth.runner.StandInDaemon.stateOf;
+import static io.berth.runner.StandInDaemon.utf8;
 import static io.berth.runner.accounts.SharedServer.ENDLESS;
 import static io.berth.runner.accounts.SharedServer.GRANT;
 import static io.berth.runner.accounts.SharedServer.NEVER;
-import static io.berth.runner.accounts.SharedServer.eventually;
 import static io.berth.runner.accounts.SharedServer.execute;
 import static io.berth.runner.accounts.SharedServer.gate;
-import static io.berth.runner.accounts.SharedServer.stateOf;
-import static io.berth.runner.accounts.SharedServer.utf8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -36,26 +36,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** What a user, or bad luck, can do to the supervisor of that account. */
 @NeedsRoot
-class UserSupervisorTest {
+class UserSupervisorTest extends OwnServer {
     private static final Duration SOON = Duration.ofMillis(500);
-    private SharedServer server;
-
-    @BeforeEach
-    void prepare(@TempDir Path directory) throws IOException {
-        server = new SharedServer(directory);
-    }
-
-    @AfterEach
-    void close() throws IOException {
-        server.close();
-    }
 
     @Test
     void restartedDaemonFindsRunningJobsAndTrueResults() throws Exception {
@@ -66,7 +52,7 @@ class UserSupervisorTest {
         AttemptStatus before = server.awaitStart(server.launch(late));
         server.stopDaemon();
         server.open("early");
-        eventually(() -> stateOf(earlyPid) == 'Z');
+        await().until(() -> stateOf(earlyPid) == 'Z');
 
         // With no directory server either.
         assertThat(server.start(ENDLESS, new AccountLookup(List.of("false"), NEVER)))
@@ -88,7 +74,7 @@ class UserSupervisorTest {
         server.supervisors.forget(id);
         KnownProcess first = server.supervisorOf("nobody");
 
-        eventually(() -> !first.isRunning());
+        await().until(() -> !first.isRunning());
 
         assertThat(server.readLog("nobody", id).getStdout().getData()).isEqualTo(utf8("kept\n"));
         server.stopDaemon();
@@ -151,7 +137,7 @@ class UserSupervisorTest {
         AttemptStatus job = server.awaitStart(server.launch(server.job("nobody", gate("never"))));
         KnownProcess frozen = server.supervisorOf("nobody");
         server.freezeSupervisorOf("nobody");
-        eventually(() -> stateOf(frozen.pid()) == 'T');
+        await().until(() -> stateOf(frozen.pid()) == 'T');
         AttemptId next = server.launch(server.job("nobody", "echo once"));
 
         assertCancelEnds(job);
@@ -243,7 +229,7 @@ class UserSupervisorTest {
                         .build());
                 daemon.send(changed(others, 1, true));
                 daemon.send(changed(Ids.attempt(99, 0, 1), 1, false));
-                eventually(() -> {
+                await().until(() -> {
                     daemon.send(changed(own, 1, false));
                     return server.reports.stream()
                             .anyMatch(status -> status.getId().equals(own));
