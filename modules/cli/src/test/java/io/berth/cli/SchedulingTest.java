@@ -80,7 +80,7 @@ class SchedulingTest extends CommandFixture {
                         .addWarnings("it fits nowhere")
                         .build()));
 
-        assertThat(berth("jobs", "retry", "1", "2", "2")).isEqualTo(new Result(1, "2 QUEUED queued again\n", """
+        assertThat(berth("jobs", "retry", "1", "2", "2")).isEqualTo(new Result(1, "2 QUEUED retried\n", """
                 berth: WRONG_STATE: job 1 is running.
                 berth: warning: job 2: it fits nowhere
                 """));

@@ -100,12 +100,14 @@ public record Location(String bind, String local, String advertised, Optional<Ho
                 .findFirst();
     }
 
-    /** The port of this machine's entry among the masters, if it has exactly one. */
+    /** The port of this machine's entries among the masters, if they have one between them. */
     public static Optional<Integer> listedPort(List<HostPort> masters) {
-        List<HostPort> own = masters.stream()
+        List<Integer> ports = masters.stream()
                 .filter(master -> resolve(master.host()).stream().anyMatch(Location::isOnThisMachine))
+                .map(HostPort::port)
+                .distinct()
                 .toList();
-        return own.size() == 1 ? Optional.of(own.get(0).port()) : Optional.empty();
+        return ports.size() == 1 ? Optional.of(ports.get(0)) : Optional.empty();
     }
 
     /** An only master need not listen where it is listed, so that a file written for Tasch still starts on loopback. */

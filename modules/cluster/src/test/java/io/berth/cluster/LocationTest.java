@@ -16,6 +16,14 @@ class LocationTest {
             List.of(new HostPort("127.0.0.2", 7), new HostPort("127.0.0.3", 7), new HostPort("127.0.0.3", 8));
 
     @Test
+    void mastersThatShareThisMachineAndAPortGiveThatPort() {
+        HostPort first = new HostPort("127.0.0.2", 7000);
+
+        assertThat(Location.listedPort(List.of(first, new HostPort("127.0.0.3", 7000)))).contains(7000);
+        assertThat(Location.listedPort(List.of(first, new HostPort("127.0.0.2", 7001)))).isEmpty();
+    }
+
+    @Test
     void masterFindsItsSeatByAddressAndPort() {
         Membership master = new Membership(Role.BOTH, "127.0.0.3", Optional.empty(), THREE);
 

@@ -40,6 +40,7 @@ public final class NodeLock implements AutoCloseable {
 
     /** Creates the home if need be. Throws {@link ConfigException}, naming the pid, if a daemon runs there. */
     public static synchronized NodeLock acquire(Home home) {
+        HomeFormat.requireKnown(home);
         home.create();
         try {
             Path identity = home.directory().toRealPath();

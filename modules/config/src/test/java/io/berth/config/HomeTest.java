@@ -36,6 +36,17 @@ class HomeTest {
     }
 
     @Test
+    void homeOfANewerFormatIsRefusedBeforeAnythingIsWritten() throws IOException {
+        Files.writeString(root.resolve("format"), "2\n");
+
+        assertThatThrownBy(() -> NodeLock.acquire(Home.at(root))).hasMessageContaining("has format '2'");
+        assertThat(root.toFile().list()).containsExactly("format");
+
+        Files.writeString(root.resolve("format"), "1\n");
+        NodeLock.acquire(Home.at(root)).close();
+    }
+
+    @Test
     void newHomeIsPrivate() throws IOException {
         Home.at(root.resolve("a/b")).create();
 

@@ -156,7 +156,7 @@ class ExplanationsTest {
                         "fits no node: no one node has 1 GPU, 16 CPUs and 2 GiB of memory",
                         "fits no node: needs 80 GiB of a GPU, and the largest GPU has 40 GiB",
                         "fits no node: needs a GPU slot, and gpu_slots gives no GPU a slot",
-                        "fits no node: needs 2 'a100' GPUs, and the largest node has 1 such; the models are T4, A100",
+                        "fits no node: needs 2 'a100' GPUs, and the largest node has 1 of those; the models are T4, A100",
                         "fits no node: needs 1 GPU (forced: 5), and the GPUs on offer are 0, 1",
                         "fits no node: needs 1 GPU, and the largest matching node has 0 GPUs");
     }

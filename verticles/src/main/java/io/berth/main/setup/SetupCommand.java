@@ -37,8 +37,8 @@ import picocli.CommandLine.Spec;
             "It asks about whatever the options leave open, and keeps the configuration's other settings. One machine alone needs no setup."
         },
         footer = {
-            "  berth setup                          # the first machine; then `berth nodes invite`",
-            "  berth setup --join invite.txt        # each further one; then `berth start`",
+            "  berth setup                      # the first machine",
+            "  berth setup --join invite.txt    # each further one",
             "  berth setup --non-interactive --master-addr gpu-1,gpu-2,gpu-3"
         })
 public final class SetupCommand implements BerthCommand {
@@ -221,15 +221,16 @@ public final class SetupCommand implements BerthCommand {
             return Joiner.on(',').join(known);
         }
         return Optional.ofNullable(bindAddress)
-                .filter(address -> !address.equals("0.0.0.0"))
+                .or(() -> Optional.of(before.bindAddress()).filter(chosen -> !chosen.equals(Membership.LOOPBACK)))
+                .filter(address -> !address.equals("0.0.0.0") && !address.equals("::"))
                 .or(Location::firstNetworkAddress)
                 .orElse(Membership.LOOPBACK);
     }
 
-    /** A master listens where it is listed. */
+    /** An address that was chosen is kept, unless the masters cannot be reached from it. A master listens where it is listed. */
     private static String usualBind(Settings settings) {
         Membership membership = settings.membership();
-        if (!membership.isLoopbackOnly()) {
+        if (!membership.bindAddress().equals(Membership.LOOPBACK) && membership.masterOutOfReach().isEmpty()) {
             return membership.bindAddress();
         }
         Optional<String> listed = membership.role().isMaster()

@@ -27,7 +27,7 @@ public final class RetryCommand implements BerthCommand {
     public int run(Invocation invocation) {
         BerthClient client = invocation.connect();
         return new JobChanges(invocation, json.enabled)
-                .changeEach(ids, id -> retry(id, client, invocation.terminal()), "queued again");
+                .changeEach(ids, id -> retry(id, client, invocation.terminal()), "retried");
     }
 
     private static Job retry(String id, BerthClient client, Terminal terminal) {

@@ -29,7 +29,7 @@ public final class ExplanationText {
         };
         new Fields(terminal)
                 .add("Verdict", verdict, color(explanation.getVerdict()))
-                .add("Reason", explanation.getReason())
+                .add("Reason", explanation.getReason().equals(verdict) ? "" : explanation.getReason())
                 .addBlock("Details", explanation.getDetailsList())
                 .add("Queue", place(explanation))
                 .addBlock("Estimate", estimate(explanation))

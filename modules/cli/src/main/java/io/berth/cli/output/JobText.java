@@ -53,6 +53,9 @@ public final class JobText {
             default -> job.getState().name().toLowerCase(Locale.ROOT);
         };
         String detail = progressAndReason(job);
+        if (job.getState() == JobState.QUEUED && detail.startsWith("waiting ")) {
+            return "job " + job.getId() + " is " + Printable.line(detail);
+        }
         return "job " + job.getId() + " " + state + (detail.isEmpty() ? "" : ": " + Printable.line(detail));
     }
 

@@ -62,6 +62,7 @@ record Expiry(Instant before, Set<String> keptAttempts) {
         Files.deleteIfExists(LogLinks.successor(stdout));
         Files.deleteIfExists(LogLinks.pointer(stdout));
         Files.deleteIfExists(LogLinks.successor(stderr));
+        Files.deleteIfExists(LogLinks.pointer(stderr));
         AttemptFiles.remove(stdout);
         boolean hadStdout = Files.deleteIfExists(stdout);
         boolean hadStderr = Files.deleteIfExists(stderr);
