@@ -1,5 +1,7 @@
 package io.berth.batch;
 
+import io.berth.config.Subprocesses;
+import java.util.concurrent.Executors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -65,11 +67,7 @@ final class ChildProcesses implements CommandRunner {
             Thread.currentThread().interrupt();
             throw new BatchException(program + " was interrupted", e);
         } finally {
-            // A site's command is often a script, whose children cannot be found once it is gone.
-            List<ProcessHandle> children =
-                    process.isAlive() ? process.descendants().toList() : List.of();
-            process.toHandle().destroyForcibly();
-            children.forEach(ProcessHandle::destroyForcibly);
+            Subprocesses.killWithDescendants(process);
         }
     }
 
@@ -107,7 +105,7 @@ final class ChildProcesses implements CommandRunner {
     private static Reply finish(Command command, Process process)
             throws BatchException, ExecutionException, InterruptedException, TimeoutException {
         long deadline = System.nanoTime() + command.timeLimit().toNanos();
-        inBackground(() -> feed(process, command.input()));
+        var unused = Subprocesses.onPipe(Executors.callable(() -> feed(process, command.input())));
         List<String> printed = new ArrayList<>();
         for (Future<byte[]> stream : List.of(drain(process.getInputStream()), drain(process.getErrorStream()))) {
             byte[] bytes = stream.get(deadline - System.nanoTime(), NANOSECONDS);
@@ -133,19 +131,10 @@ final class ChildProcesses implements CommandRunner {
     }
 
     private static Future<byte[]> drain(InputStream stream) {
-        FutureTask<byte[]> bytes = new FutureTask<>(() -> {
+        return Subprocesses.onPipe(() -> {
             try (stream) {
                 return stream.readNBytes(MOST_OUTPUT_BYTES + 1);
             }
         });
-        inBackground(bytes);
-        return bytes;
-    }
-
-    /** A pipe can be neither timed out nor interrupted, so it needs a thread that may be left behind. */
-    private static void inBackground(Runnable task) {
-        Thread thread = new Thread(task, "berth-batch-pipe");
-        thread.setDaemon(true);
-        thread.start();
     }
 }

@@ -1,5 +1,6 @@
 package io.berth.hardware;
 
+import io.berth.config.Subprocesses;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -91,7 +92,7 @@ final class ToolRunner {
             Thread.currentThread().interrupt();
             throw new ProbeException("was interrupted", e);
         } finally {
-            kill(run.process());
+            Subprocesses.killWithDescendants(run.process());
         }
     }
 
@@ -105,16 +106,12 @@ final class ToolRunner {
         } catch (IOException e) {
             throw new ProbeException("could not be started: " + e.getMessage(), e);
         }
-        // A read from a pipe can be neither timed out nor interrupted, so it needs a thread that may be left behind.
-        FutureTask<byte[]> output = new FutureTask<>(() -> {
+        Future<byte[]> output = Subprocesses.onPipe(() -> {
             process.getOutputStream().close();
             try (InputStream stream = process.getInputStream()) {
                 return toTheEnd ? stream.readNBytes(MAX_OUTPUT_BYTES + 1) : readLine(stream);
             }
         });
-        Thread reader = new Thread(output, "berth-probe-output");
-        reader.setDaemon(true);
-        reader.start();
         return new Run(process, output);
     }
 
@@ -136,20 +133,11 @@ final class ToolRunner {
             throw new ProbeException("wrote more than " + MAX_OUTPUT_BYTES + " bytes");
         }
         if (!toTheEnd) {
-            kill(run.process());
+            Subprocesses.killWithDescendants(run.process());
         }
         if (!run.process().waitFor(deadline - System.nanoTime(), NANOSECONDS)) {
             throw new TimeoutException();
         }
         return new Result(run.process().exitValue(), new String(output, UTF_8));
-    }
-
-    private static void kill(Process process) {
-        if (process.isAlive()) {
-            // The tool may be a wrapper script, whose children cannot be found once it is gone.
-            List<ProcessHandle> descendants = process.descendants().toList();
-            process.toHandle().destroyForcibly();
-            descendants.forEach(ProcessHandle::destroyForcibly);
-        }
     }
 }
