@@ -56,6 +56,7 @@ class CertificatesIT {
         assertThat(rerun.getString("state") + " " + rerun.getString("node")).isEqualTo("COMPLETED n3");
         assertThat(lab.nodes(1)).containsOnlyKeys("n1", "n3");
         eventually(() -> !isAlive(pid) && !isAlive(daemon));
+        eventually(() -> Files.exists(bystander.home.resolve("keys/revoked")));
         doomed.berth("start").isRefused("certificate was revoked");
         lab.join(4, invite).berth("start").isRefused("refuses this node's certificate");
 

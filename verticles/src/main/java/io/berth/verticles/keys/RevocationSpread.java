@@ -27,6 +27,9 @@ final class RevocationSpread {
     /** A worker that hears of its own revocation hangs up, so its answer is usually lost. */
     private static final Duration FAREWELL_TIMEOUT = Duration.ofSeconds(1);
 
+    private static final Duration BETWEEN_TRIES = Duration.ofMillis(500);
+    private static final int TRIES = 20;
+
     private final Vertx vertx;
     private final Bus bus;
     private final Roster roster;
@@ -82,13 +85,14 @@ final class RevocationSpread {
     }
 
     private List<Future<?>> swapWith(List<Peer> members) {
-        return members.stream()
-                .<Future<?>>map(member -> member.busId().equals(roster.self())
-                        ? Future.succeededFuture()
-                        : bus.requestWithin(
-                                        KeyAddresses.swap(member.busId()), message(keys.revocations()), SWAP_TIMEOUT)
-                                .compose(this::answerSwap))
-                .toList();
+        return members.stream().<Future<?>>map(this::swapWith).toList();
+    }
+
+    private Future<?> swapWith(Peer member) {
+        return member.busId().equals(roster.self())
+                ? Future.succeededFuture()
+                : bus.requestWithin(KeyAddresses.swap(member.busId()), message(keys.revocations()), SWAP_TIMEOUT)
+                        .compose(this::answerSwap);
     }
 
     /** While it can still be reached, so that it ends its jobs before they are run again elsewhere. */
@@ -105,11 +109,20 @@ final class RevocationSpread {
         return vertx.executeBlocking(() -> keys.learn(others)).onSuccess(isNews -> {
             if (isNews) {
                 if (roster.view().self().role().isMaster()) {
-                    bus.publish(KeyAddresses.SWAP, message(keys.revocations()));
+                    roster.view().peers().forEach(member -> passOn(member, TRIES));
                 }
                 onNews.run();
             }
         });
+    }
+
+    /** Never at once: the news has just closed the connections that members made with their invites. */
+    private void passOn(Peer member, int tries) {
+        vertx.setTimer(BETWEEN_TRIES.toMillis(), timer -> swapWith(member).onFailure(failure -> {
+            if (tries > 1 && roster.view().peers().contains(member)) {
+                passOn(member, tries - 1);
+            }
+        }));
     }
 
     private static RevocationList message(Revocations revocations) {
