@@ -63,7 +63,7 @@ export function Tasks({ job }: { job: Job }) {
                 <Badge status={jobStatus(task)} />
               </td>
               <td>{task.node && <NodeLink name={task.node} />}</td>
-              <td class="numeric">{task.attempts.at(-1)?.number}</td>
+              <td class="numeric">{task.attempts.length || undefined}</td>
               <td class="numeric">
                 {task.startTime && task.state !== "QUEUED" && <Span from={task.startTime} to={task.endTime} />}
               </td>

@@ -1,5 +1,6 @@
 package io.berth.cli;
 
+import io.berth.cli.commands.TasksCommand;
 import io.berth.cli.commands.BerthCommand;
 import io.berth.cli.commands.CancelCommand;
 import io.berth.cli.commands.ConfigCommand;
@@ -93,6 +94,7 @@ final class CommandTree {
                     "why",
                     "cancel",
                     "wait",
+                    "tasks",
                     "failed",
                     "retry",
                     "hold",
@@ -137,6 +139,7 @@ final class CommandTree {
             case "berth cancel", "berth jobs cancel" -> new CancelCommand();
             case "berth wait", "berth jobs wait" -> new WaitCommand();
             case "berth why", "berth jobs why" -> new WhyCommand();
+            case "berth jobs tasks" -> new TasksCommand();
             case "berth jobs failed" -> new FailedCommand();
             case "berth jobs retry" -> new RetryCommand();
             case "berth jobs hold" -> new HoldCommand();

@@ -1,5 +1,6 @@
 package io.berth.cli;
 
+import io.berth.api.v1.ListTasksResponse;
 import static io.berth.api.v1.JobState.CANCELLED;
 import static io.berth.api.v1.JobState.QUEUED;
 import static io.berth.cli.StandInNode.answer;
@@ -42,7 +43,7 @@ class SchedulingTest extends CommandFixture {
                         .build()));
 
         assertThat(berth("why", "7").stdout()).startsWith("""
-                Verdict:   fits, but what it needs is busy
+                Verdict:   fits, but what it needs is busy or away
                 Reason:    0 of 4 GPUs are free
                 Details:   job 3 holds 4
                            its name is \\x1b[2J
@@ -68,6 +69,17 @@ class SchedulingTest extends CommandFixture {
                         update().setHeld(false).build(),
                         update().setPriority(-5).build(),
                         update().setWalltimeSeconds(0).build());
+    }
+
+    @Test
+    void tasksAreListedToTheLastPage() {
+        node.on(
+                "ListTasks",
+                answer(ListTasksResponse.newBuilder().addTasks(job("7.1", QUEUED)).setNextPageToken("2").build()),
+                answer(ListTasksResponse.newBuilder().addTasks(job("7.5", QUEUED)).build()));
+
+        assertThat(berth("jobs", "tasks", "7", "-s", "queued").stdout().lines().skip(2).map(row -> row.split(" ", 2)[0]))
+                .containsExactly("7.1", "7.5");
     }
 
     @Test

@@ -83,10 +83,11 @@ final class MemberTls extends DefaultNodeContext {
             connections.remove(connection);
         });
 
-        TlsDecoder decoder = new TlsDecoder(engine, ended);
+        TlsRefusal refusal = new TlsRefusal(engine, channel);
+        TlsDecoder decoder = new TlsDecoder(engine, refusal, ended);
         channel.inboundPipeline().addLast(decoder);
         stock.initChannel(channel);
-        channel.outboundPipeline().addLast(new TlsEncoder(engine, ended, decoder::peerHasSpoken));
+        channel.outboundPipeline().addLast(new TlsEncoder(engine, refusal, ended, decoder::peerHasSpoken));
     }
 
     private SSLEngine newEngine(boolean dialling) throws SSLException {

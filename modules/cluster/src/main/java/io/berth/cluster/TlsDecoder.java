@@ -17,6 +17,7 @@ import javax.net.ssl.SSLHandshakeException;
  */
 final class TlsDecoder extends InboundHandler<ByteBuffer, ByteBuffer> {
     private final SSLEngine engine;
+    private final TlsRefusal refusal;
     private final Runnable onEstablished;
 
     /** Holds a whole record, since the next handler's buffer is three bytes long until it knows the protocol. */
@@ -25,8 +26,9 @@ final class TlsDecoder extends InboundHandler<ByteBuffer, ByteBuffer> {
 
     private volatile boolean peerHasSpoken;
 
-    TlsDecoder(SSLEngine engine, Runnable onEstablished) {
+    TlsDecoder(SSLEngine engine, TlsRefusal refusal, Runnable onEstablished) {
         this.engine = engine;
+        this.refusal = refusal;
         this.onEstablished = onEstablished;
     }
 
@@ -37,6 +39,10 @@ final class TlsDecoder extends InboundHandler<ByteBuffer, ByteBuffer> {
 
     @Override
     public HandlerStatus onRead() throws IOException {
+        if (refusal.isMade()) {
+            src.clear();
+            return HandlerStatus.CLEAN;
+        }
         src.flip();
         try {
             do {
@@ -46,8 +52,10 @@ final class TlsDecoder extends InboundHandler<ByteBuffer, ByteBuffer> {
                 }
             } while (decryptRecord());
             return HandlerStatus.CLEAN;
-        } catch (SSLHandshakeException refusal) {
-            throw TlsAlert.sendFor(refusal, engine, channel);
+        } catch (SSLHandshakeException failure) {
+            refusal.make(failure);
+            src.position(src.limit());
+            return HandlerStatus.CLEAN;
         } finally {
             src.compact();
         }

@@ -17,11 +17,13 @@ import javax.net.ssl.SSLHandshakeException;
  */
 final class TlsEncoder extends OutboundHandler<ByteBuffer, ByteBuffer> {
     private final SSLEngine engine;
+    private final TlsRefusal refusal;
     private final Runnable onEstablished;
     private final BooleanSupplier peerHasSpoken;
 
-    TlsEncoder(SSLEngine engine, Runnable onEstablished, BooleanSupplier peerHasSpoken) {
+    TlsEncoder(SSLEngine engine, TlsRefusal refusal, Runnable onEstablished, BooleanSupplier peerHasSpoken) {
         this.engine = engine;
+        this.refusal = refusal;
         this.onEstablished = onEstablished;
         this.peerHasSpoken = peerHasSpoken;
     }
@@ -37,7 +39,7 @@ final class TlsEncoder extends OutboundHandler<ByteBuffer, ByteBuffer> {
         try {
             while (true) {
                 HandshakeStatus turn = engine.getHandshakeStatus();
-                if (turn == HandshakeStatus.NEED_UNWRAP || turn == HandshakeStatus.NEED_TASK) {
+                if (refusal.isMade() || turn == HandshakeStatus.NEED_UNWRAP || turn == HandshakeStatus.NEED_TASK) {
                     return HandlerStatus.BLOCKED;
                 }
                 if (turn == HandshakeStatus.NOT_HANDSHAKING && !src.hasRemaining()) {
@@ -49,8 +51,9 @@ final class TlsEncoder extends OutboundHandler<ByteBuffer, ByteBuffer> {
                     return HandlerStatus.DIRTY;
                 }
             }
-        } catch (SSLHandshakeException refusal) {
-            throw TlsAlert.sendFor(refusal, engine, channel);
+        } catch (SSLHandshakeException failure) {
+            refusal.make(failure);
+            return HandlerStatus.BLOCKED;
         } finally {
             dst.flip();
         }

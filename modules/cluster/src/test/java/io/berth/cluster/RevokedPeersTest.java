@@ -76,8 +76,9 @@ class RevokedPeersTest {
         MasterProbe probe = new MasterProbe(worker("told"));
         revoke("told");
 
-        await().until(() -> probe.knock(new HostPort(Members.HOST, master.gossipPort()))
-                == MasterProbe.Finding.REFUSES_CERTIFICATE);
+        for (int knocks = 0; knocks < 20; knocks++) {
+            assertThat(probe.knock(new HostPort(Members.HOST, master.gossipPort()))).isEqualTo(MasterProbe.Finding.REFUSES_CERTIFICATE);
+        }
     }
 
     @Test

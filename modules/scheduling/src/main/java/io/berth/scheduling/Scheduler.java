@@ -255,13 +255,14 @@ public final class Scheduler {
                 state.gangDeadlines().nextTime(now)));
     }
 
-    /** Why each of these jobs waits. Those that have no waiting task are left out. */
+    /** Why each of these jobs waits. One with no waiting task is left out, unless it runs on a node that is silent. */
     public Map<Long, String> waitReasons(List<Long> ids, long now) {
         state.advanceTo(now);
         Explainer explainer = new Explainer(state);
         Map<Long, String> byJob = new HashMap<>();
+        Map<Long, String> stalled = silences.reasonsByJob();
         for (long id : ids) {
-            waiting(id).ifPresent(job -> byJob.put(id, explainer.reason(job)));
+            waiting(id).map(explainer::reason).or(() -> Optional.ofNullable(stalled.get(id))).ifPresent(reason -> byJob.put(id, reason));
         }
         return byJob;
     }

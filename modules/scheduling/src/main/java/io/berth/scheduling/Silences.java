@@ -1,5 +1,7 @@
 package io.berth.scheduling;
 
+import java.util.HashMap;
+import io.berth.api.Text;
 import static java.util.Objects.requireNonNull;
 
 import io.berth.config.Durations;
@@ -54,6 +56,18 @@ final class Silences {
             outcomes.writeOff(
                     node, "it was silent for " + Durations.format(state.policy().nodeTimeout()));
         }
+    }
+
+    /** For each job that runs on a silent node, a sentence on how long that is waited for. */
+    Map<Long, String> reasonsByJob() {
+        Map<Long, String> reasons = new HashMap<>();
+        silent.forEach((node, heard) -> {
+            long since = state.now() - (state.listenedMs() - heard);
+            String reason = node.name() + " has been silent since " + Text.time(since) + ", and is waited for until "
+                    + Text.time(since + lostAfterMs) + " (node_timeout); what ran there then counts as lost";
+            node.ledger().attempts().forEach(attempt -> reasons.putIfAbsent(attempt.getJob(), reason));
+        });
+        return reasons;
     }
 
     long nextTime() {

@@ -1,5 +1,6 @@
 package io.berth.main.doctor;
 
+import io.berth.cli.client.LocalNode;
 import io.berth.cluster.Location;
 import io.berth.config.ConfigException;
 import io.berth.config.Membership;
@@ -21,6 +22,11 @@ final class ConfigurationCheck {
                 .forEach(fault -> findings.add(Finding.failed(fault, "Do as it says, and run `berth doctor` again.")));
         situation.loaded().ifPresent(loaded -> {
             loaded.warnings().forEach(warning -> findings.add(Finding.warning(warning, edit)));
+            if (new LocalNode(situation.home(), situation.environment()).startedBeforeChangeOf(situation.configFile())) {
+                findings.add(Finding.warning(
+                        "The node was started before " + situation.configFile() + " last changed.",
+                        "Restart it, which leaves jobs running: " + situation.restartCommand() + "."));
+            }
             place(loaded.settings()).ifPresent(findings::add);
             if (!loaded.settings().access().needsToken()
                     && !loaded.settings().membership().isLoopbackOnly()) {

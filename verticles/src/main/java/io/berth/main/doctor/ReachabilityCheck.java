@@ -50,7 +50,11 @@ final class ReachabilityCheck {
             if (others.isEmpty()) {
                 return List.of();
             }
-            MasterProbe probe = new MasterProbe(NodeKeys.load(situation.home().keys()));
+            NodeKeys keys = NodeKeys.load(situation.home().keys());
+            if (keys.isRevoked()) {
+                return Finding.skipped("A node that is revoked talks to no master.");
+            }
+            MasterProbe probe = new MasterProbe(keys);
             return others.parallelStream()
                     .map(master -> ofMaster(master, probe.knock(master)))
                     .toList();

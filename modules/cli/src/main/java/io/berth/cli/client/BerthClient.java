@@ -1,5 +1,7 @@
 package io.berth.cli.client;
 
+import io.berth.api.v1.ListTasksRequest;
+import io.berth.api.v1.ListTasksResponse;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
 import io.berth.api.BerthException;
@@ -126,6 +128,15 @@ public final class BerthClient {
 
     public RetryJobResponse retryJob(String id) {
         return unary("RetryJob", RetryJobRequest.newBuilder().setId(id).build(), RetryJobResponse.parser());
+    }
+
+    public void listTasks(ListTasksRequest filter, Consumer<List<Job>> pages) {
+        ListTasksRequest.Builder rest = filter.toBuilder();
+        do {
+            ListTasksResponse page = repeatable("ListTasks", rest.build(), ListTasksResponse.parser());
+            pages.accept(page.getTasksList());
+            rest.setPageToken(page.getNextPageToken());
+        } while (!rest.getPageToken().isEmpty());
     }
 
     public Explanation explainJob(String id) {

@@ -44,7 +44,7 @@ public final class ConfigCommand implements BerthCommand {
                 file,
                 chosenOf(configuration.settings()),
                 configuration.loaded().warnings(),
-                file.filter(path -> invocation.node().startedBefore(lastChange(path)))
+                file.filter(invocation.node()::startedBeforeChangeOf)
                         .isPresent());
         if (json.enabled) {
             report.printJson(invocation.terminal());
@@ -78,10 +78,5 @@ public final class ConfigCommand implements BerthCommand {
             names.add(setting.key().split("\\.", 2)[0]);
         }
         return names;
-    }
-
-    /** A pipe has no such time. */
-    private static Instant lastChange(Path file) {
-        return Instant.ofEpochMilli(file.toFile().isFile() ? file.toFile().lastModified() : 0);
     }
 }

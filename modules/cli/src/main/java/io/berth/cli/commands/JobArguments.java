@@ -1,5 +1,7 @@
 package io.berth.cli.commands;
 
+import io.berth.cli.output.Terminal;
+import java.nio.file.Files;
 import io.berth.api.v1.SubmitRequest;
 import io.berth.cli.caller.Caller;
 import io.berth.cli.caller.CommandList;
@@ -71,7 +73,7 @@ final class JobArguments {
         Caller caller = invocation.caller();
         if (commandList == null) {
             options.array.requireRangeIfCapped();
-            addCommand(request, caller);
+            addCommand(request, caller, invocation.terminal());
             return request;
         }
         if (!words.isEmpty()) {
@@ -86,7 +88,7 @@ final class JobArguments {
         return request.setCommandLines(CommandList.read(commandList, caller.directory(), invocation.terminal()::warn));
     }
 
-    private void addCommand(SubmitRequest.Builder request, Caller caller) {
+    private void addCommand(SubmitRequest.Builder request, Caller caller, Terminal terminal) {
         if (words.isEmpty()) {
             throw new UsageException("there is no command: give CMD, --script FILE or --from FILE");
         }
@@ -97,6 +99,9 @@ final class JobArguments {
         if (words.size() > 1) {
             words.forEach(word -> request.addRawArgv(RawText.encode(word)));
         } else if (RawPaths.isRegularFile(RawPaths.resolve(options.directory(caller), first))) {
+            if (!Files.isExecutable(RawPaths.toPath(RawPaths.resolve(options.directory(caller), first)))) {
+                terminal.warn(first + " is not executable. If it is a job script, give it as --script " + first);
+            }
             // A bare name would be looked for on the PATH.
             boolean bare = !first.contains("/") && !first.contains(File.separator);
             request.addRawArgv(RawText.encode(bare ? "." + File.separator + first : first));

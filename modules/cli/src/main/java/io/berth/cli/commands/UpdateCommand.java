@@ -1,5 +1,6 @@
 package io.berth.cli.commands;
 
+import org.jspecify.annotations.Nullable;
 import io.berth.api.v1.UpdateJobRequest;
 import io.berth.config.Durations;
 import java.time.Duration;
@@ -9,7 +10,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = "Give a waiting or running job more or less time.",
+        description = {"Give a waiting or running job more or less time.", "Its resources cannot be changed: cancel it, and submit it again."},
         footer = {"  berth jobs update 42 --walltime 12h", "  berth jobs update 42 --walltime 0    # no limit"})
 public final class UpdateCommand implements BerthCommand {
     @Parameters(paramLabel = "ID", description = "The job.")
@@ -18,16 +19,19 @@ public final class UpdateCommand implements BerthCommand {
     @Option(
             names = {"-w", "--walltime"},
             paramLabel = "DURATION",
-            required = true,
             converter = Converters.Span.class,
             description = "The new limit, counted from each attempt's start; 0 is none.")
-    Duration walltime = Duration.ZERO;
+    @Nullable
+    Duration walltime;
 
     @Mixin
     JsonOption json = new JsonOption();
 
     @Override
     public int run(Invocation invocation) {
+        if (walltime == null) {
+            throw new UsageException("give --walltime, which is all that this can change");
+        }
         UpdateJobRequest change = UpdateJobRequest.newBuilder()
                 .setId(id)
                 .setWalltimeSeconds(Math.toIntExact(walltime.toSeconds()))

@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
         },
         footer = {
             "  berth completion bash > ~/.berth.bash    # source it in ~/.bashrc",
-            "  berth completion zsh > ~/.berth.zsh      # in ~/.zshrc, after compinit",
+            "  berth completion zsh > ~/.berth.zsh      # or in ~/.zshrc",
             "  berth completion man --dir ~/.local/share/man/man1"
         })
 public final class CompletionCommand implements BerthCommand {

@@ -35,6 +35,7 @@ final class ZshScript {
             if [[ $funcstack[1] == _berth ]]; then
               _berth "$@"
             else
+              (( $+functions[compdef] )) || { autoload -Uz compinit && compinit }
               compdef _berth berth
             fi
             """;

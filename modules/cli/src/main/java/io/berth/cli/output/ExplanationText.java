@@ -19,7 +19,7 @@ public final class ExplanationText {
     private static void print(Terminal terminal, Explanation explanation, String ifNotWaiting) {
         String verdict = switch (explanation.getVerdict()) {
             case NOT_WAITING -> ifNotWaiting;
-            case BUSY -> "fits, but what it needs is busy";
+            case BUSY -> "fits, but what it needs is busy or away";
             case NEVER_FITS -> "can never fit, even if every node were idle";
             case HELD -> "held";
             case DEPENDENCY -> "waits for other jobs";

@@ -123,6 +123,10 @@ public final class StatusText {
                 lines.add("   " + attempt.getNote());
             }
         }
+        long shown = job.getAttemptsList().stream().map(Attempt::getTask).distinct().count();
+        if (Tasks.isArray(job) && shown > 0 && shown < Tasks.ended(job) + job.getTasks().getRunning()) {
+            lines.add("and more: `berth jobs tasks " + job.getId() + "` lists them, and takes -s failed");
+        }
         return lines;
     }
 
@@ -139,7 +143,10 @@ public final class StatusText {
     /** An array's sample has failed and running tasks first, and a gang's node is that of the rank that speaks for it. */
     private static Attempt mostTelling(Job job) {
         if (Tasks.isArray(job)) {
-            return job.getAttempts(0);
+            return job.getAttemptsList().stream()
+                    .filter(attempt -> attempt.getTask().equals(job.getAttempts(0).getTask()))
+                    .max(Comparator.comparingInt(Attempt::getNumber))
+                    .orElseThrow();
         }
         return job.getAttemptsList().stream()
                 .max(Comparator.comparingInt(Attempt::getNumber)

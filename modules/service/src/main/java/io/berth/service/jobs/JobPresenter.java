@@ -61,21 +61,27 @@ public final class JobPresenter {
     }
 
     Future<Explanation> explain(JobOrTask subject) {
-        Job.Builder job = JobViews.of(subject);
-        if (job.getState() != JobState.QUEUED && job.getTasks().getQueued() == 0) {
-            String state = switch (job.getState()) {
-                case RUNNING -> "it is running" + (job.getNode().isEmpty() ? "" : " on " + job.getNode());
-                case COMPLETED -> "it has completed";
-                case FAILED -> "it has failed";
-                default -> "it was cancelled";
-            };
-            return Future.succeededFuture(
-                    notWaiting(state + (job.getReason().isEmpty() ? "" : ": " + job.getReason())));
+        if (!hasWaitingTask(JobViews.of(subject))) {
+            return present(subject).map(JobPresenter::withNoWaitingTask);
         }
         return bus.request(Addresses.EXPLAIN, subject.ref())
                 .map(explanation -> explanation.getVerdict() == Verdict.VERDICT_UNSPECIFIED
                         ? notWaiting("about to start")
                         : forTask(subject, explanation));
+    }
+
+    private static boolean hasWaitingTask(Job.Builder job) {
+        return job.getState() == JobState.QUEUED || job.getTasks().getQueued() > 0;
+    }
+
+    private static Explanation withNoWaitingTask(Job job) {
+        String state = switch (job.getState()) {
+            case RUNNING -> "it is running" + (job.getNode().isEmpty() ? "" : " on " + job.getNode());
+            case COMPLETED -> "it has completed";
+            case FAILED -> "it has failed";
+            default -> "it was cancelled";
+        };
+        return notWaiting(state + (job.getReason().isEmpty() ? "" : ": " + job.getReason()));
     }
 
     /** The scheduler speaks of an array's next task, which may be far ahead of the one that was asked about. */
@@ -108,7 +114,10 @@ public final class JobPresenter {
         JobIds.Builder ids = JobIds.newBuilder();
         for (int at = 0; at < views.size(); at++) {
             Job.Builder job = views.get(at);
-            if (job.getState() == JobState.QUEUED || job.getTasks().getQueued() > 0) {
+            // A running job may be waiting for a silent node. The scheduler does not say for which of an array's tasks.
+            boolean mayBeStalled = job.getState() == JobState.RUNNING
+                    && (subjects.get(at).index().isEmpty() || subjects.get(at).job().getSpec().getGang());
+            if (hasWaitingTask(job) || mayBeStalled) {
                 waiting.add(job);
                 ids.addIds(subjects.get(at).job().getId());
             }
@@ -119,6 +128,9 @@ public final class JobPresenter {
         return bus.request(Addresses.WAIT_REASONS, ids.build()).transform(answer -> {
             for (int at = 0; at < waiting.size(); at++) {
                 Job.Builder job = waiting.get(at);
+                if (!hasWaitingTask(job) && (answer.failed() || !answer.result().containsByJob(ids.getIds(at)))) {
+                    continue;
+                }
                 String why = answer.cause() instanceof BerthException problem
                         ? "scheduling is paused: " + problem.sentence()
                         // The scheduler is ahead of the maps by up to one commit.
