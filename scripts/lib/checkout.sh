@@ -42,6 +42,6 @@ _berth_is_stale() {
   [[ -f $_berth_build/berth.jar && -f $_berth_build/begun ]] || return 0
   [[ -n $(find "$_berth_root"/{pom.xml,{modules/*,verticles}/{pom.xml,src/main}} \
     "$_berth_root"/web-ui/{pom.xml,package.json,package-lock.json,tsconfig.json,src,tools} \
-    -path "*/modules/bench/*" -prune -o \
+    \( -path "*/modules/bench/*" -o -path "*/modules/testing/*" \) -prune -o \
     -newer "$_berth_build/begun" -print -quit) ]]
 }

@@ -48,7 +48,10 @@ class JoiningIT {
                 .containsExactly("n1 master true", "n2 worker false");
 
         Machine twin = lab.join(3, invite);
-        assertThat(twin.berth("setup", "--non-interactive", "--master-addr", lab.seats(1)).succeeds().stdout()).contains("on " + Lab.LOOPBACK.address(3));
+        assertThat(twin.berth("setup", "--non-interactive", "--master-addr", lab.seats(1))
+                        .succeeds()
+                        .stdout())
+                .contains("on " + Lab.LOOPBACK.address(3));
         twin.berth(Map.of("BERTH_NODE_NAME", "n2"), "start").isRefused("already has a node called n2");
         twin.berth(Map.of("BERTH_ROLE", "both", "BERTH_MASTER_ADDR", lab.seats(3)), "start")
                 .isRefused("does not make it a master");

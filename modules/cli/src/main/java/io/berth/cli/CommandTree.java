@@ -1,6 +1,5 @@
 package io.berth.cli;
 
-import io.berth.cli.commands.TasksCommand;
 import io.berth.cli.commands.BerthCommand;
 import io.berth.cli.commands.CancelCommand;
 import io.berth.cli.commands.ConfigCommand;
@@ -32,6 +31,7 @@ import io.berth.cli.commands.StatusCommand;
 import io.berth.cli.commands.StopCommand;
 import io.berth.cli.commands.SubmitCommand;
 import io.berth.cli.commands.TaschSubmitCommand;
+import io.berth.cli.commands.TasksCommand;
 import io.berth.cli.commands.TrainCommand;
 import io.berth.cli.commands.UiCommand;
 import io.berth.cli.commands.UpdateCommand;

@@ -36,7 +36,7 @@ class ProcessTest extends ProcessFixture {
 
         Result result = start("""
                 odd=$(printf 'a+\\377\\303\\251')
-                mkdir "$odd" && cd "$odd" && touch "$odd"
+                mkdir "$odd" && cd "$odd" && touch "$odd" && chmod +x "$odd"
                 ODD=$odd berth submit -e "X=$odd" --cwd "$odd" --name "$odd" printf '' "$odd" ''
                 cd .. && JVM_LOCALE=C berth submit --cwd "$odd" "$odd"
                 rm -r "$odd"

@@ -192,6 +192,7 @@ class ReportsTest extends CommandFixture {
                 After:     7
                 Attempts:  9.3 #1 on gpu-1, GPU 0,3, pid 4242: exited with code 3
                            9.40 #2 on gpu-1
+                           and more: `berth jobs tasks 9` lists them, and takes -s failed
                 Log of:    9.3 #1
                 Output:    99%
                            \\x1b[2Jdone

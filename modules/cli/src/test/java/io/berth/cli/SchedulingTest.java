@@ -1,6 +1,5 @@
 package io.berth.cli;
 
-import io.berth.api.v1.ListTasksResponse;
 import static io.berth.api.v1.JobState.CANCELLED;
 import static io.berth.api.v1.JobState.QUEUED;
 import static io.berth.cli.StandInNode.answer;
@@ -16,6 +15,7 @@ import io.berth.api.v1.Gpu;
 import io.berth.api.v1.GpuHolder;
 import io.berth.api.v1.ListNodesResponse;
 import io.berth.api.v1.ListSchedulesResponse;
+import io.berth.api.v1.ListTasksResponse;
 import io.berth.api.v1.ListUsageResponse;
 import io.berth.api.v1.Node;
 import io.berth.api.v1.RemoveScheduleRequest;
@@ -75,10 +75,19 @@ class SchedulingTest extends CommandFixture {
     void tasksAreListedToTheLastPage() {
         node.on(
                 "ListTasks",
-                answer(ListTasksResponse.newBuilder().addTasks(job("7.1", QUEUED)).setNextPageToken("2").build()),
-                answer(ListTasksResponse.newBuilder().addTasks(job("7.5", QUEUED)).build()));
+                answer(ListTasksResponse.newBuilder()
+                        .addTasks(job("7.1", QUEUED))
+                        .setNextPageToken("2")
+                        .build()),
+                answer(ListTasksResponse.newBuilder()
+                        .addTasks(job("7.5", QUEUED))
+                        .build()));
 
-        assertThat(berth("jobs", "tasks", "7", "-s", "queued").stdout().lines().skip(2).map(row -> row.split(" ", 2)[0]))
+        assertThat(berth("jobs", "tasks", "7", "-s", "queued")
+                        .stdout()
+                        .lines()
+                        .skip(2)
+                        .map(row -> row.split(" ", 2)[0]))
                 .containsExactly("7.1", "7.5");
     }
 

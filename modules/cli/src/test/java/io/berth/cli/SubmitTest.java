@@ -1,5 +1,6 @@
 package io.berth.cli;
 
+import java.nio.file.Path;
 import static io.berth.cli.StandInNode.answer;
 import static io.berth.cli.StandInNode.hangUp;
 import static io.berth.cli.StandInNode.refuse;
@@ -54,7 +55,10 @@ class SubmitTest extends CommandFixture {
 
     @Test
     void oneWordGoesToTheShellUnlessItIsAFileInTheJobsDirectory() throws IOException {
-        Files.createFile(Files.createDirectory(directory.resolve("sub")).resolve("my job.sh"));
+        Path script = Files.createFile(Files.createDirectory(directory.resolve("sub")).resolve("my job.sh"));
+        node.on("Submit", answer(JOB_7));
+        assertThat(berth("submit", "sub/my job.sh").stderr()).contains("is not executable", "--script");
+        assertThat(script.toFile().setExecutable(true)).isTrue();
 
         assertThat(submitted("my job.sh").getRawShell()).isTrue();
         assertThat(submitted("sub").getRawShell()).isTrue();

@@ -19,8 +19,10 @@ class LocationTest {
     void mastersThatShareThisMachineAndAPortGiveThatPort() {
         HostPort first = new HostPort("127.0.0.2", 7000);
 
-        assertThat(Location.listedPort(List.of(first, new HostPort("127.0.0.3", 7000)))).contains(7000);
-        assertThat(Location.listedPort(List.of(first, new HostPort("127.0.0.2", 7001)))).isEmpty();
+        assertThat(Location.listedPort(List.of(first, new HostPort("127.0.0.3", 7000))))
+                .contains(7000);
+        assertThat(Location.listedPort(List.of(first, new HostPort("127.0.0.2", 7001))))
+                .isEmpty();
     }
 
     @Test

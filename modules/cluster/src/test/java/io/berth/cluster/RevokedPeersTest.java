@@ -77,7 +77,8 @@ class RevokedPeersTest {
         revoke("told");
 
         for (int knocks = 0; knocks < 20; knocks++) {
-            assertThat(probe.knock(new HostPort(Members.HOST, master.gossipPort()))).isEqualTo(MasterProbe.Finding.REFUSES_CERTIFICATE);
+            assertThat(probe.knock(new HostPort(Members.HOST, master.gossipPort())))
+                    .isEqualTo(MasterProbe.Finding.REFUSES_CERTIFICATE);
         }
     }
 

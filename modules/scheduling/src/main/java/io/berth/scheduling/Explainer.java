@@ -92,7 +92,8 @@ final class Explainer {
                         Misfit.clauses(line.shape().requirement(), state.nodes().all()));
         job.exclusions().reasons().stream().limit(SHOWN_NODES).forEach(why -> explanation.addDetails("it " + why));
         if (!patience(job).isEmpty()) {
-            explanation.addDetails("it fails once it has lacked nodes for " + Durations.format(state.policy().gangTimeout()) + " (gang_timeout)");
+            explanation.addDetails("it fails once it has lacked nodes for "
+                    + Durations.format(state.policy().gangTimeout()) + " (gang_timeout)");
         }
         switch (obstacle.verdict()) {
             case BUSY -> {

@@ -262,7 +262,10 @@ public final class Scheduler {
         Map<Long, String> byJob = new HashMap<>();
         Map<Long, String> stalled = silences.reasonsByJob();
         for (long id : ids) {
-            waiting(id).map(explainer::reason).or(() -> Optional.ofNullable(stalled.get(id))).ifPresent(reason -> byJob.put(id, reason));
+            waiting(id)
+                    .map(explainer::reason)
+                    .or(() -> Optional.ofNullable(stalled.get(id)))
+                    .ifPresent(reason -> byJob.put(id, reason));
         }
         return byJob;
     }

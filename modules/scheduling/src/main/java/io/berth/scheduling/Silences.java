@@ -1,11 +1,11 @@
 package io.berth.scheduling;
 
-import java.util.HashMap;
-import io.berth.api.Text;
 import static java.util.Objects.requireNonNull;
 
+import io.berth.api.Text;
 import io.berth.config.Durations;
 import io.berth.scheduling.placement.Node;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

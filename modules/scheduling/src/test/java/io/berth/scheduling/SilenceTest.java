@@ -33,7 +33,8 @@ class SilenceTest {
         assertThat(cluster.reason(waiting))
                 .isEqualTo("waiting for a: its worker has not reported since 2030-01-01T00:00:00Z");
         assertThat(cluster.reason(running))
-                .isEqualTo("a has been silent since 2030-01-01T00:00:00Z, and is waited for until 2030-01-01T00:05:00Z (node_timeout); what ran there then counts as lost");
+                .isEqualTo(
+                        "a has been silent since 2030-01-01T00:00:00Z, and is waited for until 2030-01-01T00:05:00Z (node_timeout); what ran there then counts as lost");
 
         cluster.advance(ofSeconds(280));
         a.cutOff = false;

@@ -22,7 +22,8 @@ final class ConfigurationCheck {
                 .forEach(fault -> findings.add(Finding.failed(fault, "Do as it says, and run `berth doctor` again.")));
         situation.loaded().ifPresent(loaded -> {
             loaded.warnings().forEach(warning -> findings.add(Finding.warning(warning, edit)));
-            if (new LocalNode(situation.home(), situation.environment()).startedBeforeChangeOf(situation.configFile())) {
+            if (new LocalNode(situation.home(), situation.environment())
+                    .startedBeforeChangeOf(situation.configFile())) {
                 findings.add(Finding.warning(
                         "The node was started before " + situation.configFile() + " last changed.",
                         "Restart it, which leaves jobs running: " + situation.restartCommand() + "."));

@@ -230,7 +230,8 @@ public final class SetupCommand implements BerthCommand {
     /** An address that was chosen is kept, unless the masters cannot be reached from it. A master listens where it is listed. */
     private static String usualBind(Settings settings) {
         Membership membership = settings.membership();
-        if (!membership.bindAddress().equals(Membership.LOOPBACK) && membership.masterOutOfReach().isEmpty()) {
+        if (!membership.bindAddress().equals(Membership.LOOPBACK)
+                && membership.masterOutOfReach().isEmpty()) {
             return membership.bindAddress();
         }
         Optional<String> listed = membership.role().isMaster()

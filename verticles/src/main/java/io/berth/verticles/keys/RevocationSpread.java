@@ -118,11 +118,13 @@ final class RevocationSpread {
 
     /** Never at once: the news has just closed the connections that members made with their invites. */
     private void passOn(Peer member, int tries) {
-        vertx.setTimer(BETWEEN_TRIES.toMillis(), timer -> swapWith(member).onFailure(failure -> {
-            if (tries > 1 && roster.view().peers().contains(member)) {
-                passOn(member, tries - 1);
-            }
-        }));
+        vertx.setTimer(
+                BETWEEN_TRIES.toMillis(),
+                timer -> swapWith(member).onFailure(failure -> {
+                    if (tries > 1 && roster.view().peers().contains(member)) {
+                        passOn(member, tries - 1);
+                    }
+                }));
     }
 
     private static RevocationList message(Revocations revocations) {

@@ -1,7 +1,5 @@
 package io.berth.cli.client;
 
-import io.berth.api.v1.ListTasksRequest;
-import io.berth.api.v1.ListTasksResponse;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
 import io.berth.api.BerthException;
@@ -31,6 +29,8 @@ import io.berth.api.v1.ListPoolsRequest;
 import io.berth.api.v1.ListPoolsResponse;
 import io.berth.api.v1.ListSchedulesRequest;
 import io.berth.api.v1.ListSchedulesResponse;
+import io.berth.api.v1.ListTasksRequest;
+import io.berth.api.v1.ListTasksResponse;
 import io.berth.api.v1.ListTokensRequest;
 import io.berth.api.v1.ListTokensResponse;
 import io.berth.api.v1.ListUsageRequest;

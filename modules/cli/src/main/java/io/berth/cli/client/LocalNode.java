@@ -62,7 +62,8 @@ public final class LocalNode {
 
     /** Whether one runs whose process is older than the file's last change. A pipe has no such time. */
     public boolean startedBeforeChangeOf(Path file) {
-        Instant time = Instant.ofEpochMilli(file.toFile().isFile() ? file.toFile().lastModified() : 0);
+        Instant time =
+                Instant.ofEpochMilli(file.toFile().isFile() ? file.toFile().lastModified() : 0);
         return endpoint()
                 .flatMap(endpoint -> ProcessHandle.of(endpoint.pid()))
                 .flatMap(process -> process.info().startInstant())

@@ -6,7 +6,6 @@ import io.berth.config.Configuration;
 import io.berth.config.Setting;
 import io.berth.config.Spelling;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -44,8 +43,7 @@ public final class ConfigCommand implements BerthCommand {
                 file,
                 chosenOf(configuration.settings()),
                 configuration.loaded().warnings(),
-                file.filter(invocation.node()::startedBeforeChangeOf)
-                        .isPresent());
+                file.filter(invocation.node()::startedBeforeChangeOf).isPresent());
         if (json.enabled) {
             report.printJson(invocation.terminal());
         } else {

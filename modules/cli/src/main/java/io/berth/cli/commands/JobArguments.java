@@ -1,13 +1,13 @@
 package io.berth.cli.commands;
 
-import io.berth.cli.output.Terminal;
-import java.nio.file.Files;
 import io.berth.api.v1.SubmitRequest;
 import io.berth.cli.caller.Caller;
 import io.berth.cli.caller.CommandList;
 import io.berth.cli.caller.RawPaths;
 import io.berth.cli.caller.RawText;
+import io.berth.cli.output.Terminal;
 import java.io.File;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Stack;

@@ -1,16 +1,19 @@
 package io.berth.cli.commands;
 
-import org.jspecify.annotations.Nullable;
 import io.berth.api.v1.UpdateJobRequest;
 import io.berth.config.Durations;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = {"Give a waiting or running job more or less time.", "Its resources cannot be changed: cancel it, and submit it again."},
+        description = {
+            "Give a waiting or running job more or less time.",
+            "Its resources cannot be changed: cancel it, and submit it again."
+        },
         footer = {"  berth jobs update 42 --walltime 12h", "  berth jobs update 42 --walltime 0    # no limit"})
 public final class UpdateCommand implements BerthCommand {
     @Parameters(paramLabel = "ID", description = "The job.")

@@ -123,8 +123,11 @@ public final class StatusText {
                 lines.add("   " + attempt.getNote());
             }
         }
-        long shown = job.getAttemptsList().stream().map(Attempt::getTask).distinct().count();
-        if (Tasks.isArray(job) && shown > 0 && shown < Tasks.ended(job) + job.getTasks().getRunning()) {
+        long shown =
+                job.getAttemptsList().stream().map(Attempt::getTask).distinct().count();
+        if (Tasks.isArray(job)
+                && shown > 0
+                && shown < Tasks.ended(job) + job.getTasks().getRunning()) {
             lines.add("and more: `berth jobs tasks " + job.getId() + "` lists them, and takes -s failed");
         }
         return lines;
@@ -144,7 +147,8 @@ public final class StatusText {
     private static Attempt mostTelling(Job job) {
         if (Tasks.isArray(job)) {
             return job.getAttemptsList().stream()
-                    .filter(attempt -> attempt.getTask().equals(job.getAttempts(0).getTask()))
+                    .filter(attempt ->
+                            attempt.getTask().equals(job.getAttempts(0).getTask()))
                     .max(Comparator.comparingInt(Attempt::getNumber))
                     .orElseThrow();
         }

@@ -130,7 +130,8 @@ public final class Misfit {
         if (suitable >= needs.getGpuCount()) {
             return "they must be of one vendor; the models are " + some(ofCards(nodes, GpuDevice::getModel));
         }
-        return largest + " has " + (suitable == 0 ? "none" : suitable + " of those") + "; the models are " + some(ofCards(nodes, GpuDevice::getModel));
+        return largest + " has " + (suitable == 0 ? "none" : suitable + " of those") + "; the models are "
+                + some(ofCards(nodes, GpuDevice::getModel));
     }
 
     private static <T> Stream<T> ofCards(List<Node> nodes, Function<GpuDevice, T> trait) {

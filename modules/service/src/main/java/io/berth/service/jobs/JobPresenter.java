@@ -116,7 +116,8 @@ public final class JobPresenter {
             Job.Builder job = views.get(at);
             // A running job may be waiting for a silent node. The scheduler does not say for which of an array's tasks.
             boolean mayBeStalled = job.getState() == JobState.RUNNING
-                    && (subjects.get(at).index().isEmpty() || subjects.get(at).job().getSpec().getGang());
+                    && (subjects.get(at).index().isEmpty()
+                            || subjects.get(at).job().getSpec().getGang());
             if (hasWaitingTask(job) || mayBeStalled) {
                 waiting.add(job);
                 ids.addIds(subjects.get(at).job().getId());
