@@ -184,7 +184,8 @@ final class Machine implements AutoCloseable {
     @Override
     public void close() {
         if (NodeLock.isHeld(Home.at(home)) && berth("stop", "--now", "--kill").exitCode() != 0) {
-            killDaemon();
+            // One that never became ready has no endpoint, and is among those that were started.
+            Endpoint.read(Home.at(home)).ifPresent(ready -> killDaemon());
         }
         started.forEach(Process::destroyForcibly);
     }

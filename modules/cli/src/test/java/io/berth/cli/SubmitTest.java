@@ -1,6 +1,5 @@
 package io.berth.cli;
 
-import java.nio.file.Path;
 import static io.berth.cli.StandInNode.answer;
 import static io.berth.cli.StandInNode.hangUp;
 import static io.berth.cli.StandInNode.refuse;
@@ -17,6 +16,7 @@ import io.berth.api.v1.SubmitRequest;
 import io.berth.api.v1.SubmitResponse;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -55,7 +55,8 @@ class SubmitTest extends CommandFixture {
 
     @Test
     void oneWordGoesToTheShellUnlessItIsAFileInTheJobsDirectory() throws IOException {
-        Path script = Files.createFile(Files.createDirectory(directory.resolve("sub")).resolve("my job.sh"));
+        Path script =
+                Files.createFile(Files.createDirectory(directory.resolve("sub")).resolve("my job.sh"));
         node.on("Submit", answer(JOB_7));
         assertThat(berth("submit", "sub/my job.sh").stderr()).contains("is not executable", "--script");
         assertThat(script.toFile().setExecutable(true)).isTrue();
