@@ -6,10 +6,6 @@ import static java.util.stream.Collectors.toMap;
 import com.google.common.collect.ImmutableList;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +39,7 @@ final class Lab implements AutoCloseable {
     final Path directory;
     private final Network network;
     private final String settings;
-    private final int gossipPort = freePort();
+    private final int gossipPort = FreePorts.one();
     private final Map<Integer, Machine> machines = new TreeMap<>();
 
     Lab(Path directory, Network network, String... settings) {
@@ -138,13 +134,5 @@ final class Lab implements AutoCloseable {
     public void close() {
         // Workers first, since a job's end is recorded only while there is a leader.
         ImmutableList.copyOf(machines.values()).reverse().forEach(Machine::close);
-    }
-
-    private static int freePort() {
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return probe.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

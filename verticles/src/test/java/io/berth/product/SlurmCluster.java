@@ -16,7 +16,7 @@ final class SlurmCluster implements AutoCloseable {
 
     /** The CPUs may be more than the machine has, and the GPUs are stand-ins. */
     SlurmCluster(int cpus, int gpus) throws IOException {
-        List<String> ports = LoopbackServer.freePorts(2);
+        List<String> ports = FreePorts.some(2);
         server = new LoopbackServer(
                 Map.of(
                         "SLURM_UP",

@@ -60,7 +60,7 @@ final class SshServer implements AutoCloseable {
 
     SshServer() throws IOException {
         dead.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-        List<String> ports = LoopbackServer.freePorts(2);
+        List<String> ports = FreePorts.some(2);
         server = new LoopbackServer(
                 Map.of("ALPHA", ports.get(0), "BETA", ports.get(1), "DEAD", Integer.toString(dead.getLocalPort())),
                 SCRIPT);
