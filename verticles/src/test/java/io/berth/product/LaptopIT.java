@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Lengthy
 class LaptopIT {
     @Test
     void followerOnALaptopOutlivesTheLeaderThatItCalledAndARevocationHoldsOnEveryNode(@TempDir Path directory) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+@Lengthy
 class SiteCertificatesIT extends OwnNode {
     /** The node's certificate is for 127.0.0.1, and so not for "localhost". */
     @BeforeEach

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * read as that script reads it. The nodes need tokens, so Tasch's methods are tried with those here too.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Lengthy
 class TaschScriptsIT {
     private static final String A100 = "NVIDIA A100-SXM4-80GB";
 

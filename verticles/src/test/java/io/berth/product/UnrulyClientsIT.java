@@ -34,6 +34,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Web pages, and programs that send too much or the wrong thing or read too little. After each the node is well. */
+@Lengthy
 class UnrulyClientsIT extends SharedNode {
     private WebClient owner;
 
