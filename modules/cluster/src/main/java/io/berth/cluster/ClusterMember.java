@@ -210,7 +210,7 @@ public final class ClusterMember implements AutoCloseable {
     /** A master that is away may come later. One that refuses this node never will. */
     private static void knockFirst(List<HostPort> masters, MasterProbe probe, Roster roster) {
         Map<HostPort, MasterProbe.Finding> findings =
-                masters.parallelStream().collect(toMap(master -> master, probe::knock));
+                masters.parallelStream().collect(toMap(master -> master, master -> knockTwiceIfDropped(master, probe)));
         findings.forEach((master, finding) -> roster.noteTrouble(master.toString(), finding.clause));
         if (findings.containsValue(MasterProbe.Finding.ANSWERS)) {
             return;
@@ -227,6 +227,12 @@ public final class ClusterMember implements AutoCloseable {
                                 + " refuses this node's certificate: it was revoked, or its invite was withdrawn. Run `berth nodes invite` there and `berth setup --join` here.");
             }
         }
+    }
+
+    /** A refusal that was lost would leave Hazelcast trying to join for minutes. */
+    private static MasterProbe.Finding knockTwiceIfDropped(HostPort master, MasterProbe probe) {
+        MasterProbe.Finding first = probe.knock(master);
+        return first == MasterProbe.Finding.HANGS_UP ? probe.knock(master) : first;
     }
 
     /** The port is part of the member's id, so it must be known before anything listens. */

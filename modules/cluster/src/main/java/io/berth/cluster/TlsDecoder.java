@@ -39,6 +39,15 @@ final class TlsDecoder extends InboundHandler<ByteBuffer, ByteBuffer> {
 
     @Override
     public HandlerStatus onRead() throws IOException {
+        if (peerHasSpoken) {
+            return read();
+        }
+        synchronized (refusal) {
+            return read();
+        }
+    }
+
+    private HandlerStatus read() throws IOException {
         if (refusal.isMade()) {
             src.clear();
             return HandlerStatus.CLEAN;

@@ -35,6 +35,15 @@ final class TlsEncoder extends OutboundHandler<ByteBuffer, ByteBuffer> {
 
     @Override
     public HandlerStatus onWrite() throws IOException {
+        if (peerHasSpoken.getAsBoolean()) {
+            return write();
+        }
+        synchronized (refusal) {
+            return write();
+        }
+    }
+
+    private HandlerStatus write() throws IOException {
         dst.compact();
         try {
             while (true) {

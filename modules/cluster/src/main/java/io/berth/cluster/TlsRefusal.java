@@ -9,7 +9,8 @@ import javax.net.ssl.SSLHandshakeException;
 /**
  * Tells a caller that its handshake was refused, which it could not otherwise tell from a crash. The connection then
  * carries nothing, and stays until the caller or the handshake's time limit ends it: to close it with bytes unread
- * would send a reset, which can overtake the alert. Safe on any thread.
+ * would send a reset, which can overtake the alert. Both handlers hold its lock until the handshake is over, or the
+ * one that did not meet the failure would find the engine closed, and close the connection first.
  */
 final class TlsRefusal {
     private final SSLEngine engine;

@@ -76,7 +76,7 @@ class RevokedPeersTest {
         MasterProbe probe = new MasterProbe(worker("told"));
         revoke("told");
 
-        for (int knocks = 0; knocks < 20; knocks++) {
+        for (int knocks = 0; knocks < 100; knocks++) {
             assertThat(probe.knock(new HostPort(Members.HOST, master.gossipPort())))
                     .isEqualTo(MasterProbe.Finding.REFUSES_CERTIFICATE);
         }
